@@ -1,0 +1,97 @@
+/* Resampling, for Python. */
+#include "bind/bind.h"
+
+#include "motion/track.h"
+
+static bool read_strided(PyObject *object, const char *name, int type, npy_intp rows, int columns,
+                         lt_strided *out)
+{
+    PyArrayObject *array =
+        lt_borrow_array(object, name, type, 0, columns ? 2 : 1, (npy_intp[]){rows, columns});
+    if (array) {
+        *out = (lt_strided){PyArray_DATA(array), PyArray_STRIDE(array, 0),
+                            columns ? PyArray_STRIDE(array, 1) : 0};
+    }
+    return array != NULL;
+}
+
+/* A converter for PyArg_ParseTuple, from (time, position, rotation, tracked). */
+static int read_track(PyObject *tuple, void *out)
+{
+    lt_track *track = out;
+    PyObject *time, *position, *rotation, *tracked;
+    if (!PyArg_ParseTuple(tuple, "OOOO", &time, &position, &rotation, &tracked) ||
+        !read_strided(time, "time", NPY_FLOAT64, LT_ANY_SIZE, 0, &track->time)) {
+        return 0;
+    }
+    npy_intp rows = PyArray_DIM((PyArrayObject *)time, 0);
+    if (rows == 0) {
+        PyErr_SetString(PyExc_ValueError, "a track needs at least one sample");
+        return 0;
+    }
+    track->samples = (size_t)rows;
+    return read_strided(position, "position", NPY_FLOAT64, rows, 3, &track->position) &&
+           read_strided(rotation, "rotation", NPY_FLOAT64, rows, 4, &track->rotation) &&
+           read_strided(tracked, "tracked", NPY_BOOL, rows, 0, &track->tracked);
+}
+
+static PyArrayObject *borrow_times(PyObject *object, npy_intp count)
+{
+    return lt_borrow_array(object, "times", NPY_FLOAT64, NPY_ARRAY_C_CONTIGUOUS, 1, &count);
+}
+
+/* A new pair of arrays: seven values of `type` for each time, and whether it is tracked. */
+static PyObject *new_rows(npy_intp count, int type, void **values, bool **tracked)
+{
+    PyObject *rows = PyArray_SimpleNew(2, ((npy_intp[]){count, 7}), type);
+    PyObject *flags = rows ? PyArray_SimpleNew(1, &count, NPY_BOOL) : NULL;
+    if (!flags) {
+        Py_XDECREF(rows);
+        return NULL;
+    }
+    *values = PyArray_DATA((PyArrayObject *)rows);
+    *tracked = PyArray_DATA((PyArrayObject *)flags);
+    return Py_BuildValue("NN", rows, flags);
+}
+
+PyObject *lt_py_track_poses(PyObject *module, PyObject *args)
+{
+    (void)module;
+    lt_track track;
+    PyObject *at;
+    if (!PyArg_ParseTuple(args, "O&O", read_track, &track, &at)) {
+        return NULL;
+    }
+    PyArrayObject *times = borrow_times(at, LT_ANY_SIZE);
+    void *poses;
+    bool *tracked;
+    PyObject *pair = times ? new_rows(PyArray_DIM(times, 0), NPY_FLOAT64, &poses, &tracked) : NULL;
+    if (pair) {
+        PyThreadState *thread = PyEval_SaveThread();
+        lt_track_poses(&track, PyArray_DATA(times), (size_t)PyArray_DIM(times, 0), poses, tracked);
+        PyEval_RestoreThread(thread);
+    }
+    return pair;
+}
+
+PyObject *lt_py_track_changes(PyObject *module, PyObject *args)
+{
+    (void)module;
+    lt_track track;
+    PyObject *before, *after;
+    if (!PyArg_ParseTuple(args, "O&OO", read_track, &track, &before, &after)) {
+        return NULL;
+    }
+    PyArrayObject *from = borrow_times(before, LT_ANY_SIZE);
+    PyArrayObject *to = from ? borrow_times(after, PyArray_DIM(from, 0)) : NULL;
+    void *changes;
+    bool *tracked;
+    PyObject *pair = to ? new_rows(PyArray_DIM(to, 0), NPY_FLOAT32, &changes, &tracked) : NULL;
+    if (pair) {
+        PyThreadState *thread = PyEval_SaveThread();
+        lt_track_changes(&track, PyArray_DATA(from), PyArray_DATA(to), (size_t)PyArray_DIM(to, 0),
+                         changes, tracked);
+        PyEval_RestoreThread(thread);
+    }
+    return pair;
+}

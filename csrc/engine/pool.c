@@ -1,0 +1,142 @@
+#include "engine/pool.h"
+
+#include "engine/cpu.h"
+#include "engine/threads.h"
+
+#include <stdlib.h>
+
+#define POLL_SECONDS 0.05
+
+typedef struct {
+    const lt_batch *batch;
+    size_t tile_size;
+    lt_monitor monitor; /* guards the rest */
+    size_t claimed, finished;
+    bool stopped;
+} pool;
+
+struct lt_worker {
+    pool *pool;
+    lt_poll poll; /* this and the rest: on the caller's thread only */
+    void *context;
+    double next_poll;
+    lt_float_mode callers_mode;
+};
+
+static void poll_if_due(lt_worker *worker, size_t finished)
+{
+    if (lt_seconds() < worker->next_poll) {
+        return;
+    }
+    lt_float_mode_restore(worker->callers_mode);
+    bool go_on = worker->poll(worker->context, finished);
+    lt_float_mode_enter();
+    worker->next_poll = lt_seconds() + POLL_SECONDS;
+    if (!go_on) {
+        lt_monitor_lock(&worker->pool->monitor);
+        worker->pool->stopped = true;
+        lt_monitor_unlock(&worker->pool->monitor);
+    }
+}
+
+bool lt_keep_going(const lt_tile *tile)
+{
+    lt_worker *worker = tile->worker;
+    lt_monitor_lock(&worker->pool->monitor);
+    bool stopped = worker->pool->stopped;
+    size_t finished = worker->pool->finished;
+    lt_monitor_unlock(&worker->pool->monitor);
+    if (worker->poll && !stopped) {
+        poll_if_due(worker, finished);
+    }
+    return !stopped;
+}
+
+/* Count the tile as finished and replace it with the next. False when none is left. */
+static bool next_tile(pool *p, lt_tile *tile)
+{
+    lt_monitor_lock(&p->monitor);
+    p->finished += (size_t)tile->count;
+    size_t left = p->stopped ? 0 : p->batch->sets - p->claimed;
+    tile->first = p->claimed;
+    tile->count = (int)(left < p->tile_size ? left : p->tile_size);
+    p->claimed += (size_t)tile->count;
+    if (tile->count == 0) {
+        lt_monitor_notify(&p->monitor);
+    }
+    lt_monitor_unlock(&p->monitor);
+    return tile->count > 0;
+}
+
+static void work(lt_worker *worker)
+{
+    lt_tile tile = {.batch = worker->pool->batch, .worker = worker};
+    while (next_tile(worker->pool, &tile)) {
+        if (lt_keep_going(&tile)) {
+            tile.batch->stepper->run(&tile);
+        }
+    }
+}
+
+static void help(void *shared)
+{
+    lt_float_mode_enter();
+    work(&(lt_worker){.pool = shared});
+}
+
+/* A helper's last tile can take long, and Ctrl-C must still be heard. */
+static void wait_for_helpers(lt_worker *caller)
+{
+    pool *p = caller->pool;
+    lt_monitor_lock(&p->monitor);
+    while (p->finished < p->claimed && !p->stopped) {
+        lt_monitor_wait(&p->monitor, POLL_SECONDS / 2);
+        size_t finished = p->finished;
+        lt_monitor_unlock(&p->monitor);
+        poll_if_due(caller, finished);
+        lt_monitor_lock(&p->monitor);
+    }
+    lt_monitor_unlock(&p->monitor);
+}
+
+static size_t divide_up(size_t a, size_t b) { return (a + b - 1) / b; }
+
+/* Whole vectors, in tiles that give every thread an equal share of a small batch. */
+static size_t tile_size(const lt_batch *batch, size_t threads)
+{
+    size_t lanes = (size_t)batch->stepper->lanes;
+    size_t tiles = divide_up(batch->sets, LT_TILE * threads) * threads;
+    return divide_up(batch->sets, tiles * lanes) * lanes;
+}
+
+bool lt_run_batch(const lt_batch *batch, int threads, lt_poll poll, void *context)
+{
+    if (batch->sets == 0) {
+        return true;
+    }
+    pool p = {.batch = batch, .tile_size = tile_size(batch, (size_t)threads)};
+    lt_monitor_init(&p.monitor);
+
+    /* Helpers that cannot be had only make the run slower. */
+    size_t tiles = divide_up(batch->sets, p.tile_size);
+    size_t wanted = (tiles < (size_t)threads ? tiles : (size_t)threads) - 1, started = 0;
+    lt_thread *helpers = wanted ? malloc(wanted * sizeof *helpers) : NULL;
+    for (; helpers && started < wanted; started++) {
+        helpers[started] = (lt_thread){.main = help, .argument = &p};
+        if (!lt_thread_start(&helpers[started])) {
+            break;
+        }
+    }
+
+    lt_worker caller = {&p, poll, context, lt_seconds() + POLL_SECONDS, lt_float_mode_enter()};
+    work(&caller);
+    wait_for_helpers(&caller);
+    lt_float_mode_restore(caller.callers_mode);
+
+    for (size_t i = 0; i < started; i++) {
+        lt_thread_join(&helpers[i]);
+    }
+    free(helpers);
+    lt_monitor_destroy(&p.monitor);
+    return !p.stopped;
+}

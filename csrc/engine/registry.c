@@ -1,0 +1,61 @@
+#include "engine/registry.h"
+
+#include "engine/cpu.h"
+
+/* One line for each file in steppers/. */
+/* clang-format off */
+#define STEPPERS(X, backend) \
+    X(pd_hand, backend) \
+    X(pid_hand, backend) \
+    X(stable_pd_hand, backend) \
+    X(velocity_hand, backend) \
+    X(joint_hand, backend)
+/* clang-format on */
+
+#define DECLARE(name, backend) extern const lt_stepper LT_SYMBOL(name, backend);
+#define ADDRESS(name, backend) &LT_SYMBOL(name, backend),
+#define LIST(backend) \
+    STEPPERS(DECLARE, backend) \
+    static const lt_stepper *const backend##_steppers[] = {STEPPERS(ADDRESS, backend) NULL}
+
+#ifdef LT_HAS_AVX512
+LIST(avx512);
+#endif
+#ifdef LT_HAS_AVX2
+LIST(avx2);
+#endif
+#ifdef LT_HAS_NEON
+LIST(neon);
+#endif
+LIST(scalar);
+
+static bool always(void) { return true; }
+
+const lt_backend lt_backends[] = {
+#ifdef LT_HAS_AVX512
+    {"avx512", lt_cpu_runs_avx512, avx512_steppers},
+#endif
+#ifdef LT_HAS_AVX2
+    {"avx2", lt_cpu_runs_avx2, avx2_steppers},
+#endif
+#ifdef LT_HAS_NEON
+    {"neon", always, neon_steppers},
+#endif
+    {"scalar", always, scalar_steppers},
+    {NULL, NULL, NULL},
+};
+
+const lt_stepper *lt_find_stepper(const char *backend, const char *name)
+{
+    for (const lt_backend *b = lt_backends; b->name; b++) {
+        if (strcmp(b->name, backend) != 0 || !b->usable()) {
+            continue;
+        }
+        for (const lt_stepper *const *stepper = b->steppers; *stepper; stepper++) {
+            if (strcmp((*stepper)->name, name) == 0) {
+                return *stepper;
+            }
+        }
+    }
+    return NULL;
+}

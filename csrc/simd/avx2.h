@@ -1,0 +1,32 @@
+/* Eight lanes: AVX2 with FMA. */
+#include <immintrin.h>
+
+#define LT_LANES 8
+#define LT_BACKEND avx2
+
+typedef __m256 vf;
+typedef __m256 vmask;
+
+LT_INLINE vf vf_set(float a) { return _mm256_set1_ps(a); }
+LT_INLINE vf vf_add(vf a, vf b) { return _mm256_add_ps(a, b); }
+LT_INLINE vf vf_sub(vf a, vf b) { return _mm256_sub_ps(a, b); }
+LT_INLINE vf vf_mul(vf a, vf b) { return _mm256_mul_ps(a, b); }
+LT_INLINE vf vf_div(vf a, vf b) { return _mm256_div_ps(a, b); }
+LT_INLINE vf vf_fma(vf a, vf b, vf c) { return _mm256_fmadd_ps(a, b, c); }
+LT_INLINE vf vf_fnma(vf a, vf b, vf c) { return _mm256_fnmadd_ps(a, b, c); }
+LT_INLINE vf vf_abs(vf a) { return _mm256_andnot_ps(vf_set(-0.0f), a); }
+LT_INLINE vf vf_sqrt(vf a) { return _mm256_sqrt_ps(a); }
+LT_INLINE vf vf_round(vf a) { return _mm256_round_ps(a, _MM_FROUND_TO_NEAREST_INT); }
+LT_INLINE vf vf_min(vf a, vf b) { return _mm256_min_ps(a, b); }
+LT_INLINE vf vf_max(vf a, vf b) { return _mm256_max_ps(a, b); }
+LT_INLINE vf vf_flip_sign(vf a, vf sign)
+{
+    return _mm256_xor_ps(a, _mm256_and_ps(sign, vf_set(-0.0f)));
+}
+LT_INLINE vmask vf_lt(vf a, vf b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
+LT_INLINE vmask vf_le(vf a, vf b) { return _mm256_cmp_ps(a, b, _CMP_LE_OQ); }
+LT_INLINE vf vf_select(vmask mask, vf yes, vf no) { return _mm256_blendv_ps(no, yes, mask); }
+LT_INLINE vmask vm_and(vmask a, vmask b) { return _mm256_and_ps(a, b); }
+LT_INLINE vmask vm_or(vmask a, vmask b) { return _mm256_or_ps(a, b); }
+LT_INLINE vmask vm_and_not(vmask a, vmask b) { return _mm256_andnot_ps(b, a); }
+LT_INLINE bool vm_any(vmask mask) { return _mm256_movemask_ps(mask) != 0; }

@@ -1,0 +1,85 @@
+/* A unit quaternion in each lane. Minimax polynomials stand in for trigonometry. */
+#ifndef LT_QUAT_H
+#define LT_QUAT_H
+
+#include "simd/vec3.h"
+
+#define LT_TWO_PI 6.28318530718f
+
+typedef struct {
+    vec3 v;
+    vf w;
+} quat;
+
+/* From x, y, z, w. */
+LT_INLINE quat quat_set(const float *q) { return (quat){v3_set(q), vf_set(q[3])}; }
+
+LT_INLINE quat quat_mul(quat a, quat b)
+{
+    vec3 v = v3_fma(b.w, a.v, v3_scale(a.w, b.v));
+    v.x = vf_fnma(a.v.z, b.v.y, vf_fma(a.v.y, b.v.z, v.x));
+    v.y = vf_fnma(a.v.x, b.v.z, vf_fma(a.v.z, b.v.x, v.y));
+    v.z = vf_fnma(a.v.y, b.v.x, vf_fma(a.v.x, b.v.y, v.z));
+    vf w = vf_fnma(a.v.x, b.v.x, vf_mul(a.w, b.w));
+    return (quat){v, vf_fnma(a.v.z, b.v.z, vf_fnma(a.v.y, b.v.y, w))};
+}
+
+/* One Newton step, which is exact in float32 for a length within 1e-4 of 1. */
+LT_INLINE quat quat_renormalize(quat q)
+{
+    vf k = vf_fnma(vf_set(0.5f), vf_fma(q.w, q.w, v3_length2(q.v)), vf_set(1.5f));
+    return (quat){v3_scale(k, q.v), vf_mul(k, q.w)};
+}
+
+/* The factor that makes q.v the rotation vector of the shortest arc. Relative error 2.7e-6. */
+LT_INLINE vf quat_log_scale(quat q)
+{
+    /* 2 acos(c) / sqrt(1 - c^2) for c in [0, 1] */
+    static const float fit[] = {3.141584217f,  -1.999139432f,  1.556052868f,  -1.234622060f,
+                                0.8405443679f, -0.3890552296f, 0.08464064014f};
+    return vf_flip_sign(vf_polynomial(vf_abs(q.w), fit, 6), q.w);
+}
+
+/* The square of q's angle. It goes by q.v, as q.w alone is too coarse for small angles. Relative
+ * error 1.5e-5, so half of that in the angle. */
+LT_INLINE vf quat_angle2(quat q)
+{
+    /* 4 acos(c)^2 / (1 - c^2) for c in [0, 1] */
+    static const float fit[] = {9.869454962f, -12.55200072f, 13.63226915f, -13.10414872f,
+                                9.908120656f, -4.828615024f, 1.074980264f};
+    return vf_mul(vf_polynomial(vf_abs(q.w), fit, 6), v3_length2(q.v));
+}
+
+/* The same rotation as `turn`, by at most half a revolution. */
+LT_INLINE vec3 shortest_turn(vec3 turn)
+{
+    vf angle2 = v3_length2(turn);
+    vmask wide = vf_gt(angle2, vf_set(LT_TWO_PI * LT_TWO_PI / 4));
+    if (!vm_any(wide)) {
+        return turn;
+    }
+    vf revolutions = vf_mul(vf_sqrt(angle2), vf_set(1 / LT_TWO_PI));
+    vf kept = vf_div(vf_sub(revolutions, vf_round(revolutions)), revolutions);
+    return v3_scale(vf_select(wide, kept, vf_set(1.0f)), turn);
+}
+
+/* The rotation by `sign` (1 or -1) times a rotation vector no longer than pi. Relative error 1e-6.
+ */
+LT_INLINE quat quat_exp(vec3 turn, float sign)
+{
+    /* sin(x / 2) / x and cos(x / 2), in x^2 */
+    const float sine[] = {sign * 0.5f, sign * -2.083241872e-2f, sign * 2.598528217e-4f,
+                          sign * -1.450821354e-6f};
+    static const float cosine[] = {1.0f, -1.249999132e-1f, 2.604049352e-3f, -2.165852043e-5f,
+                                   9.105316371e-8f};
+    vf angle2 = v3_length2(turn);
+    return (quat){v3_scale(vf_polynomial(angle2, sine, 3), turn), vf_polynomial(angle2, cosine, 4)};
+}
+
+LT_INLINE void quat_get(const quat *q, int lane, double *value)
+{
+    v3_get(&q->v, lane, value);
+    value[3] = vf_get(&q->w, lane);
+}
+
+#endif

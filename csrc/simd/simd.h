@@ -1,0 +1,78 @@
+/* The vector wrapper. A `vf` holds one float for each of LT_LANES parameter sets, and a `vmask`
+ * one truth value. The build defines LT_AVX512, LT_AVX2 or LT_NEON; with none, a `vf` is a float.
+ *
+ * A lane's bits must never depend on its neighbours. So code that `vm_any` guards has to leave the
+ * other lanes exactly as they were, and the compiler may not fuse operations on its own. */
+#ifndef LT_SIMD_H
+#define LT_SIMD_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <string.h>
+
+#ifdef _MSC_VER
+#define LT_INLINE static __forceinline
+#else
+#define LT_INLINE static inline __attribute__((always_inline))
+#endif
+
+#if defined(LT_AVX512)
+#include "simd/avx512.h"
+#elif defined(LT_AVX2)
+#include "simd/avx2.h"
+#elif defined(LT_NEON)
+#include "simd/neon.h"
+#else
+#include "simd/scalar.h"
+#endif
+
+LT_INLINE vf vf_zero(void) { return vf_set(0.0f); }
+LT_INLINE vf vf_neg(vf a) { return vf_flip_sign(a, vf_set(-1.0f)); }
+LT_INLINE vf vf_clamp(vf a, vf low, vf high) { return vf_min(vf_max(a, low), high); }
+LT_INLINE vmask vf_gt(vf a, vf b) { return vf_lt(b, a); }
+LT_INLINE vmask vf_ge(vf a, vf b) { return vf_le(b, a); }
+LT_INLINE vmask vm_none(void) { return vf_lt(vf_zero(), vf_zero()); }
+
+/* A switch is stored as 0 or 1. */
+LT_INLINE vmask vf_is_on(vf flag) { return vf_gt(flag, vf_zero()); }
+LT_INLINE vf vf_count(vmask mask) { return vf_select(mask, vf_set(1.0f), vf_zero()); }
+
+/* c[0] + c[1] x + ... + c[degree] x^degree */
+LT_INLINE vf vf_polynomial(vf x, const float *c, int degree)
+{
+    vf sum = vf_set(c[degree]);
+    for (int i = degree - 1; i >= 0; i--) {
+        sum = vf_fma(sum, x, vf_set(c[i]));
+    }
+    return sum;
+}
+
+/* One lane at a time, for setting up and reading out. */
+LT_INLINE void vf_put(vf *v, int lane, double value)
+{
+    float narrow = (float)value;
+    memcpy((char *)v + (size_t)lane * sizeof narrow, &narrow, sizeof narrow);
+}
+
+LT_INLINE double vf_get(const vf *v, int lane)
+{
+    float value;
+    memcpy(&value, (const char *)v + (size_t)lane * sizeof value, sizeof value);
+    return value;
+}
+
+/* A long sum: steps add to `recent`, which moves to float64 before its rounding can build up. */
+typedef struct {
+    vf recent;
+    double total[LT_LANES];
+} vsum;
+
+LT_INLINE void vsum_flush(vsum *sum)
+{
+    for (int lane = 0; lane < LT_LANES; lane++) {
+        sum->total[lane] += vf_get(&sum->recent, lane);
+    }
+    sum->recent = vf_zero();
+}
+
+#endif

@@ -1,0 +1,85 @@
+/* What all hand trackers share: parameters, metrics, traces and input. */
+#ifndef LT_HAND_TABLES_H
+#define LT_HAND_TABLES_H
+
+#include "engine/stepper.h"
+
+#include <math.h>
+#include <stdint.h>
+
+/* In free flight, position and rotation do not affect each other. */
+enum { POSITION = 1, ROTATION = 2, BOTH = POSITION | ROTATION };
+
+/* clang-format off */
+
+/* name, unit, kind, default, low, high, parts, doc */
+#define HAND_PARAMS(X) \
+    X(gravity, "m/s^2", LT_REAL, 9.81, -1e4, 1e4, POSITION, "Downward acceleration; 0 turns gravity off.") \
+    X(linear_damping, "1/s", LT_REAL, 0, 0, 1e6, POSITION, "The Rigidbody's drag, against its velocity in the world.") \
+    X(angular_damping, "1/s", LT_REAL, 0.05, 0, 1e6, ROTATION, "The Rigidbody's angular drag.") \
+    X(max_angular_velocity, "rad/s", LT_REAL, INFINITY, 0, INFINITY, ROTATION, "The Rigidbody's cap. Unity's is 7 unless a script lifts it.") \
+    X(rig_velocity_x, "m/s", LT_REAL, 0, -1e4, 1e4, POSITION, "Velocity of the rig that the target rides on, to the right.") \
+    X(rig_velocity_y, "m/s", LT_REAL, 0, -1e4, 1e4, POSITION, "The rig's velocity, upward.") \
+    X(rig_velocity_z, "m/s", LT_REAL, 0, -1e4, 1e4, POSITION, "The rig's velocity, backward.") \
+    X(feed_forward, "1", LT_SWITCH, 1, 0, 1, POSITION, "Damp toward the rig's velocity, not toward rest in the world.") \
+    X(interpolation, "1", LT_SWITCH, 0, 0, 1, BOTH, "Draw the hand between its last two steps. Acts only with a frame_rate.")
+
+/* name, unit, parts, doc */
+#define HAND_METRICS(X) \
+    X(position_rms, "m", POSITION, "RMS position error") \
+    X(position_max, "m", POSITION, "Largest position error") \
+    X(angle_rms, "degree", ROTATION, "RMS angle error") \
+    X(angle_max, "degree", ROTATION, "Largest angle error") \
+    X(lag, "ms", POSITION, "Lag behind the target") \
+    X(jitter, "m", POSITION, "Jitter of the position error") \
+    X(effort, "m/s^2", POSITION, "RMS commanded acceleration") \
+    X(capped, "1", BOTH, "Share of steps at a limit") \
+    X(overshoot, "1", POSITION, "Overshoot of a 0.1 m step") \
+    X(settling_time, "s", POSITION, "Settling time of a 0.1 m step")
+
+/* name, unit, width, doc */
+#define HAND_TRACES(X) \
+    X(position, "m", 3, "Hand position") \
+    X(rotation, "1", 4, "Hand rotation") \
+    X(velocity, "m/s", 3, "Hand velocity") \
+    X(angular_velocity, "rad/s", 3, "Hand angular velocity") \
+    X(position_error, "m", 1, "Position error") \
+    X(angle_error, "degree", 1, "Angle error")
+
+/* name, dtype, columns; the rows are the structs below */
+#define HAND_TABLES(X) \
+    X(steps, "float32", 7)       /* a hand_change for each step; none at the start of a stretch */ \
+    X(stretches, "int64", 2)     /* a hand_stretch for each run of tracked steps */ \
+    X(start, "float32", 13)      /* one hand_start, for the first stretch */ \
+    X(interval, "float64", 1)    /* the seconds from one step, or frame, to the next */ \
+    X(frames, "float32", 12)     /* a hand_frame for each display frame, or none */ \
+    X(first_frames, "int64", 1)  /* with frames: the first that shows each step, then their count */ \
+    X(targets, "float64", 7)     /* with traces: an lt_pose for each row */
+
+/* clang-format on */
+
+enum { HAND_METRICS(LT_METRIC_ID) };
+enum { HAND_TRACES(LT_TRACE_ID) };
+enum { HAND_TABLES(LT_TABLE_ID) };
+
+typedef struct {
+    float move[3], turn[4];
+} hand_change;
+
+typedef struct {
+    int64_t start, stop;
+} hand_stretch;
+
+typedef struct {
+    hand_change to_target;
+    float velocity[3], angular_velocity[3];
+} hand_start;
+
+typedef struct {
+    hand_change since_step; /* of the target, since the latest step read it */
+    float move[3];          /* of the target, since the frame before */
+    float rewind;           /* the share of the latest step that interpolation has yet to draw */
+    float history;          /* tracked frames just before this one, up to 2; -1 if this is lost */
+} hand_frame;
+
+#endif
