@@ -1,0 +1,3 @@
+from locotune.cli import main
+
+raise SystemExit(main())

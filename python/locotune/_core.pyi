@@ -1,0 +1,48 @@
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Floats = NDArray[np.float64]
+_Flags = NDArray[np.bool_]
+_Track = tuple[_Floats, _Floats, _Floats, _Flags]  # time, position, rotation, tracked
+
+MAX_THREADS: int
+
+def backends() -> tuple[tuple[str, int, bool], ...]:
+    """Each instruction set in this build, fastest first: name, lanes, whether it runs here."""
+
+def describe(
+    stepper: str, /
+) -> tuple[
+    tuple[tuple[str, str, float, float, float, str, str, int], ...],
+    tuple[tuple[str, str, int, str], ...],
+    tuple[tuple[str, str, int, str], ...],
+    tuple[tuple[str, str, int], ...],
+]:
+    """A stepper's parameters, metrics, traces and input tables."""
+
+def run(
+    stepper: str,
+    backend: str,
+    rate: float,
+    parts: int,
+    params: tuple[_Floats, ...],
+    tables: tuple[NDArray[Any], ...],
+    diverged: _Flags,
+    metrics: tuple[_Floats | None, ...],
+    traces: tuple[_Floats, ...],
+    threads: int,
+    report: Callable[[int], object],
+    /,
+) -> None:
+    """Fill `diverged`, `metrics` and `traces`; `report` hears how many sets are finished."""
+
+def track_poses(track: _Track, times: _Floats, /) -> tuple[_Floats, _Flags]:
+    """Position and rotation at each time (NaN if lost), and whether it is tracked."""
+
+def track_changes(
+    track: _Track, before: _Floats, after: _Floats, /
+) -> tuple[NDArray[np.float32], _Flags]:
+    """The move and the turn between each pair of times, and whether `after` is tracked."""

@@ -1,0 +1,72 @@
+"""The `locotune` command. Each command is a module with `add_arguments` and `run`."""
+
+import argparse
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import NoReturn
+
+from locotune._version import __version__
+from locotune.cli import convert, demo, doctor, info, sweep
+from locotune.errors import suggestion
+
+COMMANDS = {"demo": demo, "info": info, "convert": convert, "sweep": sweep, "doctor": doctor}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"locotune: error: {message} (see {self.prog} --help)\n")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", UserWarning)
+            warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+            status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("locotune: interrupted", file=sys.stderr)
+        return 130
+    except BrokenPipeError:  # the reader, such as head, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:
+        _say("error", f"{error.filename}: {error.strerror}" if error.filename else error)
+        return 1
+    except (ValueError, TypeError, MemoryError, ImportError) as error:
+        _say("error", str(error) or "out of memory")
+        return 1
+    return status
+
+
+def _say(level: str, message: object) -> None:
+    print(f"locotune: {level}:", *str(message).split(), file=sys.stderr)
+
+
+def _dispatch(arguments: list[str]) -> int:
+    parser = _Parser(prog="locotune", description="Tune game and VR movement on real motion.")
+    parser.add_argument("--version", action="version", version=f"locotune {__version__}")
+    listing = parser.add_subparsers(title="commands", metavar="COMMAND")
+    parsers = {}
+    for name, command in COMMANDS.items():
+        doc = command.__doc__ or name
+        parsers[name] = listing.add_parser(
+            name,
+            help=doc.splitlines()[0],
+            description=doc,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        command.add_arguments(parsers[name])
+
+    if not arguments or arguments[0].startswith("-"):
+        parser.parse_args(arguments)
+        parser.print_help()
+        return 0
+    name = arguments[0]
+    if name not in COMMANDS:
+        parser.error(f"there is no command {name!r}. {suggestion(name, COMMANDS)}")
+    status: int = COMMANDS[name].run(parsers[name].parse_intermixed_args(arguments[1:]))
+    return status

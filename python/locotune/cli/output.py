@@ -1,0 +1,97 @@
+"""How the commands print tables and write results."""
+
+import argparse
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+import xarray as xr
+
+from locotune.files import check_destination, replacing
+
+PICTURES = (".png", ".svg", ".pdf")
+_CSV_ROWS_AT_ONCE = 1 << 16
+
+
+def add_force(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-f", "--force", action="store_true", help="replace the output if it exists"
+    )
+
+
+def check_output(output: Path, source: Path, force: bool) -> None:
+    """Fail before the work and not after it. Not even --force replaces the recording being read."""
+    if output.exists() and source.exists() and output.samefile(source):
+        raise ValueError(f"{output} is the recording itself. Choose another name for the output.")
+    check_destination(output, force)
+
+
+def print_table(rows: Iterable[Sequence[object]]) -> None:
+    cells = [[_printable(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def _printable(cell: object) -> str:
+    """Text from a file must neither steer the terminal nor fail in its encoding."""
+    text = "".join(c if c.isprintable() else " " for c in str(cell))
+    encoding = sys.stdout.encoding or "utf-8"
+    return text.encode(encoding, "replace").decode(encoding)
+
+
+def print_best(result: xr.Dataset, metric: str) -> None:
+    """Print the set whose `metric` is nearest zero, with all its metrics."""
+    diverged = int(result["diverged"].sum())
+    print(f"{result['diverged'].size:,} sets of {result.attrs['model']}, {diverged:,} diverged")
+    if diverged == result["diverged"].size:
+        return
+    score = np.abs(result[metric].values)
+    lowest = np.unravel_index(np.argmax(score == np.nanmin(score)), score.shape)
+    best = result.isel(dict(zip(result[metric].dims, lowest, strict=True)))
+    if best.coords:
+        print(
+            f"lowest {metric} at", ", ".join(f"{k}={float(v):.4g}" for k, v in best.coords.items())
+        )
+    print_table(("", name, with_unit(best[name])) for name in best.data_vars if name != "diverged")
+
+
+def with_unit(value: xr.DataArray) -> str:
+    return f"{float(value):.4g} {value.attrs['units']}".removesuffix(" 1")
+
+
+def write_picture(result: xr.Dataset, metric: str, path: Path, force: bool) -> None:
+    from matplotlib.figure import Figure
+
+    from locotune import plot
+    from locotune.plot.axes import plain
+
+    figure = Figure(figsize=(8, 5.5), dpi=130, layout="constrained")
+    values = result[metric].squeeze()
+    (plot.heatmap if values.ndim == 2 else plot.curve)(values, ax=figure.subplots())
+    rate = f" at {result.attrs['rate']:g} Hz" if "rate" in result.attrs else ""
+    figure.suptitle(plain(f"{result.attrs['model']} on {result.attrs['input']}{rate}"))
+    with replacing(path, force) as temporary:
+        figure.savefig(temporary, format=path.suffix[1:].lower())
+
+
+def write_netcdf(result: xr.Dataset, path: Path, force: bool) -> None:
+    # Through a Python file, a full disk is an ordinary OSError and HDF5 stays in one piece.
+    with replacing(path, force) as temporary, temporary.open("wb+") as stream:
+        result.to_netcdf(stream, engine="h5netcdf")
+
+
+def write_csv(result: xr.Dataset, path: Path, force: bool) -> None:
+    """A row for each set, written in pieces so that a large grid is never expanded whole."""
+    sets = result["diverged"]
+    names = [*sets.dims, *result.data_vars]
+    with replacing(path, force) as temporary, temporary.open("w", newline="") as stream:
+        for start in range(0, sets.size, _CSV_ROWS_AT_ONCE):
+            flat = np.arange(start, min(start + _CSV_ROWS_AT_ONCE, sets.size))
+            index = np.unravel_index(flat, sets.shape or (1,))
+            rows = result.isel(
+                {dim: xr.Variable("row", i) for dim, i in zip(sets.dims, index, strict=False)}
+            )
+            table = (rows if sets.dims else rows.expand_dims("row")).to_dataframe()[names]
+            table.to_csv(stream, header=start == 0, index=False, float_format="%.9g")

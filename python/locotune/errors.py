@@ -1,0 +1,21 @@
+"""The package's exceptions, and the wording that its messages share."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class FormatError(ValueError):
+    """A file is not a recording that can be read."""
+
+
+class TooLargeError(MemoryError, ValueError):
+    """What was asked for would not fit in memory, so it was not started."""
+
+
+def suggestion(name: object, known: Iterable[str]) -> str:
+    """A sentence that offers the known name nearest to a wrong one, or else all of them."""
+    by_lower_case = {option.lower(): option for option in known}
+    near = difflib.get_close_matches(str(name).lower(), by_lower_case, n=1)
+    if near:
+        return f"Did you mean {by_lower_case[near[0]]!r}?"
+    return f"Choose from {', '.join(by_lower_case.values())}."

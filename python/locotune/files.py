@@ -1,0 +1,57 @@
+"""Write a file whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+PathLike = str | os.PathLike[str]
+
+
+def as_path(path: PathLike) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"expected a file's path, not {type(path).__name__}.")
+    return Path(path).expanduser()
+
+
+def check_destination(path: Path, overwrite: bool) -> None:
+    if path.is_dir():
+        raise IsADirectoryError(f"{path} is a folder. Name a file to write.")
+    if not path.parent.is_dir():
+        raise FileNotFoundError(f"cannot write {path}: there is no folder {path.parent}.")
+    if not overwrite and os.path.lexists(path):
+        raise FileExistsError(
+            f"{path} already exists. Choose another name, or replace it with "
+            "overwrite=True (--force on the command line)."
+        )
+
+
+@contextmanager
+def replacing(path: Path, overwrite: bool) -> Iterator[Path]:
+    """Give a temporary name to write to, which becomes `path` if all goes well."""
+    check_destination(path, overwrite)
+    final = path.resolve()  # write through a link, as a plain open would
+    temporary = final.with_name(f".locotune-{os.urandom(6).hex()}.partial")
+    try:
+        temporary.touch(exist_ok=False)
+        yield temporary
+        with temporary.open("rb+") as file:
+            os.fsync(file.fileno())
+        _publish(temporary, final, overwrite)
+    except OSError as error:
+        if error.errno is None:
+            raise
+        raise OSError(error.errno, os.strerror(error.errno), str(path)) from error
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _publish(temporary: Path, path: Path, overwrite: bool) -> None:
+    if not overwrite:
+        try:
+            os.link(temporary, path)  # unlike a rename, fails if the name was taken meanwhile
+        except OSError:  # taken, or a file system without links
+            check_destination(path, overwrite)
+        else:
+            return
+    temporary.replace(path)

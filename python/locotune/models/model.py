@@ -1,0 +1,58 @@
+"""What `sweep` and `simulate` need from a model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from numpy.typing import NDArray
+
+from locotune.engine import Metric, Stepper, Trace
+from locotune.parameters import Floats, Parameter, Parameterized, Value
+
+Tables = dict[str, NDArray[Any]]
+
+MODELS: dict[str, type["Model"]] = {}
+
+
+class Feed(ABC):
+    """A model's checked input. Its methods get one value for each of its own parameters and each
+    of the clock's; all sets that have those values in common share what it builds."""
+
+    origin: str
+    parameters: Mapping[str, Parameter]
+    values: dict[str, Value]
+    traces: ClassVar[Sequence[Trace]]
+
+    @abstractmethod
+    def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
+        """The stepper's input tables. One that is left out has no rows."""
+
+    @abstractmethod
+    def times(self, values: Mapping[str, float]) -> Floats:
+        """The time of each row of a trace."""
+
+    @abstractmethod
+    def traced(self, values: Mapping[str, float]) -> Sequence[NDArray[Any]]:
+        """The input at each row, as one (rows, width) array for each of `traces`."""
+
+
+class Model(Parameterized, ABC):
+    """The base of all models. Their parameters and metrics come from their C stepper."""
+
+    metrics: ClassVar[Mapping[str, Metric]]
+    _stepper: ClassVar[Stepper]
+
+    def __init_subclass__(cls, stepper: str | None = None) -> None:
+        if stepper is not None:
+            cls._stepper = Stepper(stepper)
+            cls.metrics = cls._stepper.metrics
+            cls._declare(*cls._stepper.parameters)
+            MODELS[cls.__name__] = cls
+
+    @abstractmethod
+    def _feed(self, input: Any) -> Feed:
+        """Check the input; None stands for the model's own example."""
+
+    def _parts_for(self, metric: str) -> int:
+        """The parts of the stepper that must run together for a metric."""
+        return self.metrics[metric].parts

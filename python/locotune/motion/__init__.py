@@ -1,0 +1,1 @@
+"""Motions: the schema, files, resampling, and scripted and synthetic motion."""

@@ -1,0 +1,53 @@
+"""When each physics step and each display frame reads the input."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from locotune.parameters import Floats, Parameter
+
+Counts = NDArray[np.intp]
+
+PARAMETERS = {
+    parameter.name: parameter
+    for parameter in (
+        Parameter("rate", "Hz", 50, 1, 1e5, "Physics steps per second."),
+        Parameter("phase", "1", 0, 0, 1, "Read the input later by this fraction of a step."),
+        Parameter("frame_rate", "Hz", 90, 1, 1e5, "Display frames per second."),
+    )
+}
+
+_ROUNDING = 1e-6  # of a tick: instants that coincide must not be parted by rounding
+
+
+class Clock:
+    """Steps and frames both start at time 0. A step reads the pose of the latest frame at or before
+    it, and a frame draws the latest step at or before it."""
+
+    def __init__(
+        self, duration: float, rate: float, phase: float, frame_rate: float | None
+    ) -> None:
+        self.rate, self.frame_rate, self.shift = rate, frame_rate or 0.0, phase / rate
+        self.steps = math.floor(duration * rate + _ROUNDING) + 1
+        self.frames = math.floor(duration * frame_rate + _ROUNDING) + 1 if frame_rate else 0
+
+    def row_times(self) -> Floats:
+        """The times at which a run is scored: its frames if it has any, else its steps."""
+        return np.arange(self.frames or self.steps) / (self.frame_rate or self.rate)
+
+    def step_reads(self, steps: Counts) -> Floats:
+        if not self.frames:
+            return steps / self.rate + self.shift
+        return self.frame_reads(np.floor(steps * self.frame_rate / self.rate + _ROUNDING))
+
+    def frame_reads(self, frames: Counts | Floats) -> Floats:
+        return frames / self.frame_rate + self.shift
+
+    def step_shown(self, frames: Counts) -> Counts:
+        latest = np.floor(frames * self.rate / self.frame_rate + _ROUNDING).astype(np.intp)
+        return np.minimum(latest, self.steps - 1)
+
+    def rewind(self, frames: Counts) -> Floats:
+        """How much of the step shown an interpolated body has yet to make, from 1 down to 0."""
+        return np.clip(1 + self.step_shown(frames) - frames * self.rate / self.frame_rate, 0, 1)

@@ -1,0 +1,186 @@
+"""A motion is a plain xarray.Dataset. This builds one, and checks one that came from outside."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import ArrayLike
+
+from locotune.motion.quaternions import IDENTITY
+from locotune.parameters import Flags, Floats, as_floats
+
+DEVICES = ("head", "left", "right")
+COMPONENTS = {"axis": ["x", "y", "z"], "quat": ["x", "y", "z", "w"]}
+DIMS = {
+    "position": ("time", "device", "axis"),
+    "rotation": ("time", "device", "quat"),
+    "tracked": ("time", "device"),
+}
+
+Poses = Sequence[ArrayLike | None]
+
+
+def make_motion(
+    time: ArrayLike,
+    *,
+    head: Poses | None = None,
+    left: Poses | None = None,
+    right: Poses | None = None,
+    attrs: Mapping[str, Any] | None = None,
+) -> xr.Dataset:
+    """Build a motion from arrays in OpenXR's axes: metres, Y up, -Z forward.
+
+    Parameters
+    ----------
+    time
+        Strictly increasing seconds, or datetimes. It is shifted to start at 0.
+    head, left, right
+        ``(position, rotation)`` or ``(position, rotation, tracked)``, with a row for each time or
+        one row for all. Rotations are x, y, z, w quaternions; None is no rotation. A pose that
+        holds NaN, or a zero quaternion, is lost tracking.
+    attrs
+        Notes to keep. ``source`` is what results will name as their input.
+    """
+    seconds = check_time(time)
+    given = {
+        name: poses
+        for name, poses in zip(DEVICES, (head, left, right), strict=True)
+        if poses is not None
+    }
+    if not given:
+        raise ValueError(
+            "a motion needs a device. Pass head=, left= or right=(position, rotation)."
+        )
+    columns = zip(
+        *(_device_arrays(name, poses, len(seconds)) for name, poses in given.items()), strict=True
+    )
+    position, rotation, tracked = (np.stack(arrays, axis=1) for arrays in columns)
+    return xr.Dataset(
+        {
+            "position": (DIMS["position"], position, {"units": "m"}),
+            "rotation": (DIMS["rotation"], rotation),
+            "tracked": (DIMS["tracked"], tracked),
+        },
+        {"time": ("time", seconds, {"units": "s"}), "device": list(given), **COMPONENTS},
+        dict(attrs or {}),
+    )
+
+
+def check_time(time: ArrayLike) -> Floats:
+    """Return float64 seconds from 0, or say why these times will not do."""
+    stamps = np.asarray(time)
+    if stamps.ndim != 1:
+        raise ValueError(f"a motion's time must be 1-D, but it has shape {stamps.shape}.")
+    if len(stamps) < 2:
+        found = "has only one frame" if len(stamps) else "is empty"
+        raise ValueError(f"the motion {found}, and at least two frames are needed.")
+    if stamps.dtype.kind in "Mm":
+        seconds = as_floats((stamps - stamps[0]) / np.timedelta64(1, "s"), "time")
+    else:
+        seconds = as_floats(time, "time")
+    if not np.isfinite(seconds).all():
+        index = int(np.argmin(np.isfinite(seconds)))
+        raise ValueError(f"time[{index}] is {stamps[index]}. Drop the frames that have no time.")
+    from_zero: Floats = seconds - seconds[0] if seconds[0] else seconds
+    if (stalled := from_zero[1:] <= from_zero[:-1]).any():
+        index = int(np.argmax(stalled)) + 1
+        fault = "runs backwards" if seconds[index] < seconds[index - 1] else "repeats"
+        raise ValueError(
+            f"time {fault} at frame {index}: {stamps[index]} follows {stamps[index - 1]}. "
+            "It must be strictly increasing, so sort the frames and drop the repeats."
+        )
+    return from_zero
+
+
+def check_layout(motion: xr.Dataset) -> list[str]:
+    """Check a motion's variables and dimensions, and return its devices."""
+    if not isinstance(motion, xr.Dataset):
+        raise TypeError(f"expected a motion (an xarray.Dataset), not {type(motion).__name__}.")
+    for name, dims in (DIMS | {"time": ("time",), "device": ("device",)}).items():
+        if name not in motion.variables:
+            raise ValueError(f"the motion has no {name!r}. Build one with make_motion or load.")
+        if sorted(map(str, found := motion.variables[name].dims)) != sorted(dims):
+            raise ValueError(
+                f"the motion's {name} has dimensions {found}, but it needs {dims}. "
+                "To select from a motion and keep them, use a list: sel(device=['left'])."
+            )
+    for dim, labels in COMPONENTS.items():
+        found_labels = motion.variables[dim].values.tolist() if dim in motion.variables else labels
+        if motion.sizes[dim] != len(labels) or found_labels != labels:
+            raise ValueError(f"the motion's {dim} must be {', '.join(labels)}, in that order.")
+    devices: list[str] = motion.variables["device"].values.tolist()
+    if not devices or len(set(devices)) != len(devices) or not set(devices) <= set(DEVICES):
+        raise ValueError(
+            f"the motion's devices are {devices}, but they must be among {DEVICES}, once each."
+        )
+    return devices
+
+
+def device_arrays(motion: xr.Dataset, index: int) -> tuple[Floats, Floats, Flags]:
+    """One device's position, rotation and tracked flags; views, where the types allow."""
+    position, rotation, tracked = (
+        motion.variables[name].transpose(*dims).values[:, index] for name, dims in DIMS.items()
+    )
+    return (
+        as_floats(position, "position"),
+        as_floats(rotation, "rotation"),
+        _as_flags(tracked, "tracked"),
+    )
+
+
+def conform(motion: xr.Dataset) -> xr.Dataset:
+    """A copy that keeps every promise of the schema. What else the motion holds is kept."""
+    poses = {name: device_arrays(motion, i) for i, name in enumerate(check_layout(motion))}
+    clean = make_motion(motion["time"].values, attrs=motion.attrs, **poses)
+    clean = (
+        clean.sel(device=list(poses)) if list(poses) != clean["device"].values.tolist() else clean
+    )
+    for name, variable in motion.variables.items():
+        if name in clean.variables:
+            clean.variables[name].attrs = variable.attrs | clean.variables[name].attrs
+        elif name in motion.coords:
+            clean.coords[name] = variable.to_base_variable()
+        else:
+            clean[name] = variable
+    return clean
+
+
+def _as_flags(value: object, label: str) -> Flags:
+    if isinstance(value, np.ndarray) and value.dtype == np.bool_:
+        return value
+    return as_floats(value, label) > 0  # so NaN, as left by reindexing, is not tracked
+
+
+def _device_arrays(name: str, poses: Poses, count: int) -> tuple[Floats, Floats, Flags]:
+    if not isinstance(poses, tuple | list) or len(poses) not in (2, 3):
+        raise TypeError(f"{name} must be (position, rotation) or (position, rotation, tracked).")
+    position = as_floats(poses[0], f"{name} position")
+    rotation = as_floats(IDENTITY if poses[1] is None else poses[1], f"{name} rotation")
+    tracked = _as_flags(True if len(poses) == 2 else poses[2], f"{name} tracked")
+    for label, array, row in (
+        ("position", position, (3,)),
+        ("rotation", rotation, (4,)),
+        ("tracked", tracked, ()),
+    ):
+        if array.shape not in (row, (count, *row)):
+            raise ValueError(
+                f"{name} {label} has shape {array.shape}, but {count} times need {(count, *row)}."
+            )
+    position, rotation = (
+        np.broadcast_to(position, (count, 3)),
+        np.broadcast_to(rotation, (count, 4)),
+    )
+
+    with np.errstate(over="ignore", invalid="ignore"):
+        length = np.sqrt(np.einsum("ij,ij->i", rotation, rotation))
+    usable = np.isfinite(position).all(axis=1) & np.isfinite(length) & (length > 0)
+    if not usable.any():
+        return np.zeros((count, 3)), np.tile(IDENTITY, (count, 1)), usable
+    # A lost pose repeats its neighbour, so that the arrays are safe to compute with anywhere.
+    held = np.maximum.accumulate(np.where(usable, np.arange(count), np.argmax(usable)))
+    length[np.abs(length - 1) < 1e-12] = 1  # a clean motion passes through bit for bit
+    unit = rotation[held] / length[held, None]
+    flipped = np.logical_xor.accumulate(np.einsum("ij,ij->i", unit[1:], unit[:-1]) < 0)
+    unit[1:][flipped] *= -1
+    return position[held], unit, tracked & usable

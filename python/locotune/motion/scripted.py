@@ -1,0 +1,150 @@
+"""Synthetic test motions. Their parameters can be swept, as `input_<name>`."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+import xarray as xr
+
+from locotune import memory
+from locotune.motion import clock, quaternions
+from locotune.motion.schema import make_motion
+from locotune.parameters import Floats, Parameter, Parameterized, is_swept
+
+HEAD = (0.0, 1.65, 0.0)
+RIGHT_HAND = (0.2, 1.2, -0.3)
+
+_RIGHT, _UP, _FORWARD = np.array([[1.0, 0, 0], [0, 1, 0], [0, 0, -1]])
+
+
+def minimum_jerk(progress: Floats) -> Floats:
+    """The share of a human reach that is done at each share of its time."""
+    s = np.clip(progress, 0, 1)
+    return s**3 * (10 - 15 * s + 6 * s**2)
+
+
+def _duration(default: float) -> Parameter:
+    return Parameter("duration", "s", default, 1e-3, 1e6, "Length of the whole motion.")
+
+
+def _length(name: str, default: float, doc: str) -> Parameter:
+    return Parameter(name, "m", default, -1e3, 1e3, doc)
+
+
+def _angle(name: str, default: float, doc: str) -> Parameter:
+    return Parameter(name, "degree", default, -3600, 3600, doc)
+
+
+_START = Parameter("start", "s", 0.1, 1e-6, 1e6, "When the hand begins to move.")
+_ELEVATION = _angle("elevation", 0, "Tilt of the path: 0 is level and 90 straight up.")
+
+
+class Script(Parameterized, ABC):
+    """A motion given by a formula. The left hand mirrors the right, and the head is still."""
+
+    def __init_subclass__(cls, parameters: tuple[Parameter, ...] = ()) -> None:
+        if parameters:
+            cls._declare(*parameters)
+
+    @abstractmethod
+    def _path(self, time: Floats) -> tuple[Floats, Floats]:
+        """The right hand's offset from rest, and its rotation vector."""
+
+    def _hand(self, side: str, time: Floats) -> tuple[Floats, Floats]:
+        offset, turn = self._path(np.minimum(time, self.duration))
+        mirror = np.array([-1 if side == "left" else 1, 1, 1])
+        return (offset + RIGHT_HAND) * mirror, quaternions.from_rotation_vector(
+            turn * mirror * mirror[0]
+        )
+
+    def _along(self, share: Floats, level: Floats, length: float) -> tuple[Floats, Floats]:
+        """A straight path tilted by `elevation`, with a turn of `angle` about the vertical."""
+        tilt = np.radians(self.elevation)
+        direction = np.cos(tilt) * level + np.sin(tilt) * _UP
+        return np.outer(share * length, direction), np.outer(share * np.radians(self.angle), _UP)
+
+    def motion(self, rate: float = 90) -> xr.Dataset:
+        """Sample the script as an ordinary motion, to save or plot."""
+        name = type(self).__name__
+        if swept := [key for key, value in self.values.items() if is_swept(value)]:
+            raise ValueError(f"{name}: {swept[0]} is swept, and a motion needs one value for it.")
+        ticks = clock.Clock(
+            self.duration, clock.PARAMETERS["rate"].check_scalar(rate, name), 0, None
+        )
+        memory.require(600 * ticks.steps, f"a motion of {ticks.steps:,} samples", "Shorten it.")
+        time = ticks.row_times()
+        return make_motion(
+            time,
+            head=(HEAD, None),
+            left=self._hand("left", time),
+            right=self._hand("right", time),
+            attrs={"source": f"{self!r} (scripted)"},
+        )
+
+
+class Step(
+    Script,
+    parameters=(
+        _length("distance", 0.1, "Size of the jump, outward."),
+        _angle("angle", 0, "Size of the turn about the vertical."),
+        _ELEVATION,
+        _START,
+        _duration(1),
+    ),
+):
+    """The target jumps once, and stays."""
+
+    def _path(self, time: Floats) -> tuple[Floats, Floats]:
+        return self._along(np.heaviside(time - self.start + 1e-9, 1), _RIGHT, self.distance)
+
+
+class Sine(
+    Script,
+    parameters=(
+        _length("amplitude", 0.1, "Greatest distance from rest, sideways."),
+        Parameter("frequency", "Hz", 1, 0, 1e4, "Cycles per second."),
+        _angle("angle", 0, "Greatest turn about the vertical."),
+        _ELEVATION,
+        _duration(10),
+    ),
+):
+    """The target sways."""
+
+    def _path(self, time: Floats) -> tuple[Floats, Floats]:
+        return self._along(np.sin(2 * np.pi * self.frequency * time), _RIGHT, self.amplitude)
+
+
+class Reach(
+    Script,
+    parameters=(
+        _length("distance", 0.4, "Length of the reach, forward."),
+        Parameter("reach_time", "s", 0.5, 1e-3, 1e6, "How long the reach takes."),
+        _angle("angle", 0, "Turn about the vertical on the way."),
+        _ELEVATION,
+        _START,
+        _duration(1.5),
+    ),
+):
+    """One minimum-jerk reach, as people make to a point."""
+
+    def _path(self, time: Floats) -> tuple[Floats, Floats]:
+        return self._along(
+            minimum_jerk((time - self.start) / self.reach_time), _FORWARD, self.distance
+        )
+
+
+class Swing(
+    Script,
+    parameters=(
+        Parameter("radius", "m", 0.6, 0, 1e3, "Distance from the pivot to the hand."),
+        _angle("arc", 120, "Angle from one end of the swing to the other."),
+        Parameter("swing_time", "s", 0.4, 1e-3, 1e6, "Time from one end to the other."),
+        _duration(4),
+    ),
+):
+    """A straight arm swings from side to side, and the hand turns with it."""
+
+    def _path(self, time: Floats) -> tuple[Floats, Floats]:
+        there_and_back = 1 - np.abs(time / self.swing_time % 2 - 1)
+        yaw = np.radians(self.arc) * (minimum_jerk(there_and_back) - 0.5)
+        offset = np.outer(np.cos(yaw) - 1, _FORWARD) - np.outer(np.sin(yaw), _RIGHT)
+        return self.radius * offset, np.outer(yaw, _UP)

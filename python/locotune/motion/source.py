@@ -1,0 +1,88 @@
+"""One device of a recorded or scripted motion, to be read at any times."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from locotune import _core
+from locotune.motion import schema
+from locotune.motion.scripted import Script
+from locotune.parameters import Flags, Floats, Parameter, Value
+
+Track = tuple[Floats, Floats, Floats, Flags]
+
+
+class Source(ABC):
+    device: str
+    origin: str
+    duration: float
+    parameters: Mapping[str, Parameter]
+    values: dict[str, Value]
+
+    def fix(self, values: Mapping[str, float]) -> "Source":
+        """The source with one value for each of its own parameters."""
+        return self
+
+    @abstractmethod
+    def _track(self, *times: Floats) -> Track:
+        """Samples from which these times can be read."""
+
+    def poses(self, times: Floats) -> tuple[Floats, Flags]:
+        """Position and rotation in seven columns, NaN where lost; and the tracked flags."""
+        return _core.track_poses(self._track(times), times)
+
+    def changes(self, before: Floats, after: Floats) -> tuple[NDArray[np.float32], Flags]:
+        """The move and the turn between pairs of times; and the tracked flags at `after`."""
+        return _core.track_changes(self._track(before, after), before, after)
+
+
+class Recorded(Source):
+    def __init__(self, motion: xr.Dataset, device: str) -> None:
+        devices = schema.check_layout(motion)
+        time = schema.check_time(motion.variables["time"].values)
+        self.origin = str(
+            motion.encoding.get("source") or motion.attrs.get("source", "a motion in memory")
+        )
+        if device not in devices:
+            raise ValueError(
+                f"side is {device!r}, but {self.origin} holds only {' and '.join(devices)}. "
+                "Choose a hand that it has with side=, or another recording."
+            )
+        self.device, self.duration = device, float(time[-1])
+        self.parameters, self.values = {}, {}
+        self._samples = (time, *schema.device_arrays(motion, devices.index(device)))
+
+    def _track(self, *times: Floats) -> Track:
+        return self._samples
+
+
+class Scripted(Source):
+    def __init__(self, script: Script, device: str) -> None:
+        self._script, self.device, self.duration = script, device, script.duration
+        self.origin = f"{type(script).__name__} (scripted)"
+        self.parameters = {f"input_{name}": p for name, p in script.parameters.items()}
+        self.values = {f"input_{name}": value for name, value in script.values.items()}
+
+    def fix(self, values: Mapping[str, float]) -> Source:
+        own = {p.name: values[name] for name, p in self.parameters.items()}
+        return Scripted(self._script.replace(**own), self.device)
+
+    def _track(self, *times: Floats) -> Track:
+        # A script is sampled at the very times wanted, so nothing is interpolated.
+        exact = np.unique(np.concatenate(times))
+        return exact, *self._script._hand(self.device, exact), np.ones(len(exact), np.bool_)
+
+
+def as_source(input: object, device: str) -> Source:
+    if isinstance(input, Script):
+        return Scripted(input, device)
+    if isinstance(input, xr.Dataset):
+        return Recorded(input, device)
+    hint = " Read a file with load(path) first." if isinstance(input, str | os.PathLike) else ""
+    raise TypeError(
+        f"input must be a motion or a scripted motion, not {type(input).__name__}.{hint}"
+    )

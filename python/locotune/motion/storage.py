@@ -1,0 +1,80 @@
+"""Write a motion as HDF5. docs/motion.md describes the layout; readers/hdf5.py reads it."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from locotune.files import PathLike, as_path, replacing
+from locotune.motion.schema import conform
+
+VERSION = 1
+VERSION_KEY, DIMS_KEY, COORDINATE_KEY = (
+    "locotune_motion_version",
+    "locotune_dims",
+    "locotune_coordinate",
+)
+
+_CHUNK_BYTES = 1 << 18
+
+
+def save(motion: xr.Dataset, path: PathLike, *, overwrite: bool = False) -> None:
+    """Write a motion, with any further variables and attributes, to an HDF5 file.
+
+    The file appears only once it is complete, and replaces another only with `overwrite`.
+    """
+    import h5py
+
+    motion = conform(motion)
+    # Through a Python file, a full disk is an ordinary OSError and HDF5 stays in one piece.
+    with (
+        replacing(as_path(path), overwrite) as temporary,
+        temporary.open("wb+") as stream,
+        h5py.File(stream, "w", track_order=True, libver=("v108", "v110")) as file,
+    ):
+        file.attrs[VERSION_KEY] = VERSION
+        _write_attributes(file, motion.attrs, "the motion")
+        for name, variable in motion.variables.items():
+            if not isinstance(name, str) or "/" in name or name in ("", "."):
+                raise ValueError(f"cannot save a variable named {name!r}. Use a name without '/'.")
+            values = _storable(variable.values, f"variable {name!r}")
+            dataset = file.create_dataset(name, data=values, track_order=True, **_filters(values))
+            dataset.attrs[DIMS_KEY] = _storable(np.array(variable.dims, str), "a dimension")
+            dataset.attrs[COORDINATE_KEY] = np.uint8(name in motion.coords)
+            _write_attributes(dataset, variable.attrs, repr(name))
+
+
+def _filters(values: Any) -> dict[str, Any]:
+    if values.ndim == 0 or values.size == 0 or values.dtype.kind == "O":
+        return {}
+    rows = min(max(_CHUNK_BYTES // values[0].nbytes, 1), len(values))
+    chunks = (rows, *values.shape[1:])
+    return {
+        "chunks": chunks,
+        "shuffle": True,
+        "compression": "gzip",
+        "compression_opts": 1,
+        "fletcher32": True,
+    }
+
+
+def _storable(value: object, label: str) -> Any:
+    import h5py
+
+    array = np.asarray(value)
+    if array.dtype.kind in "biuf":
+        return array
+    texts = array.astype(object)
+    if not all(isinstance(item, str) and "\0" not in item for item in texts.flat):
+        raise TypeError(
+            f"cannot save {label}: only numbers and text can be stored. Convert it or drop it."
+        )
+    return np.array(texts, h5py.string_dtype())
+
+
+def _write_attributes(node: Any, attrs: Mapping[Hashable, Any], owner: str) -> None:
+    for key, value in attrs.items():
+        if not isinstance(key, str) or not key or key in (VERSION_KEY, DIMS_KEY, COORDINATE_KEY):
+            raise ValueError(f"cannot save attribute {key!r} of {owner}. Give it another name.")
+        node.attrs[key] = _storable(value, f"attribute {key!r} of {owner}")

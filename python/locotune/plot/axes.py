@@ -1,0 +1,33 @@
+"""What the plots share."""
+
+import xarray as xr
+from matplotlib.axes import Axes
+
+
+def axes_or_new(ax: Axes | None) -> Axes:
+    if ax is not None:
+        return ax
+    import matplotlib.pyplot as plt
+
+    return plt.subplots(layout="constrained")[1]
+
+
+def plain(text: object) -> str:
+    """Text that Matplotlib will not read as a formula."""
+    return str(text).replace("$", r"\$")
+
+
+def label(array: xr.DataArray) -> str:
+    name = array.attrs.get("long_name", "" if array.name is None else array.name)
+    unit = str(array.attrs.get("units", "1")).replace("^2", "²").replace("^3", "³")
+    return plain(name if unit == "1" else f"{name} [{unit}]")
+
+
+def selection(array: xr.DataArray) -> str:
+    """The values that were selected from a sweep, such as "rate = 90"."""
+    chosen = {name: coord.item() for name, coord in array.coords.items() if coord.ndim == 0}
+    return plain(
+        ", ".join(
+            f"{k} = {v:.4g}" if isinstance(v, float) else f"{k} = {v}" for k, v in chosen.items()
+        )
+    )

@@ -1,0 +1,208 @@
+"""One metric of a sweep, over one or two parameters."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from matplotlib import colors, patches, ticker
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+
+from locotune.errors import suggestion
+from locotune.parameters import Floats
+from locotune.plot.axes import axes_or_new, label, plain, selection
+
+_MISSING = "0.85"
+_LOG_BEYOND = 20  # a ratio of largest to smallest
+
+
+def heatmap(
+    metric: xr.DataArray,
+    *,
+    x: str | None = None,
+    y: str | None = None,
+    log: bool | None = None,
+    contours: bool = True,
+    colorbar: bool = True,
+    ax: Axes | None = None,
+    **mesh_options: Any,
+) -> Axes:
+    """Draw a metric over two swept parameters, and return the Axes.
+
+    Parameters
+    ----------
+    metric
+        Such as ``result.position_rms``. Sets that diverged are hatched.
+    x, y
+        The dimension for each axis; by default the first runs across. An axis whose values grow
+        geometrically is logarithmic.
+    log
+        Whether colours are logarithmic. By default they are if the values span a factor of 20.
+    contours, colorbar
+        Whether to add labelled contour lines, and a colour bar.
+    ax
+        Where to draw; by default, a new figure.
+    **mesh_options
+        Passed to ``Axes.pcolormesh``, such as ``cmap``, ``vmin`` and ``vmax``.
+    """
+    metric = _with_dimensions(metric, 2, "heatmap")
+    across, up = _orient(metric, x, y)
+    metric = metric.transpose(up, across)
+    values = np.ma.masked_invalid(metric.values.astype(float))
+    if log and values.count() and values.max() <= 0:
+        raise ValueError(
+            f"{metric.name} has no positive value, so it cannot be drawn with log=True."
+        )
+    log = _spans_decades(values.compressed()) if log is None else log
+
+    ax = axes_or_new(ax)
+    (xs, x_edges), (ys, y_edges) = (
+        _lay_out(ax.xaxis, metric[across]),
+        _lay_out(ax.yaxis, metric[up]),
+    )
+    options: dict[str, Any] = {
+        "cmap": "viridis_r",
+        "rasterized": True,
+        "norm": "log" if log and values.count() else None,
+    }
+    mesh = ax.pcolormesh(x_edges, y_edges, values, **(options | mesh_options))
+    if colorbar and values.count():
+        bar = ax.figure.colorbar(mesh, ax=ax, label=label(metric))
+        if isinstance(mesh.norm, colors.LogNorm):
+            _plain_log_ticks(bar.ax.yaxis, *mesh.get_clim())
+    if contours and min(values.shape) >= 8 and values.count():
+        _add_contours(ax, xs, ys, values, log)
+    if np.ma.is_masked(values):
+        hatch: dict[str, Any] = {
+            "facecolor": _MISSING,
+            "edgecolor": "0.55",
+            "hatch": "///",
+            "linewidth": 0,
+        }
+        ax.add_artist(patches.Rectangle((0, 0), 1, 1, transform=ax.transAxes, zorder=0, **hatch))
+        cases = {
+            "diverged": np.isnan(metric.values).any(),
+            "infinite": np.isinf(metric.values).any(),
+        }
+        text = " or ".join(case for case, present in cases.items() if present)
+        ax.legend(handles=[patches.Patch(label=text, **hatch)], loc="upper right")
+    if title := selection(metric):
+        ax.set_title(title)
+    return ax
+
+
+def curve(metric: xr.DataArray, *, ax: Axes | None = None, **line_options: Any) -> Axes:
+    """Draw a metric against one swept parameter, and return the Axes.
+
+    Sets that diverged are shaded. Further keywords go to ``Axes.plot``.
+    """
+    metric = _with_dimensions(metric, 1, "curve")
+    ax = axes_or_new(ax)
+    xs, edges = _lay_out(ax.xaxis, metric[metric.dims[0]])
+    line_options.setdefault("marker", "o" if len(xs) <= 20 else "")
+    ax.plot(xs, metric.values, **line_options)
+    ends = np.flatnonzero(np.diff(np.isnan(metric.values), prepend=False, append=False))
+    for i, (start, stop) in enumerate(ends.reshape(-1, 2)):
+        ax.axvspan(
+            edges[start], edges[stop], color=_MISSING, linewidth=0, label=None if i else "diverged"
+        )
+    if ends.size:
+        ax.legend()
+    ax.set_ylabel(label(metric))
+    if title := selection(metric):
+        ax.set_title(title)
+    return ax
+
+
+def _with_dimensions(metric: xr.DataArray, count: int, caller: str) -> xr.DataArray:
+    if not isinstance(metric, xr.DataArray):
+        raise TypeError(
+            f"{caller} takes one metric, such as result.position_rms, not {type(metric).__name__}."
+        )
+    if metric.ndim > count:
+        metric = metric.squeeze()
+    if metric.ndim != count:
+        advice = "Fix the others with .sel(...), or reduce them with .min(...)."
+        raise ValueError(
+            f"{caller} needs {count} dimension{'s' * (count > 1)}, "
+            f"but {metric.name} has {metric.dims}. "
+            + (
+                advice
+                if metric.ndim > count
+                else "Sweep another parameter" + ", or use curve" * metric.ndim + "."
+            )
+        )
+    numeric = [dim for dim in metric.dims if metric[dim].dtype.kind in "biuf"]
+    return (metric.sortby(numeric) if numeric else metric).compute()
+
+
+def _orient(metric: xr.DataArray, x: str | None, y: str | None) -> tuple[Hashable, Hashable]:
+    for name in (x, y):
+        if name is not None and name not in metric.dims:
+            raise ValueError(
+                f"{metric.name} has no dimension {name!r}. "
+                f"{suggestion(name, map(str, metric.dims))}"
+            )
+    if x is not None and x == y:
+        raise ValueError(f"x and y are both {x!r}. Name two different dimensions.")
+    first, second = metric.dims
+    return (second, first) if x == second or y == first else (first, second)
+
+
+def _spans_decades(values: Floats) -> bool:
+    return bool(values.size and values.min() > 0 and values.max() > _LOG_BEYOND * values.min())
+
+
+def _lay_out(axis: Axis, coordinate: xr.DataArray) -> tuple[Floats, Floats]:
+    """Label and scale an axis, and return the centres and edges of its cells."""
+    axis.set_label_text(label(coordinate))
+    values = coordinate.values
+    measurable = (
+        values.dtype.kind in "iuf" and np.isfinite(values).all() and (np.diff(values) > 0).all()
+    )
+    if not measurable or len(values) <= 4:
+        names = [f"{v:.4g}" if isinstance(v, float) else plain(v) for v in values.tolist()]
+        centres, every = np.arange(len(values), dtype=float), len(values) // 10 + 1
+        axis.set_ticks(centres[::every], names[::every])
+        return centres, np.arange(len(values) + 1.0) - 0.5
+
+    centres = values.astype(float)
+    geometric = centres[0] > 0 and _unevenness(np.log(centres)) < _unevenness(centres) / 2
+    even = np.log(centres) if geometric else centres
+    padded = np.r_[2 * even[0] - even[1], even, 2 * even[-1] - even[-2]]
+    edges = (padded[1:] + padded[:-1]) / 2
+    if not geometric:
+        return centres, edges
+    axis.axes.set(**{"xscale" if axis is axis.axes.xaxis else "yscale": "log"})
+    _plain_log_ticks(axis, centres[0], centres[-1])
+    return centres, np.exp(edges)
+
+
+def _unevenness(values: Floats) -> float:
+    gaps = np.diff(values)
+    return float(gaps.std() / gaps.mean())
+
+
+def _log_locator(low: float, high: float) -> ticker.Locator:
+    if high < 8 * low:
+        return ticker.MaxNLocator(6, steps=[1, 2, 5, 10])
+    return ticker.LogLocator(subs=(1, 2, 5) if high < 2000 * low else (1,))
+
+
+def _plain_log_ticks(axis: Axis, low: float, high: float) -> None:
+    axis.set_major_locator(_log_locator(low, high))
+    axis.set_major_formatter(ticker.FormatStrFormatter("%g"))
+    axis.set_minor_formatter(ticker.NullFormatter())
+
+
+def _add_contours(ax: Axes, xs: Floats, ys: Floats, values: Any, log: bool) -> None:
+    shown = values[values > 0] if log else values
+    low, high = float(shown.min()), float(shown.max())
+    locator = _log_locator(low, high) if log else ticker.MaxNLocator(6)
+    levels = [level for level in locator.tick_values(low, high) if low < level < high]
+    if levels and high - low > 1e-4 * abs(high):
+        lines = ax.contour(
+            xs, ys, values, levels, colors="0.15", linewidths=0.6, linestyles="solid"
+        )
+        ax.clabel(lines, fmt="%g", fontsize=8)
