@@ -31,6 +31,11 @@ LIST(scalar);
 
 static bool always(void) { return true; }
 
+#ifdef LT_EMULATED /* the tests build x86 kernels that run anywhere */
+#define lt_cpu_runs_avx2 always
+#define lt_cpu_runs_avx512 always
+#endif
+
 const lt_backend lt_backends[] = {
 #ifdef LT_HAS_AVX512
     {"avx512", lt_cpu_runs_avx512, avx512_steppers},

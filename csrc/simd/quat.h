@@ -31,13 +31,13 @@ LT_INLINE quat quat_renormalize(quat q)
     return (quat){v3_scale(k, q.v), vf_mul(k, q.w)};
 }
 
-/* The factor that makes q.v the rotation vector of the shortest arc. Relative error 2.7e-6. */
+/* The factor that makes q.v the rotation vector of the shortest arc. Relative error 4.3e-7. */
 LT_INLINE vf quat_log_scale(quat q)
 {
     /* 2 acos(c) / sqrt(1 - c^2) for c in [0, 1] */
-    static const float fit[] = {3.141584217f,  -1.999139432f,  1.556052868f,  -1.234622060f,
-                                0.8405443679f, -0.3890552296f, 0.08464064014f};
-    return vf_flip_sign(vf_polynomial(vf_abs(q.w), fit, 6), q.w);
+    static const float fit[] = {3.141591292f, -1.999819523f,  1.566785580f,  -1.298356247f,
+                                1.021179262f, -0.6522756560f, 0.2750575953f, -0.05416317085f};
+    return vf_flip_sign(vf_polynomial(vf_abs(q.w), fit, 7), q.w);
 }
 
 /* The square of q's angle. It goes by q.v, as q.w alone is too coarse for small angles. Relative

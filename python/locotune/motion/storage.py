@@ -40,7 +40,7 @@ def save(motion: xr.Dataset, path: PathLike, *, overwrite: bool = False) -> None
                 raise ValueError(f"cannot save a variable named {name!r}. Use a name without '/'.")
             values = _storable(variable.values, f"variable {name!r}")
             dataset = file.create_dataset(name, data=values, track_order=True, **_filters(values))
-            dataset.attrs[DIMS_KEY] = _storable(np.array(variable.dims, str), "a dimension")
+            dataset.attrs.create(DIMS_KEY, np.array(variable.dims, object), dtype=h5py.string_dtype())
             dataset.attrs[COORDINATE_KEY] = np.uint8(name in motion.coords)
             _write_attributes(dataset, variable.attrs, repr(name))
 
@@ -65,16 +65,17 @@ def _storable(value: object, label: str) -> Any:
     array = np.asarray(value)
     if array.dtype.kind in "biuf":
         return array
-    texts = array.astype(object)
+    texts = array.astype(h5py.string_dtype())
     if not all(isinstance(item, str) and "\0" not in item for item in texts.flat):
         raise TypeError(
             f"cannot save {label}: only numbers and text can be stored. Convert it or drop it."
         )
-    return np.array(texts, h5py.string_dtype())
+    return texts
 
 
 def _write_attributes(node: Any, attrs: Mapping[Hashable, Any], owner: str) -> None:
     for key, value in attrs.items():
         if not isinstance(key, str) or not key or key in (VERSION_KEY, DIMS_KEY, COORDINATE_KEY):
             raise ValueError(f"cannot save attribute {key!r} of {owner}. Give it another name.")
-        node.attrs[key] = _storable(value, f"attribute {key!r} of {owner}")
+        array = _storable(value, f"attribute {key!r} of {owner}")
+        node.attrs.create(key, array, dtype=array.dtype)

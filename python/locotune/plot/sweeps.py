@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
-from matplotlib import colors, patches, ticker
+from matplotlib import colors, patches, patheffects, ticker
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 
@@ -205,4 +205,5 @@ def _add_contours(ax: Axes, xs: Floats, ys: Floats, values: Any, log: bool) -> N
         lines = ax.contour(
             xs, ys, values, levels, colors="0.15", linewidths=0.6, linestyles="solid"
         )
-        ax.clabel(lines, fmt="%g", fontsize=8)
+        for text in ax.clabel(lines, fmt="%g", fontsize=8):
+            text.set_path_effects([patheffects.withStroke(linewidth=2, foreground="white")])

@@ -1,0 +1,81 @@
+"""Measure what a sweep costs apart from its steps: memory, call overhead, import and Ctrl-C.
+
+    python benchmarks/footprint.py
+
+Memory is read from Linux's /proc.
+"""
+
+import multiprocessing
+import re
+import signal
+import statistics
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+import xarray as xr
+
+import locotune as lt
+import machine
+
+
+def status_megabytes(field):
+    return int(re.search(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
+
+
+def memory_above_result(layout, seconds):
+    """The peak of resident memory during a sweep of 2^20 sets, less the start and the result."""
+    motion = lt.Swing(duration=seconds).motion()
+    count, dims = (2**20, "set") if layout == "unrelated" else (32, None)
+    gains = ("frequency", "damping", "rotation_frequency", "rotation_damping")
+    hand = lt.PDHand(**{name: xr.DataArray(np.linspace(1, 9, count), dims=dims or name) for name in gains})
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    before = status_megabytes("VmRSS")
+    result = lt.sweep(hand, motion, progress=False)
+    return status_megabytes("VmHWM") - before - result.nbytes / 1e6
+
+
+def call_overhead():
+    motion, hand = lt.example_motion().isel(time=[0, 1]), lt.PDHand()
+    times = [machine.best_seconds({0: lambda: lt.sweep(hand, motion)}, 1)[0] for _ in range(500)]
+    return statistics.median(times)
+
+
+def import_time():
+    code = "import time, xarray; t = time.perf_counter(); import locotune; print(time.perf_counter() - t)"
+    return statistics.median(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(7))
+
+
+def interrupt_delay():
+    hand, motion = lt.PDHand(frequency=np.linspace(5, 50, 10**6)), lt.Swing(duration=3600).motion()
+    sent, delays = [], []
+
+    def interrupt():
+        sent.append(time.perf_counter())
+        signal.raise_signal(signal.SIGINT)
+
+    for wait in np.linspace(0.02, 0.5, 12):
+        threading.Timer(wait, interrupt).start()
+        try:
+            lt.sweep(hand, motion, progress=False)
+        except KeyboardInterrupt:
+            delays.append(time.perf_counter() - sent[-1])
+    return max(delays)
+
+
+def main():
+    print(f"{machine.describe()}\n\n| cost | measured |\n| --- | ---: |")
+    for layout, seconds in (("unrelated", 10), ("unrelated", 100), ("grid", 3600), ("grid", 36000)):
+        with multiprocessing.get_context("spawn").Pool(1) as fresh:
+            megabytes = fresh.apply(memory_above_result, (layout, seconds))
+        print(f"| memory above the result: a million sets ({layout}), {seconds:,} s of motion | {megabytes:.0f} MB |")
+    print(f"| a call with one set, one step and all metrics | {1000 * call_overhead():.2f} ms |")
+    print(f"| `import locotune`, after xarray | {1000 * import_time():.0f} ms |")
+    print(f"| Ctrl-C to `KeyboardInterrupt`, worst of 12 | {1000 * interrupt_delay():.0f} ms |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+"""Timing, and what the machine can do at best."""
+
+import ctypes
+import platform
+import subprocess
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from locotune import engine
+
+HERE = Path(__file__).resolve().parent
+
+
+def describe():
+    cpuinfo = Path("/proc/cpuinfo")
+    lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
+    name = next((line.split(":")[1] for line in lines if line.startswith("model name")), platform.machine())
+    return f"{name.strip()}, {engine.backend()}, {engine.thread_count()} threads"
+
+
+def best_seconds(runs, rounds=7):
+    """The best time of each callable. They take turns, so that all meet the same noise."""
+    best = dict.fromkeys(runs, float("inf"))
+    for _ in range(rounds):
+        for name, run in runs.items():
+            start = time.perf_counter()
+            run()
+            best[name] = min(best[name], time.perf_counter() - start)
+    return best
+
+
+def fma_peak():
+    """Multiply-adds per second on all threads, measured with the instruction set in use."""
+    backend, threads = engine.backend(), engine.thread_count()
+    flags = {"avx2": ["-mavx2", "-mfma"], "avx512": ["-mavx512f", "-mavx512dq"]}.get(backend, [])
+    with tempfile.TemporaryDirectory() as folder:
+        library = Path(folder, "fma_peak.so")
+        options = ["-O3", "-shared", "-fPIC", f"-DLT_{backend.upper()}", f"-I{HERE.parent / 'csrc'}"]
+        subprocess.run(["cc", *options, *flags, HERE / "fma_peak.c", "-o", library], check=True)
+        chains = ctypes.CDLL(str(library)).fma_chains
+    chains.argtypes = [ctypes.c_long, ctypes.c_float, ctypes.POINTER(ctypes.c_float)]
+    chains.restype = ctypes.c_double
+
+    def on_all_threads():
+        with ThreadPoolExecutor(threads) as pool:
+            return sum(pool.map(lambda _: chains(10**8, 0.5, ctypes.c_float()), range(threads)))
+
+    return on_all_threads() / best_seconds({"peak": on_all_threads})["peak"]

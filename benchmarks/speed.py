@@ -1,0 +1,123 @@
+"""Time `lt.sweep` of the PD hand beside its peers, in one run.
+
+    python benchmarks/speed.py [--peers FOLDER]
+
+FOLDER holds hand_peers.py, with the NumPy and tuned Numba sweeps and the synthetic case.
+"""
+
+import argparse
+import functools
+import importlib
+import sys
+from pathlib import Path
+
+import numpy as np
+import xarray as xr
+
+import hand_rivals
+import locotune as lt
+import machine
+from locotune import engine
+
+SETS, STEPS, RATE = 49152, 3000, 50
+GAINS = ("frequency", "damping", "rotation_frequency", "rotation_damping")
+METRICS = ["position_rms", "position_max", "angle_rms"]
+
+# Counted in the source, for one step of a PD hand with these metrics.
+FUSED, MULTIPLIES, ADDS = 64, 17, 8
+
+
+def locotune_sweep(position, rotation, gains, rate, threads=None, metrics=METRICS):
+    """All that a user does, from plain arrays to the result."""
+    motion = lt.make_motion(np.arange(len(position)) / rate, right=(position, rotation))
+    hand = lt.PDHand(**{name: xr.DataArray(row, dims="set") for name, row in zip(GAINS, gains, strict=True)})
+    result = lt.sweep(hand, motion, rate=rate, metrics=metrics, threads=threads, progress=False)
+    return np.array([result[name] for name in METRICS])
+
+
+def race(peers, position, rotation, gains):
+    numpy32 = functools.partial(peers.numpy_sweep, dtype=np.float32)
+    # A slow rival is given its best share of the sets, and its rate is what counts.
+    rivals = {
+        "locotune": (locotune_sweep, [SETS], 9),
+        "locotune, one thread": (functools.partial(locotune_sweep, threads=1), [SETS], 9),
+        "locotune, all ten metrics": (functools.partial(locotune_sweep, metrics=None), [SETS], 9),
+        "Numba, tuned": (peers.numba_tuned_sweep, [SETS], 9),
+        "Numba, plain": (hand_rivals.plain_numba, [4096], 2),
+        "JAX, scan": (hand_rivals.jax_scan, [1024, 8192, SETS], 2),
+        "NumPy, float32": (numpy32, [4096, 16384], 2),
+        "MuJoCo, rollout": (hand_rivals.mujoco_rollout, [128], 2),
+    }
+    truth = peers.numpy_sweep(position, rotation, gains[:, :128], RATE)
+    errors = {
+        name: abs(run(position, rotation, gains[:, :128], RATE) / truth - 1).max()
+        for name, (run, _, _) in rivals.items()
+    }
+    rates = dict.fromkeys(rivals, 0.0)
+    for rounds in (9, 2):
+        runs = {
+            (name, sets): functools.partial(run, position, rotation, gains[:, :sets], RATE)
+            for name, (run, sizes, own_rounds) in rivals.items()
+            for sets in sizes
+            if own_rounds == rounds
+        }
+        for (name, sets), seconds in machine.best_seconds(runs, rounds).items():
+            rates[name] = max(rates[name], sets * STEPS / seconds)
+
+    print("| sweep | M hand-steps/s | locotune is faster by | error against float64 |")
+    print("| --- | ---: | ---: | ---: |")
+    for name, rate in rates.items():
+        error = "another law" if name.startswith("MuJoCo") else f"{errors[name]:.0e}"
+        print(f"| {name} | {rate / 1e6:.1f} | {rates['locotune'] / rate:.2f}x | {error} |")
+    return rates["locotune"]
+
+
+def other_trackers(motion):
+    print("\n| tracker | M hand-steps/s |\n| --- | ---: |")
+    spread = xr.DataArray(np.linspace(0.5, 1, SETS), dims="set")
+    for tracker in (lt.PIDHand, lt.StablePDHand, lt.VelocityHand, lt.JointHand):
+        first = next(iter(tracker.parameters.values()))
+        hand = tracker(**dict.fromkeys([first.name, f"rotation_{first.name}"], first.default * spread))
+        run = functools.partial(lt.sweep, hand, motion, metrics=METRICS, progress=False)
+        print(f"| {tracker.__name__} | {SETS * STEPS / machine.best_seconds({0: run}, 3)[0] / 1e6:.0f} |")
+
+
+def separable_grid(motion):
+    axes = dict(zip(GAINS, [np.geomspace(10, 200, 32), np.linspace(0.5, 2, 32)] * 2, strict=True))
+    small, large = lt.PDHand(**{name: axes[name] for name in GAINS[:2]}), lt.PDHand(**axes)
+    print("\n| metrics | 32x32 | 32x32x32x32 | writing its result | ten grids and the writing |")
+    print("| --- | ---: | ---: | ---: | ---: |")
+    for label, metrics in (("three", METRICS), ("all ten", list(lt.PDHand.metrics))):
+        runs = {
+            "small": functools.partial(lt.sweep, small, motion, metrics=metrics),
+            "large": functools.partial(lt.sweep, large, motion, metrics=metrics),
+            "write": lambda metrics=metrics: [np.full(32**4, 1.0) for _ in metrics],
+        }
+        ms = [1000 * seconds for seconds in machine.best_seconds(runs, 15).values()]
+        print(f"| {label} |", *(f"{value:.1f} ms |" for value in (*ms, 10 * ms[0] + ms[2])))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--peers", type=Path, default=machine.HERE.parents[1] / "shared/peers")
+    folder = parser.parse_args().peers
+    if not (folder / "hand_peers.py").is_file():
+        parser.error(f"there is no hand_peers.py in {folder}")
+    sys.path.append(str(folder))
+    sys.dont_write_bytecode = True
+    peers = importlib.import_module("hand_peers")
+
+    print(f"{SETS:,} unrelated sets by {STEPS:,} steps on {machine.describe()}\n")
+    position, rotation, gains = peers.random_case(STEPS, SETS, RATE)
+    rate, peak = race(peers, position, rotation, gains), machine.fma_peak()
+    print(
+        f"\nMeasured FMA peak of {engine.backend()}: {2 * peak / 1e9:.0f} GFLOP/s. The sweep reaches "
+        f"{rate * (2 * FUSED + MULTIPLIES + ADDS) / (2 * peak):.0%} of it."
+    )
+    motion = lt.make_motion(np.arange(STEPS) / RATE, right=(position, rotation))
+    other_trackers(motion)
+    separable_grid(motion)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,57 @@
+import os
+import platform
+import shlex
+import sys
+
+import numpy as np
+import pytest
+
+import emulation
+import locotune as lt
+from cases import still
+
+
+def test_the_extension_under_address_and_undefined_behaviour_sanitizers(checkout, call, run_tests):
+    sanitize = "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+    build = os.environ | {"LOCOTUNE_CFLAGS": f"{sanitize} -O1 -g -fno-wrapv", "LDFLAGS": sanitize}
+    call(
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--target",
+        checkout / "site",
+        checkout,
+        env=build,
+    )
+
+    # libstdc++ has to be there from the start, or ASan cannot follow Matplotlib's exceptions.
+    preload = [
+        call("gcc", f"-print-file-name={name}").strip() for name in ("libasan.so", "libstdc++.so")
+    ]
+    env = os.environ | {
+        "LD_PRELOAD": " ".join(preload),
+        "ASAN_OPTIONS": "detect_leaks=0",  # CPython does not free everything at exit
+        "PYTHONMALLOC": "malloc",
+        "PYTHONPATH": str(checkout / "site"),
+    }
+    assert str(checkout) in call(
+        sys.executable, "-c", "import locotune._core as c; print(c)", env=env
+    )
+    run_tests("--capture=sys", "-k", "not an_hour and not test_docs", env=env)
+
+
+def test_the_pool_under_thread_sanitizer(build_driver, run_tests, monkeypatch):
+    driver = build_driver("gcc", "scalar", ["-fsanitize=thread", "-g"])
+    # ThreadSanitizer needs its fixed address layout, which newer kernels randomise away.
+    command = shlex.join(["setarch", platform.machine(), "-R", str(driver), "scalar"])
+    run_tests("tests/test_engine.py", "-k", "driver", "--driver", command)
+
+    monkeypatch.setattr("locotune._core.run", emulation.runner(command))
+    monkeypatch.setenv("LT_STOP", "1")
+    with pytest.raises(AssertionError, match=r"^stopped\n") as stop:
+        lt.sweep(
+            lt.PDHand(frequency=np.linspace(5, 50, 5000)), still(4000), threads=4, progress=False
+        )
+    assert "ThreadSanitizer" not in str(stop.value)

@@ -1,0 +1,135 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import xarray as xr
+
+import locotune as lt
+from cases import waving
+from locotune import engine
+from locotune.cli import main
+from test_files import replay
+
+PNG = b"\x89PNG"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    lt.save(waving(seconds=2, lost=[(1, 1.2)]), "take.h5")
+    Path("cut.bsor").write_bytes(replay()[:-9])
+
+    def run(line):
+        try:
+            status = main(line.split())
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_demo_can_be_run_twice(run):
+    for name in ("locotune-demo.png", "locotune-demo-2.png"):
+        status, out, _ = run("demo")
+        assert (status, "synthetic" in out, name in out) == (0, True, True)
+        assert Path(name).read_bytes().startswith(PNG)
+
+
+def test_info(run):
+    status, out, _ = run("info take.h5")
+    assert (status, "2.0 s, 181 frames" in out) == (0, True)
+    assert out.splitlines()[-1].split()[:3] == [
+        "right",
+        f"{lt.load('take.h5').tracked.mean():.1%}",
+        "1",
+    ]
+
+
+def test_convert(run):
+    Path("a.bsor").write_bytes(replay())
+    assert run("convert a.bsor a.h5")[0] == 0
+    xr.testing.assert_identical(lt.load("a.h5"), lt.load("a.bsor"))
+    assert run("convert take.h5 a.h5")[0] == 1
+    assert run("convert take.h5 a.h5 --force")[0] == 0
+    xr.testing.assert_identical(lt.load("a.h5"), lt.load("take.h5"))
+
+
+def test_sweep_to_netcdf_and_csv(run, monkeypatch):
+    monkeypatch.setattr("locotune.cli.output._CSV_ROWS_AT_ONCE", 5)
+    hand = lt.PDHand(
+        frequency=np.geomspace(5, 80, 3), damping=[1, 2], gravity=0, interpolation=True
+    )
+    expected = lt.sweep(hand, lt.load("take.h5"), rate=[50, 90], frame_rate=72)
+    line = "sweep pdhand take.h5 frequency=5:80:3:log --rate 50,90 damping=1:2:2 gravity=0 interpolation=on"
+    assert (
+        run(f"{line} frame_rate=72 -o out.nc")[0]
+        == run(f"{line} --frame-rate 72 -o out.csv")[0]
+        == 0
+    )
+    xr.testing.assert_identical(xr.load_dataset("out.nc"), expected)
+    table = expected.to_dataframe().reset_index()
+    pd.testing.assert_frame_equal(pd.read_csv("out.csv"), table, check_dtype=False, rtol=1e-8)
+    assert "open it with xarray" in run("info out.nc")[2]
+
+
+def test_one_set_prints_its_metrics_and_makes_one_row(run):
+    status, out, _ = run("sweep VelocityHand example -m settling_time,overshoot -o one.csv")
+    assert (status, "settling_time  0.02 s" in out) == (0, True)
+    assert Path("one.csv").read_text() == "settling_time,overshoot,diverged\n0.02,0,False\n"
+
+
+@pytest.mark.parametrize(
+    "axes", ["frequency=5:200:256 damping=0.2:3:192", "damping=1,2,3 gravity=0:1:1"]
+)
+def test_sweep_a_real_replay_to_a_picture(run, shared, axes):
+    Path("real.bsor").symlink_to(shared / "recordings/beatsaber-quest2.bsor")
+    assert run(f"sweep PDHand real.bsor {axes} -m position_rms -o gains.png")[0] == 0
+    assert Path("gains.png").read_bytes().startswith(PNG)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("swep", "Did you mean 'sweep'"),
+        ("info", "required: FILE"),
+        ("info absent.h5", "absent.h5: No such file"),
+        ("info .", "is a folder"),
+        ("info cut.bsor", "cut off"),
+        ("convert take.h5 take.h5 --force", "the recording itself"),
+        ("convert take.h5 absent/out.h5", "no folder absent"),
+        ("sweep PDHnd take.h5", "Did you mean 'PDHand'"),
+        ("sweep PDHand frequency=1:2:3", "name a recording"),
+        ("sweep PDHand take.h5 frequncy=1", "Did you mean 'frequency'"),
+        ("sweep PDHand take.h5 frequency", "NAME=VALUE"),
+        ("sweep PDHand take.h5 frequency=1:2", "LOW:HIGH:COUNT"),
+        ("sweep PDHand take.h5 frequency=1:2:0.1", "whole number"),
+        ("sweep PDHand take.h5 frequency=0:2:3:log", "positive"),
+        ("sweep PDHand take.h5 frequency=fast", "not a number"),
+        ("sweep PDHand take.h5 frequency=nan", "is NaN"),
+        ("sweep PDHand take.h5 frequency=1:2:1e15", "of memory"),
+        ("sweep PDHand take.h5 rate=50 --rate 90", "set twice"),
+        ("sweep PDHand take.h5 side=left", "holds only right"),
+        ("sweep PDHand take.h5 -m lagg", "Did you mean 'lag'"),
+        ("sweep PDHand take.h5 -o out.xlsx", ".nc, .csv, .png"),
+        ("sweep PDHand take.h5 -o out.png", "one or two swept parameters"),
+    ],
+)
+def test_a_mistake_gives_one_line_and_writes_nothing(run, line, message):
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    status, out, err = run(line)
+    assert status in (1, 2)
+    assert (out, err.count("\n")) == ("", 1)
+    assert message in err
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_doctor_through_python_m():
+    done = subprocess.run(
+        [sys.executable, "-m", "locotune", "doctor"], capture_output=True, text=True, check=True
+    )
+    assert f"instruction set  {engine.backend()}" in done.stdout
+    assert "HDF5" in done.stdout

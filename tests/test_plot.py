@@ -1,0 +1,95 @@
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import locotune as lt
+
+
+@pytest.fixture(autouse=True)
+def _draw_and_close():
+    settings = dict(plt.rcParams)
+    yield
+    for number in plt.get_fignums():
+        plt.figure(number).canvas.draw()
+    plt.close("all")
+    assert dict(plt.rcParams) == settings
+
+
+@pytest.fixture(scope="module")
+def result():
+    return lt.sweep(lt.StablePDHand(kp=np.geomspace(100, 40000, 24), kd=np.linspace(10, 400, 12)))
+
+
+def legend(ax):
+    return [text.get_text() for text in ax.get_legend().get_texts()]
+
+
+def test_heatmap_shows_the_values_with_units_and_marks_divergence(result):
+    _, given = plt.subplots()
+    ax = lt.plot.heatmap(result.position_rms, ax=given)
+    assert ax is given
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("kp [1/s²]", "kd [1/s]")
+    assert (ax.get_xscale(), ax.get_yscale()) == ("log", "linear")
+    assert ax.figure.axes[1].get_ylabel() == "RMS position error [m]"
+    assert_array_equal(ax.collections[0].get_array().filled(np.nan), result.position_rms.T)
+    assert legend(ax) == ["diverged"]
+
+
+def test_heatmap_sorts_and_turns_its_axes(result):
+    ax = lt.plot.heatmap(result.lag.isel(kd=[5, 0, 11, 3, 7]), x="kd")
+    assert_array_equal(
+        ax.collections[0].get_array().filled(np.nan), result.lag.isel(kd=[0, 3, 5, 7, 11])
+    )
+
+
+@pytest.mark.parametrize("metric", ["capped", "diverged", "settling_time"])
+@pytest.mark.parametrize("sets", [{}, {"kp": [-2, -1], "kd": [0]}])
+def test_heatmap_copes_with_flat_or_wholly_diverged_results(result, metric, sets):
+    shown = result[metric].isel(sets)
+    assert lt.plot.heatmap(shown).collections[0].get_array().size == shown.size
+
+
+def test_heatmap_draws_switches_and_infinities():
+    result = lt.sweep(
+        lt.PDHand(max_angular_velocity=[1, 3, 7, 20, np.inf], interpolation=[False, True])
+    )
+    ax = lt.plot.heatmap(result.angle_rms)
+    assert [tick.get_text() for tick in ax.get_xticklabels()] == ["1", "3", "7", "20", "inf"]
+    assert [tick.get_text() for tick in ax.get_yticklabels()] == ["False", "True"]
+
+
+def test_curve(result):
+    ax = lt.plot.curve(result.lag.isel(kd=0))
+    assert_array_equal(ax.lines[0].get_ydata(), result.lag.isel(kd=0))
+    assert (ax.get_title(), legend(ax)) == ("kd = 10", ["diverged"])
+
+
+def test_trajectory_of_one_set():
+    run = lt.simulate(lt.PDHand(), lt.Swing())
+    ax = lt.plot.trajectory(run)
+    assert legend(ax) == ["x", "y", "z", "target"]
+    assert_array_equal(ax.lines[2].get_ydata(), run.position.sel(axis="z"))
+
+
+def test_trajectory_compares_rates_on_the_axis_that_moves():
+    ax = lt.plot.trajectory(lt.simulate(lt.PDHand(), lt.Reach(duration=1), rate=[50, 72]))
+    assert (legend(ax), ax.get_ylabel()) == (
+        ["rate = 50", "rate = 72", "target"],
+        "Hand position [m], z",
+    )
+    assert [np.isfinite(line.get_ydata()).tolist() for line in ax.lines[:2]] == [
+        [True] * 51,
+        [True] * 73,
+    ]
+
+
+def test_wrong_arguments_say_what_to_do(result):
+    with pytest.raises(TypeError, match=r"result\.position_rms"):
+        lt.plot.heatmap(result)
+    with pytest.raises(ValueError, match="or use curve"):
+        lt.plot.heatmap(result.lag[0])
+    with pytest.raises(ValueError, match="Use simulate"):
+        lt.plot.trajectory(result)
+    with pytest.raises(ValueError, match="Did you mean 'position'"):
+        lt.plot.trajectory(lt.simulate(lt.PDHand()), "postion")
