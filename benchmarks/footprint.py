@@ -13,6 +13,7 @@ import subprocess
 import sys
 import threading
 import time
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -23,19 +24,26 @@ import machine
 
 
 def status_megabytes(field):
-    return int(re.search(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
+    return (
+        int(re.search(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
+    )
 
 
 def memory_above_result(layout, seconds):
-    """The peak of resident memory during a sweep of 2^20 sets, less the start and the result."""
+    """The peak of memory during a sweep of 2^20 sets, less the start and the result."""
     motion = lt.Swing(duration=seconds).motion()
     count, dims = (2**20, "set") if layout == "unrelated" else (32, None)
     gains = ("frequency", "damping", "rotation_frequency", "rotation_damping")
-    hand = lt.PDHand(**{name: xr.DataArray(np.linspace(1, 9, count), dims=dims or name) for name in gains})
+    hand = lt.PDHand(
+        **{name: xr.DataArray(np.linspace(1, 9, count), dims=dims or name) for name in gains}
+    )
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = status_megabytes("VmRSS")
-    result = lt.sweep(hand, motion, progress=False)
-    return status_megabytes("VmHWM") - before - result.nbytes / 1e6
+    tracemalloc.start()  # sees the arrays that reuse memory which was already resident
+    metrics = ["position_rms", "angle_rms"]
+    result = lt.sweep(hand, motion, metrics=metrics, progress=False)
+    peak = max(status_megabytes("VmHWM") - before, tracemalloc.get_traced_memory()[1] / 1e6)
+    return peak - sum(variable.nbytes for variable in result.values()) / 1e6
 
 
 def call_overhead():
@@ -45,8 +53,11 @@ def call_overhead():
 
 
 def import_time():
-    code = "import time, xarray; t = time.perf_counter(); import locotune; print(time.perf_counter() - t)"
-    return statistics.median(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(7))
+    code = "import time, xarray; t = time.perf_counter()\n"
+    code += "import locotune; print(time.perf_counter() - t)"
+    return statistics.median(
+        float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(7)
+    )
 
 
 def interrupt_delay():
@@ -71,7 +82,10 @@ def main():
     for layout, seconds in (("unrelated", 10), ("unrelated", 100), ("grid", 3600), ("grid", 36000)):
         with multiprocessing.get_context("spawn").Pool(1) as fresh:
             megabytes = fresh.apply(memory_above_result, (layout, seconds))
-        print(f"| memory above the result: a million sets ({layout}), {seconds:,} s of motion | {megabytes:.0f} MB |")
+        print(
+            f"| memory above the result: a million sets ({layout}), "
+            f"{seconds:,} s of motion | {megabytes:.0f} MB |"
+        )
     print(f"| a call with one set, one step and all metrics | {1000 * call_overhead():.2f} ms |")
     print(f"| `import locotune`, after xarray | {1000 * import_time():.0f} ms |")
     print(f"| Ctrl-C to `KeyboardInterrupt`, worst of 12 | {1000 * interrupt_delay():.0f} ms |")

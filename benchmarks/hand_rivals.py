@@ -81,7 +81,9 @@ def finish(sums, steps):
 
 def plain_numba(position, rotation, gains, rate):
     """The obvious loop, on all cores."""
-    return finish(each_set_in_turn(position, rotation, all_gains(gains, rate), 1 / rate), len(position))
+    return finish(
+        each_set_in_turn(position, rotation, all_gains(gains, rate), 1 / rate), len(position)
+    )
 
 
 @functools.partial(jax.jit, static_argnames="h")
@@ -110,12 +112,16 @@ def scan_over_steps(position, rotation, gains, h):
 
     zero = jnp.zeros_like(p)
     x, q = [zero + c for c in position[0]], [zero + c for c in rotation[0]]
-    return jax.lax.scan(step, (x, [zero] * 3, q, [zero] * 3, zero, zero, zero), (position, rotation))[0][4:]
+    return jax.lax.scan(
+        step, (x, [zero] * 3, q, [zero] * 3, zero, zero, zero), (position, rotation)
+    )[0][4:]
 
 
 def jax_scan(position, rotation, gains, rate):
     """float32, with one array for each component, which XLA fuses best."""
-    return finish(scan_over_steps(position, rotation, all_gains(gains, rate), 1 / rate), len(position))
+    return finish(
+        scan_over_steps(position, rotation, all_gains(gains, rate), 1 / rate), len(position)
+    )
 
 
 WELDED_HAND = """

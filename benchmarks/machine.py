@@ -16,7 +16,9 @@ HERE = Path(__file__).resolve().parent
 def describe():
     cpuinfo = Path("/proc/cpuinfo")
     lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
-    name = next((line.split(":")[1] for line in lines if line.startswith("model name")), platform.machine())
+    name = next(
+        (line.split(":")[1] for line in lines if line.startswith("model name")), platform.machine()
+    )
     return f"{name.strip()}, {engine.backend()}, {engine.thread_count()} threads"
 
 
@@ -37,7 +39,13 @@ def fma_peak():
     flags = {"avx2": ["-mavx2", "-mfma"], "avx512": ["-mavx512f", "-mavx512dq"]}.get(backend, [])
     with tempfile.TemporaryDirectory() as folder:
         library = Path(folder, "fma_peak.so")
-        options = ["-O3", "-shared", "-fPIC", f"-DLT_{backend.upper()}", f"-I{HERE.parent / 'csrc'}"]
+        options = [
+            "-O3",
+            "-shared",
+            "-fPIC",
+            f"-DLT_{backend.upper()}",
+            f"-I{HERE.parent / 'csrc'}",
+        ]
         subprocess.run(["cc", *options, *flags, HERE / "fma_peak.c", "-o", library], check=True)
         chains = ctypes.CDLL(str(library)).fma_chains
     chains.argtypes = [ctypes.c_long, ctypes.c_float, ctypes.POINTER(ctypes.c_float)]

@@ -135,7 +135,8 @@ def report(path, kinds):
         results = list(errors(trace, path))
     except (OSError, KeyError, TypeError, ValueError) as error:
         print(
-            f"{path.stem:26} cannot be run: {'no field ' * isinstance(error, KeyError)}{error}  FAIL"
+            f"{path.stem:26} cannot be run: {'no field ' * isinstance(error, KeyError)}{error}  "
+            "FAIL"
         )
         return False
     for check, error in results:

@@ -30,7 +30,9 @@ FUSED, MULTIPLIES, ADDS = 64, 17, 8
 def locotune_sweep(position, rotation, gains, rate, threads=None, metrics=METRICS):
     """All that a user does, from plain arrays to the result."""
     motion = lt.make_motion(np.arange(len(position)) / rate, right=(position, rotation))
-    hand = lt.PDHand(**{name: xr.DataArray(row, dims="set") for name, row in zip(GAINS, gains, strict=True)})
+    hand = lt.PDHand(
+        **{name: xr.DataArray(row, dims="set") for name, row in zip(GAINS, gains, strict=True)}
+    )
     result = lt.sweep(hand, motion, rate=rate, metrics=metrics, threads=threads, progress=False)
     return np.array([result[name] for name in METRICS])
 
@@ -77,9 +79,14 @@ def other_trackers(motion):
     spread = xr.DataArray(np.linspace(0.5, 1, SETS), dims="set")
     for tracker in (lt.PIDHand, lt.StablePDHand, lt.VelocityHand, lt.JointHand):
         first = next(iter(tracker.parameters.values()))
-        hand = tracker(**dict.fromkeys([first.name, f"rotation_{first.name}"], first.default * spread))
+        hand = tracker(
+            **dict.fromkeys([first.name, f"rotation_{first.name}"], first.default * spread)
+        )
         run = functools.partial(lt.sweep, hand, motion, metrics=METRICS, progress=False)
-        print(f"| {tracker.__name__} | {SETS * STEPS / machine.best_seconds({0: run}, 3)[0] / 1e6:.0f} |")
+        print(
+            f"| {tracker.__name__} | "
+            f"{SETS * STEPS / machine.best_seconds({0: run}, 3)[0] / 1e6:.0f} |"
+        )
 
 
 def separable_grid(motion):
@@ -98,7 +105,9 @@ def separable_grid(motion):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--peers", type=Path, default=machine.HERE.parents[1] / "shared/peers")
     folder = parser.parse_args().peers
     if not (folder / "hand_peers.py").is_file():
@@ -111,7 +120,8 @@ def main():
     position, rotation, gains = peers.random_case(STEPS, SETS, RATE)
     rate, peak = race(peers, position, rotation, gains), machine.fma_peak()
     print(
-        f"\nMeasured FMA peak of {engine.backend()}: {2 * peak / 1e9:.0f} GFLOP/s. The sweep reaches "
+        f"\nMeasured FMA peak of {engine.backend()}: {2 * peak / 1e9:.0f} GFLOP/s. "
+        "The sweep reaches "
         f"{rate * (2 * FUSED + MULTIPLIES + ADDS) / (2 * peak):.0%} of it."
     )
     motion = lt.make_motion(np.arange(STEPS) / RATE, right=(position, rotation))

@@ -11,7 +11,7 @@ TRACKERS = [lt.PDHand, lt.PIDHand, lt.StablePDHand, lt.VelocityHand, lt.JointHan
 # Stable and well damped from 50 to 120 Hz.
 GAINS = {
     lt.PDHand: {"frequency": (8, 200), "damping": (0.7, 2)},
-    lt.PIDHand: {"kp": (200, 400), "ki": (0, 1000), "kd": (25, 35), "filter_time": (0, 0.01)},
+    lt.PIDHand: {"kp": (200, 400), "ki": (400, 1000), "kd": (25, 35), "filter_time": (0, 0.01)},
     lt.StablePDHand: {"kp": (1000, 8000), "kd": (250, 400)},
     lt.VelocityHand: {"scale": (0.3, 1), "damping": (0.8, 1.1)},
     lt.JointHand: {"stiffness": (5e3, 1e5), "damping": (800, 3000)},

@@ -133,11 +133,11 @@ def step_through(model, p, h, position, rotation, tracked):
     sets, kind = len(p.gravity), type(model).__name__
     log = {n: np.full((len(position), 4 if "q" in n else 3, sets), np.nan) for n in names}
     for k in np.flatnonzero(tracked):
-        target, aim = position[k, :, None], rotation[k, :, None]
+        target, aim = position[k].reshape(3, -1), rotation[k].reshape(4, -1)
         if k == 0 or not tracked[k - 1]:
             moving, turning = Half(kind, p, False, h), Half(kind, p, True, h)
             rig = np.zeros((3, sets))
-            x, v, q, w = rig + target, moving.rig, np.repeat(aim, sets, 1), rig
+            x, v, q, w = rig + target, moving.rig, aim + np.zeros(sets), rig
         log["x0"][k], log["q0"][k] = x - rig, q
         v, a, force_limited = moving.step(rig + target - x, v)
         w, _, torque_limited = turning.step(turn_between(q, aim), w)
@@ -148,14 +148,31 @@ def step_through(model, p, h, position, rotation, tracked):
     return SimpleNamespace(**log)
 
 
-def run(model, motion, rate=50, phase=0, frame_rate=None):
+def step_through_in_windows(model, p, h, position, rotation, tracked, size=1500):
+    """The same, for a long motion without losses. A damped hand forgets its start, so windows
+    that each begin `size` steps early can run side by side. The seams are checked."""
+    steps, sets = len(position), len(p.gravity)
+    starts = np.arange(0, steps - size, size)
+    index = np.minimum(np.arange(2 * size)[:, None] + np.repeat(starts, sets), steps - 1)
+    wide = SimpleNamespace(**{name: np.tile(v, len(starts)) for name, v in vars(p).items()})
+    poses = (array[index].transpose(0, 2, 1) for array in (position, rotation))
+    log = vars(step_through(model, wide, h, *poses, tracked[: 2 * size]))
+    for name in ("x", "v", "w"):
+        assert abs(log[name][-1, :, :-sets] - log[name][size - 1, :, sets:]).max() < 1e-9
+    for name, array in log.items():
+        windows = np.split(array[size:], len(starts), axis=2)
+        log[name] = np.concatenate([array[:size, :, :sets], *windows])[:steps]
+    return SimpleNamespace(**log)
+
+
+def run(model, motion, rate=50, phase=0, frame_rate=None, stepping=step_through):
     """Traces and metrics, under the names that locotune gives them."""
     p, h, duration = paired_parameters(model), 1 / rate, float(motion.time[-1])
     steps = np.arange(int(duration * rate + 1e-6) + 1) * h
     rows = np.arange(int(duration * frame_rate + 1e-6) + 1) / frame_rate if frame_rate else steps
     held = rows[np.searchsorted(rows, steps + 1e-9) - 1]
     position, rotation, stepped = read(motion, model.side, held + phase * h)
-    log = step_through(model, p, h, position, rotation, stepped)
+    log = stepping(model, p, h, position, rotation, stepped)
 
     shown = np.searchsorted(steps, rows + 1e-9) - 1
     target, aim, tracked = read(motion, model.side, rows + phase * h)

@@ -220,7 +220,8 @@ def test_a_lazy_grid_may_exceed_memory():
 
 
 def test_importing_loads_no_heavy_extra():
-    code = "import sys, xarray; old = set(sys.modules); import locotune; print(*set(sys.modules) - old)"
+    code = "import sys, xarray; old = set(sys.modules)\n"
+    code += "import locotune; print(*set(sys.modules) - old)"
     added = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout

@@ -64,7 +64,8 @@ def test_sweep_to_netcdf_and_csv(run, monkeypatch):
         frequency=np.geomspace(5, 80, 3), damping=[1, 2], gravity=0, interpolation=True
     )
     expected = lt.sweep(hand, lt.load("take.h5"), rate=[50, 90], frame_rate=72)
-    line = "sweep pdhand take.h5 frequency=5:80:3:log --rate 50,90 damping=1:2:2 gravity=0 interpolation=on"
+    line = "sweep pdhand take.h5 frequency=5:80:3:log --rate 50,90 damping=1:2:2"
+    line += " gravity=0 interpolation=on"
     assert (
         run(f"{line} frame_rate=72 -o out.nc")[0]
         == run(f"{line} --frame-rate 72 -o out.csv")[0]

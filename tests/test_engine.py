@@ -120,9 +120,7 @@ def test_paired_sets_with_the_same_rate_share_a_call(engine_calls):
     hand, rates = random_hand(lt.PDHand, count=30), paired(np.tile([90, 50, 50], 10))
     result = lt.sweep(hand, MOTION, rate=rates)
     assert engine_calls == [20, 10]
-    xr.testing.assert_equal(
-        result, lt.sweep(hand, MOTION, rate=[50, 90]).sel(rate=rates)
-    )
+    xr.testing.assert_equal(result, lt.sweep(hand, MOTION, rate=[50, 90]).sel(rate=rates))
 
 
 @pytest.mark.parametrize("verb", [lt.sweep, lt.simulate])

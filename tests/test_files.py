@@ -30,7 +30,7 @@ def replay(times=(0, 0, 0.1, 0.2), player="Player", counted=len, modifiers="", v
         map(text, ["1", "2", "3", "7654321"])
     )
     header += text(player, counted) + b"".join(
-        map(text, "steam OpenVR Hat Wands hash Song Map Easy".split())
+        map(text, ["steam", "OpenVR", "Hat", "Wands", "hash", "Song", "Map", "Easy"])
     )
     header += bytes(4) + text("Standard") + text("Room") + text(modifiers) + bytes(21)
     frames = [

@@ -86,7 +86,11 @@ def test_step_response(backend, tracker, limits):
 @functools.cache
 def hour(tracker):
     hand, motion = random_hand(tracker, count=3), waving(seconds=3600, rate=72, room=4)
-    return hand, motion, reference.run(hand, motion)[METRICS]
+    return (
+        hand,
+        motion,
+        reference.run(hand, motion, stepping=reference.step_through_in_windows)[METRICS],
+    )
 
 
 def test_an_hour_at_room_scale(backend, tracker):

@@ -135,7 +135,7 @@ class Job:
     ) -> int:
         stepper = self.model._stepper
         params = tuple(
-            np.broadcast_to(grid.swept[p.name], each.shape).flat[sets]
+            _take(grid.swept[p.name], each.shape, sets)
             if p.name in grid.swept and p.parts & each.parts
             else np.array(grid.fixed.get(p.name, p.default), np.float64)
             for p in stepper.parameters
@@ -183,6 +183,12 @@ class Job:
             for name, flat in each.traces.items():
                 arrays[name] = flat.reshape(grid.shape + flat.shape[1:])
         return {name: arrays[name] for name in self.outputs()}
+
+
+def _take(values: Floats, shape: Shape, sets: slice | Indices) -> Floats:
+    if values.shape == shape and values.flags.c_contiguous:
+        return values.reshape(-1)[sets]
+    return np.broadcast_to(values, shape).flat[sets]
 
 
 def _bits(mask: int) -> Iterable[int]:

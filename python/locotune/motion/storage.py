@@ -40,7 +40,9 @@ def save(motion: xr.Dataset, path: PathLike, *, overwrite: bool = False) -> None
                 raise ValueError(f"cannot save a variable named {name!r}. Use a name without '/'.")
             values = _storable(variable.values, f"variable {name!r}")
             dataset = file.create_dataset(name, data=values, track_order=True, **_filters(values))
-            dataset.attrs.create(DIMS_KEY, np.array(variable.dims, object), dtype=h5py.string_dtype())
+            dataset.attrs.create(
+                DIMS_KEY, np.array(variable.dims, object), dtype=h5py.string_dtype()
+            )
             dataset.attrs[COORDINATE_KEY] = np.uint8(name in motion.coords)
             _write_attributes(dataset, variable.attrs, repr(name))
 

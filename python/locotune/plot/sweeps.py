@@ -187,7 +187,9 @@ def _unevenness(values: Floats) -> float:
 def _log_locator(low: float, high: float) -> ticker.Locator:
     if high < 8 * low:
         return ticker.MaxNLocator(6, steps=[1, 2, 5, 10])
-    return ticker.LogLocator(subs=(1, 2, 5) if high < 2000 * low else (1,))
+    return ticker.LogLocator(
+        subs=(1, 2, 5) if high < 100 * low else (1, 3) if high < 1e4 * low else (1,)
+    )
 
 
 def _plain_log_ticks(axis: Axis, low: float, high: float) -> None:

@@ -1,0 +1,43 @@
+"""Write reference.md from the tables that the models and scripts declare."""
+
+from pathlib import Path
+
+import locotune as lt
+from locotune.parameters import Parameterized
+
+PAGE = Path(__file__).with_name("reference.md")
+
+
+def table(*rows):
+    lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def section(cls):
+    def default(p):
+        return str(p.typed(p.default)) if p.kind == "switch" else f"{p.default:.6g}"
+
+    rows = [(f"`{p.name}`", default(p), p.limits, p.doc) for p in cls.parameters.values()]
+    parts = [f"## {cls.__name__}", cls.__doc__.split("\n\n")[0]]
+    parts.append(table(("parameter", "default", "range", "meaning"), *rows))
+    if issubclass(cls, lt.Model):
+        parts.append(
+            "Metrics: " + ", ".join(f"`{m.name}` ({m.unit})" for m in cls.metrics.values()) + "."
+        )
+    return "\n\n".join(parts)
+
+
+def page():
+    exported = [getattr(lt, name) for name in lt.__all__]
+    classes = [
+        c for c in exported if isinstance(c, type) and issubclass(c, Parameterized) and c.parameters
+    ]
+    classes.sort(key=lambda cls: (not issubclass(cls, lt.Model), cls.__module__))
+    opening = (
+        "# Reference\n\nWritten by `python docs/generate.py`. Every parameter here can be swept."
+    )
+    return "\n\n".join([opening, *map(section, classes)]) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
