@@ -27,6 +27,7 @@ test-slow: $(VENV)/has-test
 bench: $(VENV)/has-bench
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/footprint.py
+	$(BIN)/python benchmarks/climbing.py
 
 format: $(VENV)/has-test
 	$(BIN)/ruff check --select I --fix .

@@ -98,7 +98,7 @@ def test_any_allowed_parameters_give_numbers_or_diverge(data):
 def engine_calls(monkeypatch):
     """The number of sets in each call of the C engine."""
     calls, run = [], _core.run
-    monkeypatch.setattr(_core, "run", lambda *args: (calls.append(len(args[6])), run(*args)))
+    monkeypatch.setattr(_core, "run", lambda *args: calls.append(len(args[6])) or run(*args))
     return calls
 
 

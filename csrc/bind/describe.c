@@ -26,7 +26,7 @@ static PyObject *backend_row(const void *rows, int i)
 static PyObject *param_row(const void *rows, int i)
 {
     static const char *const kinds[] = {
-        [LT_REAL] = "real", [LT_WHOLE] = "whole", [LT_SWITCH] = "switch"};
+        [LT_REAL] = "real", [LT_WHOLE] = "whole", [LT_SWITCH] = "switch", [LT_CHOICE] = "choice"};
     const lt_param_info *p = (const lt_param_info *)rows + i;
     return Py_BuildValue("ssdddssI", p->name, p->unit, p->preset, p->low, p->high, p->doc,
                          kinds[p->kind], p->parts);

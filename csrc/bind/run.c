@@ -148,7 +148,10 @@ PyObject *lt_py_run(PyObject *module, PyObject *args)
     }
 
     poll_context context = {PyEval_SaveThread(), report};
-    bool finished = lt_run_batch(&batch, threads, poll_python, &context);
+    lt_outcome outcome = lt_run_batch(&batch, threads, poll_python, &context);
     PyEval_RestoreThread(context.thread);
-    return finished ? Py_NewRef(Py_None) : NULL;
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    return outcome.finished ? Py_NewRef(Py_None) : Py_BuildValue("ns", (Py_ssize_t)outcome.set, outcome.reason);
 }

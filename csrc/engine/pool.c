@@ -3,6 +3,7 @@
 #include "engine/cpu.h"
 #include "engine/threads.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define POLL_SECONDS 0.05
@@ -13,6 +14,7 @@ typedef struct {
     lt_monitor monitor; /* guards the rest */
     size_t claimed, finished;
     bool stopped;
+    lt_outcome outcome;
 } pool;
 
 struct lt_worker {
@@ -50,6 +52,18 @@ bool lt_keep_going(const lt_tile *tile)
         poll_if_due(worker, finished);
     }
     return !stopped;
+}
+
+void lt_refuse(const lt_tile *tile, int set, const char *reason)
+{
+    pool *p = tile->worker->pool;
+    lt_monitor_lock(&p->monitor);
+    if (!p->stopped) {
+        p->stopped = true;
+        p->outcome.set = tile->first + (size_t)set;
+        snprintf(p->outcome.reason, sizeof p->outcome.reason, "%s", reason);
+    }
+    lt_monitor_unlock(&p->monitor);
 }
 
 /* Count the tile as finished and replace it with the next. False when none is left. */
@@ -109,10 +123,10 @@ static size_t tile_size(const lt_batch *batch, size_t threads)
     return divide_up(batch->sets, tiles * lanes) * lanes;
 }
 
-bool lt_run_batch(const lt_batch *batch, int threads, lt_poll poll, void *context)
+lt_outcome lt_run_batch(const lt_batch *batch, int threads, lt_poll poll, void *context)
 {
     if (batch->sets == 0) {
-        return true;
+        return (lt_outcome){.finished = true};
     }
     pool p = {.batch = batch, .tile_size = tile_size(batch, (size_t)threads)};
     lt_monitor_init(&p.monitor);
@@ -138,5 +152,6 @@ bool lt_run_batch(const lt_batch *batch, int threads, lt_poll poll, void *contex
     }
     free(helpers);
     lt_monitor_destroy(&p.monitor);
-    return !p.stopped;
+    p.outcome.finished = !p.stopped;
+    return p.outcome;
 }

@@ -10,8 +10,14 @@
  * number of sets finished. Returning false stops the run. */
 typedef bool (*lt_poll)(void *context, size_t finished);
 
-/* False if `poll` stopped the run. The caller works too, and its helpers live only for this call:
+typedef struct {
+    bool finished;
+    char reason[LT_REASON_SIZE]; /* empty unless a stepper refused `set` */
+    size_t set;
+} lt_outcome;
+
+/* The caller works too, and its helpers live only for this call:
  * so nothing is shared between calls, and there is nothing to mend after a fork. */
-bool lt_run_batch(const lt_batch *batch, int threads, lt_poll poll, void *context);
+lt_outcome lt_run_batch(const lt_batch *batch, int threads, lt_poll poll, void *context);
 
 #endif

@@ -9,7 +9,9 @@
     X(pid_hand, backend) \
     X(stable_pd_hand, backend) \
     X(velocity_hand, backend) \
-    X(joint_hand, backend)
+    X(joint_hand, backend) \
+    X(spring_climb, backend) \
+    X(gorilla_climb, backend)
 /* clang-format on */
 
 #define DECLARE(name, backend) extern const lt_stepper LT_SYMBOL(name, backend);

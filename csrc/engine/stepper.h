@@ -15,8 +15,10 @@
 #define LT_MAX_PARAMS 96
 #define LT_MAX_OUTPUTS 32
 #define LT_MAX_TABLES 16
+#define LT_REASON_SIZE 160
 
-typedef enum { LT_REAL, LT_WHOLE, LT_SWITCH } lt_kind;
+/* A choice is not swept: the Python class sets it, to one value for the whole batch. */
+typedef enum { LT_REAL, LT_WHOLE, LT_SWITCH, LT_CHOICE } lt_kind;
 
 typedef struct {
     const char *name, *unit;
@@ -96,6 +98,9 @@ struct lt_stepper {
 
 /* A stepper asks this about once a millisecond, and returns at once on false. */
 bool lt_keep_going(const lt_tile *tile);
+
+/* Stop the whole run, because this set of the tile makes no sense. */
+void lt_refuse(const lt_tile *tile, int set, const char *reason);
 
 /* Fill a struct made with LT_PARAM_FIELD. Spare lanes of a last vector repeat the last set. */
 static inline void lt_read_params(const lt_tile *tile, int set, void *params, size_t size)

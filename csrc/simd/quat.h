@@ -76,6 +76,16 @@ LT_INLINE quat quat_exp(vec3 turn, float sign)
     return (quat){v3_scale(vf_polynomial(angle2, sine, 3), turn), vf_polynomial(angle2, cosine, 4)};
 }
 
+/* Where the rotation takes the x, y and z axes. */
+LT_INLINE void quat_axes(quat q, vec3 *axes)
+{
+    vec3 v = q.v, twice = v3_add(v, v), w = v3_scale(q.w, twice);
+    vf c = vf_fnma(twice.z, v.z, vf_fnma(twice.y, v.y, vf_fnma(twice.x, v.x, vf_set(1.0f))));
+    axes[0] = v3_fma(twice.x, v, (vec3){c, w.z, vf_neg(w.y)});
+    axes[1] = v3_fma(twice.y, v, (vec3){vf_neg(w.z), c, w.x});
+    axes[2] = v3_fma(twice.z, v, (vec3){w.y, vf_neg(w.x), c});
+}
+
 LT_INLINE void quat_get(const quat *q, int lane, double *value)
 {
     v3_get(&q->v, lane, value);

@@ -29,9 +29,12 @@
 LT_INLINE vf vf_zero(void) { return vf_set(0.0f); }
 LT_INLINE vf vf_neg(vf a) { return vf_flip_sign(a, vf_set(-1.0f)); }
 LT_INLINE vf vf_clamp(vf a, vf low, vf high) { return vf_min(vf_max(a, low), high); }
+LT_INLINE vf vf_limit(vf a, vf most) { return vf_clamp(a, vf_neg(most), most); }
 LT_INLINE vmask vf_gt(vf a, vf b) { return vf_lt(b, a); }
 LT_INLINE vmask vf_ge(vf a, vf b) { return vf_le(b, a); }
 LT_INLINE vmask vm_none(void) { return vf_lt(vf_zero(), vf_zero()); }
+LT_INLINE vmask vm_all(void) { return vf_le(vf_zero(), vf_zero()); }
+LT_INLINE vmask vm_not(vmask mask) { return vm_and_not(vm_all(), mask); }
 
 /* A switch is stored as 0 or 1. */
 LT_INLINE vmask vf_is_on(vf flag) { return vf_gt(flag, vf_zero()); }
@@ -45,6 +48,17 @@ LT_INLINE vf vf_polynomial(vf x, const float *c, int degree)
         sum = vf_fma(sum, x, vf_set(c[i]));
     }
     return sum;
+}
+
+/* exp(-x) for x >= 0, to within 1e-6: a Taylor series for exp(x / 8), raised to the power -8. */
+LT_INLINE vf vf_decay(vf x)
+{
+    static const float series[] = {1, 1, 1 / 2.0f, 1 / 6.0f, 1 / 24.0f, 1 / 120.0f, 1 / 720.0f};
+    vf power = vf_polynomial(vf_mul(x, vf_set(0.125f)), series, 6);
+    for (int i = 0; i < 3; i++) {
+        power = vf_mul(power, power);
+    }
+    return vf_div(vf_set(1.0f), power);
 }
 
 /* One lane at a time, for setting up and reading out. */

@@ -41,6 +41,17 @@ LT_INLINE vec3 v3_fnma(vf k, vec3 a, vec3 b)
 
 LT_INLINE vf v3_dot(vec3 a, vec3 b) { return vf_fma(a.z, b.z, vf_fma(a.y, b.y, vf_mul(a.x, b.x))); }
 LT_INLINE vf v3_length2(vec3 a) { return v3_dot(a, a); }
+LT_INLINE vf v3_length(vec3 a) { return vf_sqrt(v3_length2(a)); }
+
+LT_INLINE vec3 v3_cross(vec3 a, vec3 b)
+{
+    return (vec3){vf_fnma(a.z, b.y, vf_mul(a.y, b.z)), vf_fnma(a.x, b.z, vf_mul(a.z, b.x)), vf_fnma(a.y, b.x, vf_mul(a.x, b.y))};
+}
+
+LT_INLINE vec3 v3_flip_sign(vec3 a, vf sign)
+{
+    return (vec3){vf_flip_sign(a.x, sign), vf_flip_sign(a.y, sign), vf_flip_sign(a.z, sign)};
+}
 
 LT_INLINE vec3 v3_select(vmask mask, vec3 yes, vec3 no)
 {

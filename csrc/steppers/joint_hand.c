@@ -51,11 +51,10 @@ LT_INLINE hand_step law_constrain(law *l, hand_error error, hand_step step)
 {
     vec3 asked = v3_fnma(l->d, v3_add(step.stride, l->unfed), error_times(error, l->p));
     vf largest = vf_max(vf_abs(asked.x), vf_max(vf_abs(asked.y), vf_abs(asked.z)));
-    vf low = vf_neg(l->limit), high = l->limit;
-    vec3 given = {vf_clamp(asked.x, low, high), vf_clamp(asked.y, low, high),
-                  vf_clamp(asked.z, low, high)};
+    vf most = l->limit;
+    vec3 given = {vf_limit(asked.x, most), vf_limit(asked.y, most), vf_limit(asked.z, most)};
     return (hand_step){v3_add(step.stride, given), given,
-                       vm_or(step.limited, vf_gt(largest, high))};
+                       vm_or(step.limited, vf_gt(largest, most))};
 }
 
 #include "steppers/hand/kernel.h"

@@ -4,12 +4,16 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from locotune import scenes, shapes
 from locotune._version import __version__
 from locotune.batch import simulate, sweep
 from locotune.errors import FormatError, TooLargeError
+from locotune.models.climbers import Cube, GorillaClimb, SpringClimb
+from locotune.models.drag import ConstantDrag, ExponentialDrag, InverseDrag, PiecewiseDrag
 from locotune.models.hands import JointHand, PDHand, PIDHand, StablePDHand, VelocityHand
 from locotune.models.model import Model
-from locotune.models.tracker import HandState
+from locotune.models.state import ClimbState, HandState
+from locotune.motion import gestures
 from locotune.motion.example import example_motion
 from locotune.motion.readers import load
 from locotune.motion.resampling import resample
@@ -18,14 +22,22 @@ from locotune.motion.scripted import Reach, Sine, Step, Swing
 from locotune.motion.storage import save
 
 __all__ = [
+    "ClimbState",
+    "ConstantDrag",
+    "Cube",
+    "ExponentialDrag",
     "FormatError",
+    "GorillaClimb",
     "HandState",
+    "InverseDrag",
     "JointHand",
     "Model",
     "PDHand",
     "PIDHand",
+    "PiecewiseDrag",
     "Reach",
     "Sine",
+    "SpringClimb",
     "StablePDHand",
     "Step",
     "Swing",
@@ -33,11 +45,14 @@ __all__ = [
     "VelocityHand",
     "__version__",
     "example_motion",
+    "gestures",
     "load",
     "make_motion",
     "plot",
     "resample",
     "save",
+    "scenes",
+    "shapes",
     "simulate",
     "sweep",
 ]

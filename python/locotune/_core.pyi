@@ -36,8 +36,11 @@ def run(
     threads: int,
     report: Callable[[int], object],
     /,
-) -> None:
-    """Fill `diverged`, `metrics` and `traces`; `report` hears how many sets are finished."""
+) -> tuple[int, str] | None:
+    """Fill `diverged`, `metrics` and `traces`; `report` hears how many sets are finished.
+
+    If the stepper refuses a set, this returns its index and the reason.
+    """
 
 def track_poses(track: _Track, times: _Floats, /) -> tuple[_Floats, _Flags]:
     """Position and rotation at each time (NaN if lost), and whether it is tracked."""

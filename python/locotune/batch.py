@@ -123,9 +123,12 @@ def _run(
     shared = feed.values | {
         name: clock.PARAMETERS[name].check(v, verb) for name, v in timing.items()
     }
-    values = model.values | shared
-    grid = Grid.of(values)
-    coords = coordinates(values, {**model.parameters, **feed.parameters, **clock.PARAMETERS})
+    parameters, values = {**model.parameters, **feed.parameters, **clock.PARAMETERS}, model.values
+    for prefix, owned in model._owned().items():
+        rows, own_values = owned._under(prefix)
+        parameters, values = parameters | rows, values | own_values
+    values |= shared
+    grid, coords = Grid.of(values), coordinates(values, parameters)
 
     times = _all_times(feed, grid, tuple(shared)) if tracing else None
     # Dask runs chunks side by side, so each takes one thread unless told otherwise.
@@ -142,7 +145,7 @@ def _run(
 
 def _metric_names(model: Model, metrics: str | Iterable[str] | None) -> tuple[str, ...]:
     if metrics is None:
-        return tuple(model.metrics)
+        return tuple(name for name in model.metrics if not model._lacks(name))
     if not isinstance(metrics, Iterable):
         raise TypeError(f"metrics must be a name or a list of names, not {metrics!r}.")
     names = [metrics] if isinstance(metrics, str) else list(metrics)
@@ -153,6 +156,8 @@ def _metric_names(model: Model, metrics: str | Iterable[str] | None) -> tuple[st
             raise ValueError(
                 f"{type(model).__name__} has no metric {name!r}. {suggestion(name, model.metrics)}"
             )
+        if need := model._lacks(name):
+            raise ValueError(f"the metric {name!r} needs {need}.")
     return tuple(name for name in dict.fromkeys(names) if name != "diverged")
 
 
@@ -185,7 +190,8 @@ def _label(job: Job, grid: Grid, arrays: dict[str, Any]) -> dict[str, xr.Variabl
     variables = {}
     if job.times is not None:
         for trace in job.model._stepper.traces:
-            variables[trace.name] = _trace_variable(trace, grid.dims, arrays[trace.name])
+            if not job.model._lacks(trace.name):
+                variables[trace.name] = _trace_variable(trace, grid.dims, arrays[trace.name])
         variables |= _traced_input(job, job.times, grid)
     for name in job.metrics:
         metric = job.model.metrics[name]

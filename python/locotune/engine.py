@@ -42,6 +42,11 @@ class Stepper:
         for metric in self.metrics.values():
             self.all_parts |= metric.parts
 
+    def owned_by(self, prefix: str) -> dict[str, Parameter]:
+        """The parameters that users give to another object, by the names they have there."""
+        rows = (p for p in self.parameters if p.name.startswith(prefix) and p.kind != "choice")
+        return {(name := p.name.removeprefix(prefix)): p._replace(name=name) for p in rows}
+
 
 def backends() -> dict[str, int]:
     """The instruction sets that this machine can run, fastest first, with their lane counts."""

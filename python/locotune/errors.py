@@ -1,7 +1,7 @@
 """The package's exceptions, and the wording that its messages share."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class FormatError(ValueError):
@@ -19,3 +19,11 @@ def suggestion(name: object, known: Iterable[str]) -> str:
     if near:
         return f"Did you mean {by_lower_case[near[0]]!r}?"
     return f"Choose from {', '.join(by_lower_case.values())}."
+
+
+def check_choice(value: object, known: Sequence[str], label: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{label} must be one of {', '.join(map(repr, known))}, not {value!r:.60}.")
+    if value not in known:
+        raise ValueError(f"{label} is {value!r}. {suggestion(value, known)}")
+    return value

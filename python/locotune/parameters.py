@@ -24,7 +24,7 @@ class Parameter(NamedTuple):
     low: float
     high: float
     doc: str
-    kind: str = "real"  # or "whole" or "switch"
+    kind: str = "real"  # or "whole", "switch", or "choice" for one that a class sets itself
     parts: int = 0  # of its stepper, as bits
 
     @property
@@ -119,6 +119,10 @@ class Parameterized:
     __signature__: ClassVar[inspect.Signature]
     _given: dict[str, Value]
 
+    def __init_subclass__(cls, parameters: tuple[Parameter, ...] = ()) -> None:
+        if parameters:
+            cls._declare(*parameters)
+
     @classmethod
     def _declare(cls, *parameters: Parameter) -> None:
         """Give a class its parameters, and the signature and docstring that follow from them."""
@@ -149,6 +153,31 @@ class Parameterized:
                 raise TypeError(f"{owner} has no parameter {name!r}. {hint}")
             given[name] = self.parameters[name].check(value, owner)
         self.__dict__["_given"] = given
+        self._validate()
+
+    def _validate(self) -> None:
+        """Refuse values that are each in range but do not go together."""
+
+    def _arguments(self) -> dict[str, Any]:
+        return self._given | self._options()
+
+    def _swept(self) -> list[str]:
+        return [name for name, value in self._given.items() if is_swept(value)]
+
+    def _require_fixed(self, needer: str) -> None:
+        for name in self._swept():
+            raise ValueError(f"{type(self).__name__}: {name} is swept, and {needer} one value.")
+
+    def _under(self, prefix: str) -> tuple[dict[str, Parameter], dict[str, Value]]:
+        """The parameters and their values, under the names that they have in an owner's sweep."""
+        values = self.values
+        parameters = {prefix + name: self.parameters[name] for name in values}
+        return parameters, dict(zip(parameters, values.values(), strict=True))
+
+    def _fixed(self, prefix: str, values: Mapping[str, Any]) -> Self:
+        """The object with one value, from an owner's sweep, for each parameter that is swept."""
+        changes = {name: values[prefix + name] for name in self._swept()}
+        return self.replace(**changes) if changes else self
 
     def _options(self) -> dict[str, Any]:
         """The keyword arguments that are not numbers."""
@@ -164,9 +193,9 @@ class Parameterized:
         }
         return {name: getattr(self, name) for name in self._given} | rest
 
-    def replace(self, **changes: Any) -> Self:
+    def replace(self, /, **changes: Any) -> Self:
         """A copy with some parameters changed."""
-        return type(self)(**(self._given | self._options() | changes))
+        return type(self)(**(self._arguments() | changes))
 
     def __getattr__(self, name: str) -> Any:
         if name not in self.parameters:
@@ -199,7 +228,7 @@ class Parameterized:
         return hash((type(self), scalars))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuild, (type(self), self._given | self._options())
+        return _rebuild, (type(self), self._arguments())
 
     def __repr__(self) -> str:
         defaults = self.__signature__.parameters

@@ -73,7 +73,7 @@ class Job:
                 for each in passes:
                     for sets in select(each.shape, group_shape, places, self._slab(grid)):
                         count = self._run_slab(
-                            grid, each, sets, rows, values["rate"], tables, progress.report
+                            grid, each, sets, rows, values, tables, progress.report
                         )
                         progress.advance(count)
                 del tables  # or two long inputs would be alive at once
@@ -129,15 +129,15 @@ class Job:
         each: _Pass,
         sets: slice | Indices,
         rows: Indices | None,
-        rate: float,
+        values: Mapping[str, float],
         tables: Tables,
         report: Callable[[int], None],
     ) -> int:
-        stepper = self.model._stepper
+        stepper, fixed = self.model._stepper, grid.fixed | self.model._choices()
         params = tuple(
             _take(grid.swept[p.name], each.shape, sets)
             if p.name in grid.swept and p.parts & each.parts
-            else np.array(grid.fixed.get(p.name, p.default), np.float64)
+            else np.array(fixed.get(p.name, p.default), np.float64)
             for p in stepper.parameters
         )
         # A slice is a view, which the engine fills in place; anything else is copied back.
@@ -145,10 +145,10 @@ class Job:
         diverged = each.diverged[sets]
         metrics = {name: array[sets] for name, array in each.metrics.items()}
         traces = {name: array[cells] for name, array in each.traces.items()}
-        _core.run(
+        refusal = _core.run(
             stepper.name,
             engine.backend(),
-            rate,
+            values["rate"],
             each.parts,
             params,
             tuple(tables.get(t.name, np.empty((0, t.columns), t.dtype)) for t in stepper.tables),
@@ -158,6 +158,14 @@ class Job:
             engine.thread_count(self.threads),
             report,
         )
+        if refusal:
+            index, reason = refusal
+            own = {
+                p.name: v[index] for p, v in zip(stepper.parameters, params, strict=True) if v.ndim
+            }
+            where = ", ".join(f"{k}={v:g}" for k, v in {**own, **values}.items() if k in grid.swept)
+            name = type(self.model).__name__ + (f" at {where}" if where else "")
+            raise ValueError(f"{name}: {self.feed.explain(reason, values)}.")
         if not isinstance(cells, slice):
             each.diverged[sets] = diverged
             for name, array in metrics.items():

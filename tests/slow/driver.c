@@ -76,8 +76,9 @@ int main(int argc, char **argv)
         batch.traces[i] = read_blob().data;
     }
 
-    if (!lt_run_batch(&batch, (int)job.threads, poll, NULL)) {
-        fputs("stopped\n", stderr);
+    lt_outcome outcome = lt_run_batch(&batch, (int)job.threads, poll, NULL);
+    if (!outcome.finished) {
+        fprintf(stderr, "stopped\n%s", outcome.reason);
         return 3;
     }
     for (int i = first_output; i < blob_count; i++) {

@@ -41,20 +41,22 @@ def _printable(cell: object) -> str:
     return text.encode(encoding, "replace").decode(encoding)
 
 
-def print_best(result: xr.Dataset, metric: str) -> None:
-    """Print the set whose `metric` is nearest zero, with all its metrics."""
-    diverged = int(result["diverged"].sum())
-    print(f"{result['diverged'].size:,} sets of {result.attrs['model']}, {diverged:,} diverged")
-    if diverged == result["diverged"].size:
+def print_extremes(result: xr.Dataset, metric: str) -> None:
+    """Print the sets with the lowest and the highest `metric`, and all their metrics."""
+    sets, diverged = result["diverged"].size, int(result["diverged"].sum())
+    print(f"{sets:,} set{'s' * (sets > 1)} of {result.attrs['model']}, {diverged:,} diverged")
+    if diverged == sets:
         return
-    score = np.abs(result[metric].values)
-    lowest = np.unravel_index(np.argmax(score == np.nanmin(score)), score.shape)
-    best = result.isel(dict(zip(result[metric].dims, lowest, strict=True)))
-    if best.coords:
-        print(
-            f"lowest {metric} at", ", ".join(f"{k}={float(v):.4g}" for k, v in best.coords.items())
-        )
-    print_table(("", name, with_unit(best[name])) for name in best.data_vars if name != "diverged")
+    score = result[metric].values
+    extremes = []
+    for pick in (np.nanmin, np.nanmax)[:sets]:
+        index = np.unravel_index(np.argmax(score == pick(score)), score.shape)
+        extremes.append(result.isel(dict(zip(result[metric].dims, index, strict=True))))
+    names = [*result.coords, *(name for name in result.data_vars if name != "diverged")]
+    heading = [("", f"lowest {metric}", f"highest {metric}")] if sets > 1 else []
+    print_table(
+        [*heading, *((name, *(with_unit(one[name]) for one in extremes)) for name in names)]
+    )
 
 
 def with_unit(value: xr.DataArray) -> str:

@@ -5,8 +5,10 @@ Each setting is one of:
   NAME=A,B,C               these values
   NAME=LOW:HIGH:COUNT      evenly spaced values
   NAME=LOW:HIGH:COUNT:log  geometrically spaced values
-NAME is a parameter of the model, or rate, phase or frame_rate. For example:
+NAME is a parameter of the model; rate, phase or frame_rate; or a parameter of the model's scene,
+drag curve or cube, or of a scripted input, after its owner's name. For example:
   locotune sweep PDHand take.bsor frequency=5:200:256:log damping=0.2:3:192 -o gains.png
+  locotune sweep SpringClimb WallPush scene=Wall input_depth=0.1:0.4:16 climb_drag=100:600:32
 """
 
 import argparse
@@ -16,9 +18,7 @@ from typing import Any
 import numpy as np
 
 import locotune as lt
-from locotune import memory
-from locotune.cli import output
-from locotune.errors import suggestion
+from locotune.cli import output, settings
 from locotune.models.model import MODELS
 from locotune.motion import clock
 
@@ -29,13 +29,12 @@ _FLAGS = {
     "frame_rate": "score the hand as drawn on a display of this rate",
     "side": "left or right (default: right)",
 }
-_SWITCH_WORDS = {"true": 1.0, "on": 1.0, "false": 0.0, "off": 0.0}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help=", ".join(MODELS))
     parser.add_argument(
-        "file", metavar="FILE", type=Path, help="a recording, or 'example' for the built-in motion"
+        "file", metavar="FILE", type=Path, help="a recording, 'example', or a script such as Stride"
     )
     parser.add_argument(
         "settings", metavar="NAME=LOW:HIGH:COUNT", nargs="*", default=[], help="see above"
@@ -52,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--metrics",
         action="append",
         metavar="NAME,...",
-        help="compute only these; the first is drawn and ranked (default: all, position_rms first)",
+        help="compute only these; the first is drawn and ranked (default: all)",
     )
     for name, meaning in _FLAGS.items():
         parser.add_argument(f"--{name.replace('_', '-')}", help=meaning)
@@ -60,66 +59,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_force(parser)
 
 
-def _number(text: str, setting: str) -> float:
-    try:
-        return float(_SWITCH_WORDS.get(text.strip().lower(), text))
-    except ValueError:
+def _input(file: Path, own: dict[str, Any]) -> Any:
+    """A recording; or else the built-in example, or a script with its own settings."""
+    name = str(file)
+    if not file.is_file() and name.lower() in map(str.lower, settings.SCRIPTS):
+        return settings.choose(name, settings.SCRIPTS, "script")(**own)
+    if own:
         raise ValueError(
-            f"{setting}: {text!r} is not a number. Write decimals with a point."
-        ) from None
-
-
-def _values(text: str, setting: str) -> Any:
-    if ":" not in text:
-        numbers = [_number(part, setting) for part in text.split(",")]
-        return numbers if len(numbers) > 1 else numbers[0]
-    parts = text.split(":")
-    if len(parts) < 3 or parts[3:] not in ([], ["log"]):
-        raise ValueError(f"{setting}: write a range as LOW:HIGH:COUNT or LOW:HIGH:COUNT:log.")
-    low, high, count = (_number(part, setting) for part in parts[:3])
-    if not count.is_integer() or count < 1:
-        raise ValueError(
-            f"{setting}: COUNT is {parts[2]}, but it must be a whole number of values, "
-            "not a spacing."
+            f"input_{next(iter(own))} belongs to a script, such as Stride, and {file} is not one."
         )
-    if not np.isfinite(high - low) or (parts[3:] and min(low, high) <= 0):
-        raise ValueError(
-            f"{setting}: LOW and HIGH must be finite{', and positive for log' * len(parts[3:])}."
-        )
-    memory.require(40 * count, setting, "Use fewer values.")
-    return (np.geomspace if parts[3:] else np.linspace)(low, high, int(count))
+    return None if name == "example" and not file.is_file() else lt.load(file)
 
 
-def _settings(arguments: argparse.Namespace, model: type[lt.Model]) -> dict[str, Any]:
-    known = [*model.parameters, *_FLAGS]
-    flags = [
-        f"{name}={value}" for name in _FLAGS if (value := getattr(arguments, name)) is not None
-    ]
-    settings: dict[str, Any] = {}
-    for setting in arguments.settings + flags:
-        name, equals, text = setting.partition("=")
-        name = name.strip().replace("-", "_")
-        if not equals:
-            raise ValueError(
-                f"{setting!r} is not a setting. Write NAME=VALUE or NAME=LOW:HIGH:COUNT."
-            )
-        if name not in known:
-            raise ValueError(
-                f"{model.__name__} has no parameter {name!r}. {suggestion(name, known)}"
-            )
-        if name in settings:
-            raise ValueError(f"{name} is set twice. Keep one.")
-        settings[name] = text if name == "side" else _values(text, setting)
-    return settings
-
-
-def _check_kind(path: Path, settings: dict[str, Any]) -> None:
+def _check_kind(path: Path, given: dict[str, Any]) -> None:
     kinds = (*_WRITERS, *output.PICTURES)
     if path.suffix.lower() not in kinds:
         raise ValueError(
             f"cannot tell what to write to {path}. End its name in {', '.join(kinds)}."
         )
-    swept = sum(np.size(value) > 1 for value in settings.values())
+    swept = sum(np.size(value) > 1 for value in given.values())
     if path.suffix.lower() in output.PICTURES and swept not in (1, 2):
         raise ValueError(
             f"a picture shows one or two swept parameters, not {swept}. Write .nc or .csv instead."
@@ -127,32 +85,31 @@ def _check_kind(path: Path, settings: dict[str, Any]) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    model = {name.lower(): cls for name, cls in MODELS.items()}.get(arguments.model.lower())
-    if model is None:
-        raise ValueError(
-            f"there is no model {arguments.model!r}. {suggestion(arguments.model, MODELS)}"
-        )
+    model = settings.choose(arguments.model, MODELS, "model")
     if "=" in arguments.file.name and not arguments.file.exists():
         raise ValueError(
             f"name a recording before {arguments.file}, or 'example' for the built-in motion."
         )
-    settings, path = _settings(arguments, model), arguments.output
+    flags = [
+        f"{name}={value}" for name in _FLAGS if (value := getattr(arguments, name)) is not None
+    ]
+    given, path = settings.parse(arguments.settings + flags), arguments.output
     if path:
-        _check_kind(path, settings)
+        _check_kind(path, given)
         output.check_output(path, arguments.file, arguments.force)
 
-    timing = {name: settings.pop(name) for name in clock.PARAMETERS if name in settings}
+    timing = {name: given.pop(name) for name in clock.PARAMETERS if name in given}
     metrics = [name.strip() for names in arguments.metrics or () for name in names.split(",")]
-    built_in = str(arguments.file) == "example" and not arguments.file.is_file()
+    input_settings = settings.take(given, "input_")
     result = lt.sweep(
-        model(**settings),
-        None if built_in else lt.load(arguments.file),
+        settings.build_model(model, given),
+        _input(arguments.file, input_settings),
         metrics=metrics or None,
         threads=arguments.threads,
         **timing,
     )
     first = str(next(iter(result.data_vars)))
-    output.print_best(result, first)
+    output.print_extremes(result, first)
     if path and path.suffix.lower() in output.PICTURES:
         output.write_picture(result, first, path, arguments.force)
     elif path:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from locotune import memory
 from locotune.engine import Trace
 from locotune.models.model import Feed, Tables
 from locotune.motion import quaternions
@@ -37,13 +36,7 @@ class HandFeed(Feed):
 
     def _fix(self, values: Mapping[str, float]) -> tuple[Source, Clock]:
         source = self.source.fix(values)
-        clock = Clock(source.duration, values["rate"], values["phase"], values.get("frame_rate"))
-        memory.require(
-            40 * clock.steps + 52 * clock.frames,
-            f"{source.duration:g} s of input as {clock.steps:,} steps",
-            "Check that the motion's time is in seconds, or use a lower rate or a part of it.",
-        )
-        return source, clock
+        return source, source.clock(values, bytes_per_step=40, bytes_per_frame=52)
 
     def times(self, values: Mapping[str, float]) -> Floats:
         return self._fix(values)[1].row_times()

@@ -35,6 +35,10 @@ class Feed(ABC):
     def traced(self, values: Mapping[str, float]) -> Sequence[NDArray[Any]]:
         """The input at each row, as one (rows, width) array for each of `traces`."""
 
+    def explain(self, reason: str, values: Mapping[str, float]) -> str:
+        """Put a stepper's reason for refusing a set into the user's terms."""
+        return reason
+
 
 class Model(Parameterized, ABC):
     """The base of all models. Their parameters and metrics come from their C stepper."""
@@ -42,16 +46,29 @@ class Model(Parameterized, ABC):
     metrics: ClassVar[Mapping[str, Metric]]
     _stepper: ClassVar[Stepper]
 
-    def __init_subclass__(cls, stepper: str | None = None) -> None:
+    def __init_subclass__(cls, stepper: str | None = None, owners: tuple[str, ...] = ()) -> None:
         if stepper is not None:
             cls._stepper = Stepper(stepper)
             cls.metrics = cls._stepper.metrics
-            cls._declare(*cls._stepper.parameters)
+            own = (p for p in cls._stepper.parameters if not p.name.startswith(owners))
+            cls._declare(*(p for p in own if p.kind != "choice"))
             MODELS[cls.__name__] = cls
 
     @abstractmethod
     def _feed(self, input: Any) -> Feed:
         """Check the input; None stands for the model's own example."""
+
+    def _owned(self) -> dict[str, Parameterized]:
+        """The objects whose parameters are the stepper's too, by the prefix that they have there."""
+        return {}
+
+    def _choices(self) -> dict[str, float]:
+        """The stepper's parameters of kind LT_CHOICE."""
+        return {}
+
+    def _lacks(self, output: str) -> str | None:
+        """What this model would need for a metric or trace that it cannot give."""
+        return None
 
     def _parts_for(self, metric: str) -> int:
         """The parts of the stepper that must run together for a metric."""

@@ -1,58 +1,20 @@
 """What the hand trackers share: a side, a start and a target to follow."""
 
-import dataclasses
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from locotune.errors import suggestion
+from locotune.errors import check_choice
 from locotune.models.hand_feed import HandFeed
 from locotune.models.model import Model
+from locotune.models.state import HandState, as_state
 from locotune.motion.example import example_motion
 from locotune.motion.source import as_source
-from locotune.parameters import as_floats
 
 SIDES = ("left", "right")
 _POSITION, _ROTATION = 1, 2  # the parts in csrc/steppers/hand/tables.h
-
-
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class HandState:
-    """A hand's start, relative to the rig. A position or rotation of None is the first target's."""
-
-    position: ArrayLike | None = None
-    rotation: ArrayLike | None = None
-    velocity: ArrayLike = (0.0, 0.0, 0.0)
-    angular_velocity: ArrayLike = (0.0, 0.0, 0.0)
-
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if value is None and name in ("position", "rotation"):
-                continue
-            numbers, size = as_floats(value, f"initial {name}"), 4 if name == "rotation" else 3
-            if numbers.shape != (size,) or not (np.abs(numbers) <= 1e9).all():
-                raise ValueError(
-                    f"initial {name} is {value!r:.80}, but it must be {size} numbers within 1e9."
-                )
-            if name == "rotation" and np.linalg.norm(numbers) == 0:
-                raise ValueError("initial rotation is zero. No rotation is (0, 0, 0, 1).")
-            object.__setattr__(self, name, tuple(numbers.tolist()))
-
-
-def _as_state(initial: HandState | Mapping[str, ArrayLike] | None) -> HandState | None:
-    if initial is None or isinstance(initial, HandState):
-        return initial
-    if not isinstance(initial, Mapping):
-        raise TypeError(
-            f"initial must be a HandState or a dict of its fields, not {type(initial).__name__}."
-        )
-    fields = [field.name for field in dataclasses.fields(HandState)]
-    for name in initial:
-        if name not in fields:
-            raise ValueError(f"initial has no field {name!r}. {suggestion(name, fields)}")
-    return HandState(**initial)
 
 
 class Tracker(Model):
@@ -78,11 +40,8 @@ class Tracker(Model):
             By default the hand starts at rest on the first target pose.
         """
         super().__init__(**values)
-        if not isinstance(side, str):
-            raise TypeError(f"{type(self).__name__}: side must be 'left' or 'right', not {side!r}.")
-        if side not in SIDES:
-            raise ValueError(f"{type(self).__name__}: side is {side!r}. {suggestion(side, SIDES)}")
-        self.__dict__.update(side=side, initial=_as_state(initial))
+        side = check_choice(side, SIDES, f"{type(self).__name__}: side")
+        self.__dict__.update(side=side, initial=as_state(initial, HandState))
 
     def _options(self) -> dict[str, Any]:
         return {"side": self.side, "initial": self.initial}

@@ -18,3 +18,9 @@ def from_rotation_vector(vector: ArrayLike) -> Floats:
     half = np.asarray(vector, np.float64) / 2
     angle = np.linalg.norm(half, axis=-1, keepdims=True)
     return np.concatenate([half * np.sinc(angle / np.pi), np.cos(angle)], axis=-1)
+
+
+def axes(q: Floats) -> Floats:
+    """Where one rotation takes the x, y and z axes, as rows."""
+    twist = 2 * np.cross(q[:3], np.eye(3))
+    return np.asarray(np.eye(3) + q[3] * twist + np.cross(q[:3], twist))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from locotune.motion.quaternions import IDENTITY
 from locotune.parameters import Flags, Floats, as_floats
@@ -146,6 +146,11 @@ def conform(motion: xr.Dataset) -> xr.Dataset:
     return clean
 
 
+def latest_usable(usable: Flags) -> NDArray[np.intp]:
+    """For each row, the last usable one up to it; or the first, where there is none yet."""
+    return np.maximum.accumulate(np.where(usable, np.arange(len(usable)), np.argmax(usable)))
+
+
 def _as_flags(value: object, label: str) -> Flags:
     if isinstance(value, np.ndarray) and value.dtype == np.bool_:
         return value
@@ -178,7 +183,7 @@ def _device_arrays(name: str, poses: Poses, count: int) -> tuple[Floats, Floats,
     if not usable.any():
         return np.zeros((count, 3)), np.tile(IDENTITY, (count, 1)), usable
     # A lost pose repeats its neighbour, so that the arrays are safe to compute with anywhere.
-    held = np.maximum.accumulate(np.where(usable, np.arange(count), np.argmax(usable)))
+    held = latest_usable(usable)
     length[np.abs(length - 1) < 1e-12] = 1  # a clean motion passes through bit for bit
     unit = rotation[held] / length[held, None]
     flipped = np.logical_xor.accumulate(np.einsum("ij,ij->i", unit[1:], unit[:-1]) < 0)

@@ -8,7 +8,7 @@ import xarray as xr
 from locotune import memory
 from locotune.motion import clock, quaternions
 from locotune.motion.schema import make_motion
-from locotune.parameters import Floats, Parameter, Parameterized, is_swept
+from locotune.parameters import Floats, Parameter, Parameterized
 
 HEAD = (0.0, 1.65, 0.0)
 RIGHT_HAND = (0.2, 1.2, -0.3)
@@ -22,7 +22,7 @@ def minimum_jerk(progress: Floats) -> Floats:
     return s**3 * (10 - 15 * s + 6 * s**2)
 
 
-def _duration(default: float) -> Parameter:
+def duration(default: float) -> Parameter:
     return Parameter("duration", "s", default, 1e-3, 1e6, "Length of the whole motion.")
 
 
@@ -41,32 +41,26 @@ _ELEVATION = _angle("elevation", 0, "Tilt of the path: 0 is level and 90 straigh
 class Script(Parameterized, ABC):
     """A motion given by a formula. The left hand mirrors the right, and the head is still."""
 
-    def __init_subclass__(cls, parameters: tuple[Parameter, ...] = ()) -> None:
-        if parameters:
-            cls._declare(*parameters)
+    _head = HEAD
 
     @abstractmethod
-    def _path(self, time: Floats) -> tuple[Floats, Floats]:
-        """The right hand's offset from rest, and its rotation vector."""
+    def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
+        """The position and rotation of that side's hand, before the left is mirrored."""
 
-    def _hand(self, side: str, time: Floats) -> tuple[Floats, Floats]:
-        offset, turn = self._path(np.minimum(time, self.duration))
-        mirror = np.array([-1 if side == "left" else 1, 1, 1])
-        return (offset + RIGHT_HAND) * mirror, quaternions.from_rotation_vector(
-            turn * mirror * mirror[0]
-        )
-
-    def _along(self, share: Floats, level: Floats, length: float) -> tuple[Floats, Floats]:
-        """A straight path tilted by `elevation`, with a turn of `angle` about the vertical."""
-        tilt = np.radians(self.elevation)
-        direction = np.cos(tilt) * level + np.sin(tilt) * _UP
-        return np.outer(share * length, direction), np.outer(share * np.radians(self.angle), _UP)
+    def _pose(self, device: str, time: Floats) -> tuple[Floats, Floats]:
+        if device == "head":
+            return np.tile(self._head, (len(time), 1)), np.tile(
+                quaternions.IDENTITY, (len(time), 1)
+            )
+        position, rotation = self._right_hand(np.minimum(time, self.duration), device)
+        if device == "left":
+            return position * (-1, 1, 1), rotation * (1, -1, -1, 1)
+        return position, rotation
 
     def motion(self, rate: float = 90) -> xr.Dataset:
         """Sample the script as an ordinary motion, to save or plot."""
         name = type(self).__name__
-        if swept := [key for key, value in self.values.items() if is_swept(value)]:
-            raise ValueError(f"{name}: {swept[0]} is swept, and a motion needs one value for it.")
+        self._require_fixed("a motion needs")
         ticks = clock.Clock(
             self.duration, clock.PARAMETERS["rate"].check_scalar(rate, name), 0, None
         )
@@ -74,21 +68,39 @@ class Script(Parameterized, ABC):
         time = ticks.row_times()
         return make_motion(
             time,
-            head=(HEAD, None),
-            left=self._hand("left", time),
-            right=self._hand("right", time),
+            head=self._pose("head", time),
+            left=self._pose("left", time),
+            right=self._pose("right", time),
             attrs={"source": f"{self!r} (scripted)"},
         )
 
 
+class _Test(Script):
+    """A plain motion about the hand's place of rest, to test a tracker with."""
+
+    @abstractmethod
+    def _path(self, time: Floats) -> tuple[Floats, Floats]:
+        """The right hand's offset from rest, and its rotation vector."""
+
+    def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
+        offset, turn = self._path(time)
+        return offset + RIGHT_HAND, quaternions.from_rotation_vector(turn)
+
+    def _along(self, share: Floats, level: Floats, length: float) -> tuple[Floats, Floats]:
+        """A straight path tilted by `elevation`, with a turn of `angle` about the vertical."""
+        tilt = np.radians(self.elevation)
+        direction = np.cos(tilt) * level + np.sin(tilt) * _UP
+        return np.outer(share * length, direction), np.outer(share * np.radians(self.angle), _UP)
+
+
 class Step(
-    Script,
+    _Test,
     parameters=(
         _length("distance", 0.1, "Size of the jump, outward."),
         _angle("angle", 0, "Size of the turn about the vertical."),
         _ELEVATION,
         _START,
-        _duration(1),
+        duration(1),
     ),
 ):
     """The target jumps once, and stays."""
@@ -98,13 +110,13 @@ class Step(
 
 
 class Sine(
-    Script,
+    _Test,
     parameters=(
         _length("amplitude", 0.1, "Greatest distance from rest, sideways."),
         Parameter("frequency", "Hz", 1, 0, 1e4, "Cycles per second."),
         _angle("angle", 0, "Greatest turn about the vertical."),
         _ELEVATION,
-        _duration(10),
+        duration(10),
     ),
 ):
     """The target sways."""
@@ -114,14 +126,14 @@ class Sine(
 
 
 class Reach(
-    Script,
+    _Test,
     parameters=(
         _length("distance", 0.4, "Length of the reach, forward."),
         Parameter("reach_time", "s", 0.5, 1e-3, 1e6, "How long the reach takes."),
         _angle("angle", 0, "Turn about the vertical on the way."),
         _ELEVATION,
         _START,
-        _duration(1.5),
+        duration(1.5),
     ),
 ):
     """One minimum-jerk reach, as people make to a point."""
@@ -133,12 +145,12 @@ class Reach(
 
 
 class Swing(
-    Script,
+    _Test,
     parameters=(
         Parameter("radius", "m", 0.6, 0, 1e3, "Distance from the pivot to the hand."),
         _angle("arc", 120, "Angle from one end of the swing to the other."),
         Parameter("swing_time", "s", 0.4, 1e-3, 1e6, "Time from one end to the other."),
-        _duration(4),
+        duration(4),
     ),
 ):
     """A straight arm swings from side to side, and the hand turns with it."""

@@ -8,8 +8,9 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from locotune import _core
+from locotune import _core, memory
 from locotune.motion import schema
+from locotune.motion.clock import Clock
 from locotune.motion.scripted import Script
 from locotune.parameters import Flags, Floats, Parameter, Value
 
@@ -26,6 +27,18 @@ class Source(ABC):
     def fix(self, values: Mapping[str, float]) -> "Source":
         """The source with one value for each of its own parameters."""
         return self
+
+    def clock(
+        self, values: Mapping[str, float], bytes_per_step: int, bytes_per_frame: int = 0
+    ) -> Clock:
+        """The steps and frames of a run, if tables of these sizes would fit in memory."""
+        clock = Clock(self.duration, values["rate"], values["phase"], values.get("frame_rate"))
+        memory.require(
+            bytes_per_step * clock.steps + bytes_per_frame * clock.frames,
+            f"{self.duration:g} s of input as {clock.steps:,} steps",
+            "Check that the motion's time is in seconds, or use a lower rate or a part of it.",
+        )
+        return clock
 
     @abstractmethod
     def _track(self, *times: Floats) -> Track:
@@ -64,17 +77,16 @@ class Scripted(Source):
     def __init__(self, script: Script, device: str) -> None:
         self._script, self.device, self.duration = script, device, script.duration
         self.origin = f"{type(script).__name__} (scripted)"
-        self.parameters = {f"input_{name}": p for name, p in script.parameters.items()}
-        self.values = {f"input_{name}": value for name, value in script.values.items()}
+        self.parameters, self.values = script._under("input_")
 
     def fix(self, values: Mapping[str, float]) -> Source:
-        own = {p.name: values[name] for name, p in self.parameters.items()}
-        return Scripted(self._script.replace(**own), self.device)
+        script = self._script._fixed("input_", values)
+        return self if script is self._script else Scripted(script, self.device)
 
     def _track(self, *times: Floats) -> Track:
         # A script is sampled at the very times wanted, so nothing is interpolated.
         exact = np.unique(np.concatenate(times))
-        return exact, *self._script._hand(self.device, exact), np.ones(len(exact), np.bool_)
+        return exact, *self._script._pose(self.device, exact), np.ones(len(exact), np.bool_)
 
 
 def as_source(input: object, device: str) -> Source:

@@ -1,6 +1,8 @@
-"""Pictures of results. Each function takes `ax=` and returns it, and none simulates or shows."""
+"""Pictures of results. Each function takes `ax=`, and none simulates or shows."""
 
+from locotune.plot.drag import drag_curve
+from locotune.plot.scenes import animation, scene
 from locotune.plot.sweeps import curve, heatmap
 from locotune.plot.traces import trajectory
 
-__all__ = ["curve", "heatmap", "trajectory"]
+__all__ = ["animation", "curve", "drag_curve", "heatmap", "scene", "trajectory"]

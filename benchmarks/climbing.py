@@ -1,0 +1,123 @@
+"""Time the climbers beside real PhysX, and compare paths on scenes that no trace covers.
+
+python benchmarks/climbing.py
+"""
+
+import functools
+import os
+from unittest import mock
+
+import numpy as np
+import xarray as xr
+from scipy.spatial.transform import Rotation
+
+import locotune as lt
+import machine
+from locotune import gestures, scenes, shapes
+from physx_climber import Climber, physx
+
+RATE, SETS = 90, 8192
+STANDING = {"position": (0, 0.35, 0)}
+
+
+def unrelated(**spans):
+    random = np.random.default_rng(0)
+    return {
+        name: xr.DataArray(random.uniform(*span, SETS), dims="set") for name, span in spans.items()
+    }
+
+
+def on_scalar(run):
+    with mock.patch.dict(os.environ, LOCOTUNE_SIMD="scalar"):
+        run()
+
+
+def speed():
+    motion = gestures.Stride().motion(RATE)
+    spring = lt.SpringClimb(
+        **unrelated(climb_force=(500, 2000), climb_drag=(200, 600), frequency=(30, 80))
+    )
+    gorilla = lt.GorillaClimb(**unrelated(jump_multiplier=(1, 1.5), max_jump_speed=(3, 7)))
+
+    def sweep(model, threads=1):
+        return functools.partial(
+            lt.sweep, model, motion, rate=RATE, threads=threads, progress=False
+        )
+
+    runs = {
+        "SpringClimb": sweep(spring),
+        "SpringClimb, all threads": sweep(spring, None),
+        "SpringClimb, scalar": functools.partial(on_scalar, sweep(spring)),
+        "SpringClimb, `hand_rolling=False`": sweep(spring.replace(hand_rolling=False)),
+        "SpringClimb, in the arena": sweep(spring.replace(scene=scenes.Arena())),
+        "GorillaClimb": sweep(gorilla),
+        "GorillaClimb, scalar": functools.partial(on_scalar, sweep(gorilla)),
+    }
+    steps = motion.sizes["time"]
+    rates = {
+        name: SETS * steps / seconds for name, seconds in machine.best_seconds(runs, 5).items()
+    }
+    engines = [Climber(lt.SpringClimb(initial=STANDING), motion, RATE) for _ in range(5)]
+    rates["PhysX, its step within the stride"] = max(steps / engine.run()[1] for engine in engines)
+    rates["PhysX, steps in a row, at rest"] = max(
+        engine.bare_steps_per_second() for engine in engines
+    )
+    peer = max(rate for name, rate in rates.items() if name.startswith("PhysX"))
+
+    print(
+        "| one thread, unless stated | M scene-steps/s | times PhysX at its best |\n| --- | "
+        "---: | ---: |"
+    )
+    for name, rate in rates.items():
+        print(f"| {name} | {rate / 1e6:.3g} | {rate / peer:.3g} |")
+
+
+def tilted(motion, degrees):
+    turn = Rotation.from_rotvec(np.array([2, 1, 2]) / 3 * degrees, degrees=True).as_quat()
+    return motion.assign(rotation=motion.rotation * 0 + turn)
+
+
+def under_the_hand(shape):
+    return scenes.Scene(floor=shapes.Plane(), solid=shape.replace(x=0.4, z=-0.2))
+
+
+def differences():
+    push = gestures.PushOff(duration=1.2, back=0.1).motion(RATE)
+    wall = gestures.WallPush(duration=1.2).motion(RATE)
+    pinch = gestures.PinchClimb(pulls=1, duration=2).motion(RATE)
+    cases = {
+        "a push off the floor": (scenes.Floor(), push),
+        "the same, hands tilted by 30°": (scenes.Floor(), tilted(push, 30)),
+        "strides, hands tilted by 30°": (
+            scenes.Floor(),
+            tilted(gestures.Stride(duration=2).motion(RATE), 30),
+        ),
+        "a push off a wall that leans 15°": (scenes.Wall(lean=15, distance=0.4), wall),
+        "a push off the edge of a box": (
+            under_the_hand(shapes.Box(y=0.1, width=0.1, height=0.2, depth=0.3)),
+            push,
+        ),
+        "a push off a ball": (under_the_hand(shapes.Sphere(radius=0.12)), push),
+        "a pinch and pull on a pole": (scenes.Pole(), pinch),
+    }
+    print(
+        "\n| case | PhysX's body moves | ours is off by | without `hand_rolling` |\n| --- | "
+        "---: | ---: | ---: |"
+    )
+    for name, (scene, motion) in cases.items():
+        model = lt.SpringClimb(scene=scene, initial=STANDING, continuous_collision=False)
+        theirs = Climber(model, motion, RATE).run()[0]
+        ours = lt.simulate(
+            model.replace(hand_rolling=[True, False]), motion, rate=RATE
+        ).position.values
+        lengths = [np.linalg.norm(theirs - other, axis=1).max() for other in (theirs[0], *ours)]
+        print(f"| {name} |", *(f"{length:.3f} m |" for length in lengths))
+
+
+if __name__ == "__main__":
+    print(
+        f"{SETS:,} unrelated sets on a stride at {RATE} Hz; {machine.describe()}; PhysX "
+        f"{physx.version()}\n"
+    )
+    speed()
+    differences()

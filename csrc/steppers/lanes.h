@@ -1,0 +1,68 @@
+/* For a stepper that takes one vector of sets at a time through the whole input. */
+#ifndef LT_LANES_H
+#define LT_LANES_H
+
+#include "engine/stepper.h"
+#include "simd/vec3.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#define LT_PARAM_LANES(name, ...) vf name;
+
+/* Up to LT_LANES sets of a tile. */
+typedef struct {
+    const lt_tile *tile;
+    int first, count;
+} lt_lanes;
+
+/* Fill a struct made with LT_PARAM_LANES. */
+static inline void lanes_read_params(lt_lanes lanes, void *params, size_t size)
+{
+    double set[LT_MAX_PARAMS];
+    size_t count = size / sizeof(vf);
+    for (int lane = 0; lane < LT_LANES; lane++) {
+        lt_read_params(lanes.tile, lanes.first + lane, set, count * sizeof(double));
+        for (size_t i = 0; i < count; i++) {
+            vf_put((vf *)params + i, lane, set[i]);
+        }
+    }
+}
+
+/* `values` holds one vf for each of the trace's columns. */
+static inline void lanes_trace(lt_lanes lanes, int trace, size_t row, const void *values)
+{
+    int width = lanes.tile->batch->stepper->traces[trace].width;
+    for (int lane = 0; lane < lanes.count; lane++) {
+        double *cells = lt_trace_at(lanes.tile, trace, lanes.first + lane, row);
+        for (int i = 0; i < width; i++) {
+            cells[i] = vf_get((const vf *)values + i, lane);
+        }
+    }
+}
+
+static inline void lanes_write_metric(lt_lanes lanes, int metric, vf values)
+{
+    for (int lane = 0; lane < lanes.count; lane++) {
+        lt_write_metric(lanes.tile, metric, lanes.first + lane, vf_get(&values, lane));
+    }
+}
+
+/* Call `run` for each vector of a tile, with `size` bytes of aligned state that is too large for
+ * the stack. */
+static inline void lanes_for_each(const lt_tile *tile, size_t size, void (*run)(void *state, lt_lanes lanes))
+{
+    const size_t alignment = 64;
+    char *memory = malloc(size + alignment);
+    if (!memory) {
+        lt_refuse(tile, 0, "there is no memory left to run it");
+        return;
+    }
+    for (int first = 0; first < tile->count && lt_keep_going(tile); first += LT_LANES) {
+        int count = tile->count - first < LT_LANES ? tile->count - first : LT_LANES;
+        run(memory + alignment - (uintptr_t)memory % alignment, (lt_lanes){tile, first, count});
+    }
+    free(memory);
+}
+
+#endif
