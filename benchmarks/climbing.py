@@ -9,12 +9,13 @@ from unittest import mock
 
 import numpy as np
 import xarray as xr
+from scipy.optimize import bisect
 from scipy.spatial.transform import Rotation
 
 import locotune as lt
 import machine
 from locotune import gestures, scenes, shapes
-from physx_climber import Climber, physx
+from physx_climber import Climber, pd_gains, physx
 
 RATE, SETS = 90, 8192
 STANDING = {"position": (0, 0.35, 0)}
@@ -114,6 +115,36 @@ def differences():
         print(f"| {name} |", *(f"{length:.3f} m |" for length in lengths))
 
 
+def grip():
+    print("\n| cube | squeeze | least friction that lifts it: PhysX | ours | ideal 2 mu N |")
+    print("| ---: | ---: | ---: | ---: | ---: |")
+    for mass, squeeze in ((1, 0.002), (5, 0.01), (20, 0.02)):
+        motion = gestures.Squeeze(squeeze=squeeze).motion(RATE)
+
+        def model(mu, mass=mass):
+            cube = lt.Cube(mass=mass, friction=mu)
+            return lt.SpringClimb(
+                cube=cube, hand_friction=mu, hand_combine="average", initial=STANDING
+            )
+
+        def theirs(mu, motion=motion):
+            engine = Climber(
+                model(2 * mu), motion, RATE
+            )  # PhysX 5 slides a face at mu, and 4 at 2 mu
+            engine.run()
+            return engine.cube.pose.p[1]
+
+        def ours(mu, motion=motion):
+            return lt.simulate(model(mu), motion, rate=RATE).cube_position.values[-1, 1]
+
+        ideal = mass * 9.81 / (4 * 20 * pd_gains(50, 1, 1 / RATE)[0] * squeeze)
+        least = [
+            bisect(lambda mu, f=f: f(mu) - 0.45, ideal / 2, 40 * ideal, rtol=0.02)
+            for f in (theirs, ours)
+        ]
+        print(f"| {mass} kg | {1000 * squeeze:g} mm |", *(f"{mu:.3f} |" for mu in (*least, ideal)))
+
+
 if __name__ == "__main__":
     print(
         f"{SETS:,} unrelated sets on a stride at {RATE} Hz; {machine.describe()}; PhysX "
@@ -121,3 +152,4 @@ if __name__ == "__main__":
     )
     speed()
     differences()
+    grip()

@@ -49,7 +49,7 @@ def pd_gains(frequency, damping, h):
 
 
 class Climber:
-    """For a model with one value for each parameter, no cube, and a head at the rig's origin.
+    """For a model with one value for each parameter, and a head at the rig's origin.
     SAPIEN cannot switch a body's continuous collision on, and averages all friction."""
 
     def __init__(self, model, motion, rate):
@@ -73,17 +73,25 @@ class Climber:
         self.body = self.add_moving(capsule, pose(start, X_TO_Y), model.body_mass)
         self.body.set_locked_motion_axes([False] * 3 + [True] * 3)
         self.hands = []
+        friction = (
+            model.hand_friction
+            if model.hand_combine == "average"
+            else 2 * model.hand_friction - 0.6
+        )
         for position, rotation in zip(
             self.targets.position.values[0], self.targets.rotation.values[0], strict=True
         ):
-            box = physx.PhysxCollisionShapeBox(
-                [model.hand_size / 2] * 3, surface(2 * model.hand_friction - 0.6)
-            )
+            box = physx.PhysxCollisionShapeBox([model.hand_size / 2] * 3, surface(friction))
             hand = self.add_moving(
                 box, pose(start + position, Rotation.from_quat(rotation)), model.hand_mass
             )
             hand.angular_damping, hand.max_angular_velocity = model.angular_damping, 1e9
             self.hands.append(hand)
+        if cube := model.cube:
+            box = physx.PhysxCollisionShapeBox([cube.size / 2] * 3, surface(cube.friction))
+            self.cube = self.add_moving(
+                box, pose([cube.x, cube.base + cube.size / 2, cube.z]), cube.mass, cube.size
+            )
 
     def add(self, component, shape, where):
         shape.contact_offset = self.model.contact_offset
@@ -93,11 +101,12 @@ class Climber:
         self.scene.add_entity(entity)
         return component
 
-    def add_moving(self, shape, where, mass):
-        shape.set_collision_groups(PLAYER)
-        box = isinstance(shape, physx.PhysxCollisionShapeBox)
+    def add_moving(self, shape, where, mass, size=None):
+        """Without a size, it is a part of the player."""
+        if size is None:
+            shape.set_collision_groups(PLAYER)
         body = self.add(physx.PhysxRigidDynamicComponent(), shape, where)
-        body.mass, body.inertia = mass, [mass * self.model.hand_size**2 / 6 if box else 1] * 3
+        body.mass, body.inertia = mass, [mass * (size or self.model.hand_size) ** 2 / 6] * 3
         body.linear_damping, body.max_depenetration_velocity = 0, 10
         return body
 
@@ -140,7 +149,7 @@ class Climber:
         return np.array(path), seconds
 
     def bare_steps_per_second(self, steps=20000):
-        """With no script between steps, so the engine keeps the caches; everything lies on the floor."""
+        """With no script between steps, so the engine keeps its caches and all lies still."""
         start = time.perf_counter()
         for _ in range(steps):
             self.system.step()

@@ -13,12 +13,20 @@ def table(*rows):
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
+def name_of(cls):
+    return (
+        cls.__name__
+        if hasattr(lt, cls.__name__)
+        else f"{cls.__module__.split('.')[-1]}.{cls.__name__}"
+    )
+
+
 def section(cls):
     def default(p):
         return str(p.typed(p.default)) if p.kind == "switch" else f"{p.default:.6g}"
 
     rows = [(f"`{p.name}`", default(p), p.limits, p.doc) for p in cls.parameters.values()]
-    parts = [f"## {cls.__name__}", cls.__doc__.split("\n\n")[0]]
+    parts = [f"## {name_of(cls)}", cls.__doc__.split("\n\n")[0]]
     parts.append(table(("parameter", "default", "range", "meaning"), *rows))
     if issubclass(cls, lt.Model):
         parts.append(
@@ -28,7 +36,8 @@ def section(cls):
 
 
 def page():
-    exported = [getattr(lt, name) for name in lt.__all__]
+    modules = (lt, lt.gestures, lt.scenes, lt.shapes)
+    exported = [getattr(module, name) for module in modules for name in module.__all__]
     classes = [
         c for c in exported if isinstance(c, type) and issubclass(c, Parameterized) and c.parameters
     ]

@@ -81,3 +81,8 @@ def steady(speed=1.0, spin=0.0, seconds=20):
     time = np.arange(seconds * 100 + 1) / 100
     rotation = Rotation.from_rotvec(np.outer(spin * time, (0, 1, 0))).as_quat()
     return lt.make_motion(time, right=(np.outer(speed * time, (1, 0, 0)), rotation))
+
+
+def hands_at(left=(-0.35, 0.3, 0), right=(0.35, 0.3, 0), seconds=2):
+    """Two still hands and no head, so a climber's body is at the rig's origin."""
+    return lt.make_motion([0, seconds], left=(left, None), right=(right, None))

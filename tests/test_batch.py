@@ -21,9 +21,10 @@ MOTION = waving(seconds=1)
 @pytest.mark.parametrize("model", MODELS.values())
 def test_every_model_runs_as_it_stands(model, tmp_path):
     result = lt.sweep(model())
-    assert list(result) == [*model.metrics, "diverged"]
+    metrics = [name for name in model.metrics if not name.startswith("cube_")]
+    assert list(result) == [*metrics, "diverged"]
     assert not result.diverged
-    assert all({"units", "long_name"} <= set(result[name].attrs) for name in model.metrics)
+    assert all({"units", "long_name"} <= set(result[name].attrs) for name in metrics)
     result.to_netcdf(tmp_path / "result.nc", engine="h5netcdf")
     xr.testing.assert_identical(xr.load_dataset(tmp_path / "result.nc"), result)
     assert all(name in model.__doc__ for name in inspect.signature(model).parameters)

@@ -134,3 +134,15 @@ def test_doctor_through_python_m():
     )
     assert f"instruction set  {engine.backend()}" in done.stdout
     assert "HDF5" in done.stdout
+
+
+def test_a_climbers_scene_curve_cube_and_gesture_take_settings(run):
+    line = "sweep SpringClimb WallPush scene=wall scene_distance=0.45,0.5 input_depth=0.2,0.3"
+    assert (
+        run(f"{line} drag=constant drag_value=0.05 cube_z=1 hand_combine=average -o out.nc")[0] == 0
+    )
+    options = {"drag": lt.ConstantDrag(value=0.05), "cube": lt.Cube(z=1), "hand_combine": "average"}
+    model = lt.SpringClimb(scene=lt.scenes.Wall(distance=[0.45, 0.5]), **options)
+    xr.testing.assert_equal(
+        xr.load_dataset("out.nc"), lt.sweep(model, lt.gestures.WallPush(depth=[0.2, 0.3]))
+    )

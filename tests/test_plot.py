@@ -93,3 +93,32 @@ def test_wrong_arguments_say_what_to_do(result):
         lt.plot.trajectory(result)
     with pytest.raises(ValueError, match="Did you mean 'position'"):
         lt.plot.trajectory(lt.simulate(lt.PDHand()), "postion")
+
+
+@pytest.mark.parametrize(
+    ("view", "columns"), [("side", [2, 1]), ("front", [0, 1]), ("top", [0, 2])]
+)
+def test_a_scene_with_paths_and_contacts(view, columns):
+    model = lt.SpringClimb(scene=lt.scenes.Wall(distance=[0.45, 0.5]))
+    run = lt.simulate(model).isel(scene_distance=1)
+    ax = lt.plot.scene(model, run, view=view)
+    assert legend(ax) == ["head", "left", "right", "touching"]
+    assert_array_equal(ax.lines[0].get_xydata(), run.head_position[:, columns])
+    assert len(ax.lines[2].get_xdata()) == run.left_touching.sum() > 0
+    if view != "front":
+        assert ax.patches[1].get_xy()[:, columns.index(2)].max() == pytest.approx(-0.5)
+    with pytest.raises(ValueError, match="several sets"):
+        lt.plot.scene(model, lt.simulate(model))
+
+
+@pytest.mark.parametrize("model", [lt.SpringClimb(cube=lt.Cube()), lt.GorillaClimb()], ids=repr)
+def test_an_animation_plays_in_a_notebook(model):
+    run = lt.simulate(model, lt.gestures.PushOff(duration=1))
+    assert lt.plot.animation(model, run, speed=15)._repr_html_().count("data:image/png") == 3
+
+
+def test_a_drag_curve_marks_where_it_is_unstable():
+    ax = lt.plot.drag_curve(lt.InverseDrag(scale=[0.5, 1]))
+    assert legend(ax)[:2] == ["scale = 0.5", "scale = 1"]
+    assert [band.get_y() for band in ax.patches] == pytest.approx([0.18, 0.08])
+    assert not lt.plot.drag_curve(lt.SpringClimb(implicit_drag=True)).patches

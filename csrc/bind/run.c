@@ -153,5 +153,6 @@ PyObject *lt_py_run(PyObject *module, PyObject *args)
     if (PyErr_Occurred()) {
         return NULL;
     }
-    return outcome.finished ? Py_NewRef(Py_None) : Py_BuildValue("ns", (Py_ssize_t)outcome.set, outcome.reason);
+    return outcome.finished ? Py_NewRef(Py_None)
+                            : Py_BuildValue("ns", (Py_ssize_t)outcome.set, outcome.reason);
 }

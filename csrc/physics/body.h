@@ -19,7 +19,8 @@ typedef struct {
     const collider *others[LT_MAX_SHAPES + 1];
 } rigid_body;
 
-static inline contact *body_add_pair(rigid_body *body, const collider *other, const material *surface)
+static inline contact *body_add_pair(rigid_body *body, const collider *other,
+                                     const material *surface)
 {
     body->others[body->pairs] = other;
     contact *c = &body->contacts[body->pairs++];
@@ -27,7 +28,8 @@ static inline contact *body_add_pair(rigid_body *body, const collider *other, co
     return c;
 }
 
-static inline void body_init(rigid_body *body, const scene *world, collider shape, vf mass, material surface)
+static inline void body_init(rigid_body *body, const scene *world, collider shape, vf mass,
+                             material surface)
 {
     body->shape = shape;
     body->motion = (motion_state){v3_zero(), v3_zero()};
@@ -109,13 +111,15 @@ static inline vf body_sweep(rigid_body *body, const scene *world, vec3 *move, vm
             continue;
         }
         vf needed = vf_mul(vf_set(SWEEP_THRESHOLD), vf_add(body->shape.thinness, shape->thinness));
-        vmask going = vm_and(vm_and(lanes, vf_ge(length, needed)),
-                             is_within(shape, body->shape.centre, vf_add(body->shape.reach, length)));
+        vmask going =
+            vm_and(vm_and(lanes, vf_ge(length, needed)),
+                   is_within(shape, body->shape.centre, vf_add(body->shape.reach, length)));
         if (!vm_any(going)) {
             continue;
         }
         cast_hit cast = sweep_shape(&body->shape, *move, shape, going);
-        vmask hit = vm_and(cast.hit, vm_and(vf_le(cast.at, at), vf_ge(vf_neg(v3_dot(cast.normal, *move)), needed)));
+        vmask hit = vm_and(cast.hit, vm_and(vf_le(cast.at, at),
+                                            vf_ge(vf_neg(v3_dot(cast.normal, *move)), needed)));
         first = vf_select(hit, vf_set((float)i), first);
         at = vf_select(hit, cast.at, at);
         normal = v3_select(hit, cast.normal, normal);

@@ -23,14 +23,16 @@ LT_INLINE vmask cast_advance(cast_hit *cast, vmask going, separation s, vec3 pat
     vmask arrived = vm_and(going, vf_le(s.gap, vf_set(CAST_TOLERANCE)));
     cast->hit = vm_or(cast->hit, arrived);
     vf closing = vf_neg(v3_dot(s.normal, path)), next = vf_add(cast->at, vf_div(s.gap, closing));
-    going = vm_and(vm_and_not(going, arrived), vm_and(vf_gt(closing, vf_zero()), vf_le(next, limit)));
+    going =
+        vm_and(vm_and_not(going, arrived), vm_and(vf_gt(closing, vf_zero()), vf_le(next, limit)));
     cast->at = vf_select(going, next, cast->at);
     cast->normal = v3_select(going, s.normal, cast->normal);
     return going;
 }
 
 /* Where `moving`, from where it stands, first meets `still` within one `path`. */
-static inline cast_hit sweep_shape(const collider *moving, vec3 path, const collider *still, vmask going)
+static inline cast_hit sweep_shape(const collider *moving, vec3 path, const collider *still,
+                                   vmask going)
 {
     collider moved = *moving;
     separation s = collide(&moved, still);
@@ -49,7 +51,8 @@ static inline cast_hit sweep_shape(const collider *moving, vec3 path, const coll
 
 /* Unity's SphereCast, or its Raycast with no radius: the nearest hit within `distance` along a
  * unit or zero `direction`. A shape that the sphere starts inside is not seen. */
-static inline cast_hit sphere_cast(const scene *world, vec3 from, vf radius, vec3 direction, vf distance, vmask lanes)
+static inline cast_hit sphere_cast(const scene *world, vec3 from, vf radius, vec3 direction,
+                                   vf distance, vmask lanes)
 {
     cast_hit nearest = {vm_none(), distance, v3_zero(), vf_zero()};
     for (int i = 0; i < world->count; i++) {
@@ -59,7 +62,8 @@ static inline cast_hit sphere_cast(const scene *world, vec3 from, vf radius, vec
             continue;
         }
         separation s = point_separation(shape, from);
-        going = vm_and(going, vm_and(vf_gt(s.gap, radius), vf_lt(v3_dot(s.normal, direction), vf_zero())));
+        going = vm_and(going,
+                       vm_and(vf_gt(s.gap, radius), vf_lt(v3_dot(s.normal, direction), vf_zero())));
         cast_hit cast = {vm_none(), vf_zero(), s.normal, vf_zero()};
         for (int round = 0; round < CAST_ROUNDS; round++) {
             s.gap = vf_sub(s.gap, radius);

@@ -63,7 +63,9 @@ LT_INLINE vf half_along(const collider *c, int axis, vec3 direction)
 /* How far a box or capsule extends from its centre in a unit direction. */
 LT_INLINE vf extent(const collider *c, vec3 direction)
 {
-    vf sides = c->kind == CAPSULE ? c->radius : vf_add(half_along(c, 0, direction), half_along(c, 2, direction));
+    vf sides = c->kind == CAPSULE
+                   ? c->radius
+                   : vf_add(half_along(c, 0, direction), half_along(c, 2, direction));
     return vf_add(half_along(c, 1, direction), sides);
 }
 
@@ -80,7 +82,8 @@ LT_INLINE vf corner_rise(const collider *c, vec3 normal)
 /* From a box to a point in the box's frame; zero inside. */
 LT_INLINE vec3 outside_box(const collider *box, vec3 p)
 {
-    return (vec3){vf_sub(p.x, vf_limit(p.x, box->half[0])), vf_sub(p.y, vf_limit(p.y, box->half[1])),
+    return (vec3){vf_sub(p.x, vf_limit(p.x, box->half[0])),
+                  vf_sub(p.y, vf_limit(p.y, box->half[1])),
                   vf_sub(p.z, vf_limit(p.z, box->half[2]))};
 }
 
@@ -127,7 +130,8 @@ LT_INLINE separation point_separation(const collider *c, vec3 point)
 
 /* The widest gap of `other`, whose centre is at `offset`, from the faces of a box. `sticks_out`
  * counts the axes on which it is not wholly between the faces. */
-LT_INLINE separation face_separation(const collider *box, const collider *other, vec3 offset, vf *sticks_out)
+LT_INLINE separation face_separation(const collider *box, const collider *other, vec3 offset,
+                                     vf *sticks_out)
 {
     separation best = {v3_zero(), vf_set(-INFINITY)};
     *sticks_out = vf_zero();
@@ -171,7 +175,8 @@ static separation box_box(const collider *a, const collider *b)
         vf widths = vf_add(extent(a, cross.normal), extent(b, cross.normal));
         separation edges = {v3_flip_sign(cross.normal, along), vf_sub(vf_abs(along), widths)};
         vmask crossed = vm_and(at_edge, vf_gt(cross.gap, vf_set(0.01f)));
-        best = separation_select(vm_and(crossed, vf_gt(edges.gap, vf_add(best.gap, tie))), edges, best);
+        best = separation_select(vm_and(crossed, vf_gt(edges.gap, vf_add(best.gap, tie))), edges,
+                                 best);
     }
     return best;
 }
@@ -211,7 +216,8 @@ static separation capsule_capsule(const collider *a, const collider *b)
     vf s = vf_limit(vf_div(vf_sub(vf_mul(cosine, on_b), on_a), sine2), a->half[1]);
     vf t = vf_limit(vf_fma(s, cosine, on_b), b->half[1]);
     s = vf_limit(vf_sub(vf_mul(t, cosine), on_a), a->half[1]);
-    return apart_by(outside_segment(b, v3_fma(s, a->axis[1], a->centre)), vf_add(a->radius, b->radius));
+    return apart_by(outside_segment(b, v3_fma(s, a->axis[1], a->centre)),
+                    vf_add(a->radius, b->radius));
 }
 
 /* `a` is a box or a capsule. Between the corners of two boxes the gap can be under the distance. */

@@ -7,9 +7,9 @@
 
 #include "physics/scene.h"
 
-#define PUSH_OUT 0.8f            /* the share of a gap, or an overlap, that one step may close */
-#define FASTEST_PUSH_OUT 10.0f   /* m/s */
-#define ANCHORS_APART 0.025f     /* m */
+#define PUSH_OUT 0.8f          /* the share of a gap, or an overlap, that one step may close */
+#define FASTEST_PUSH_OUT 10.0f /* m/s */
+#define ANCHORS_APART 0.025f   /* m */
 #define POSITION_PASSES 6
 #define PASSES_WITH_FRICTION 3
 
@@ -23,12 +23,12 @@ typedef struct {
     vf share;            /* a's part of an impulse, where b moves too */
     material friction;
 
-    bool live; /* false if no lane is near; the rest is then stale */
+    bool live;          /* false if no lane is near; the rest is then stale */
     vmask near, acting; /* it acts where it is near, unless another solver has claimed the lane */
     separation apart;
     vf anchors;
     bool solved; /* in the last step */
-    vec3 drift; /* how far the anchors have crept since they were set */
+    vec3 drift;  /* how far the anchors have crept since they were set */
 
     vec3 tangent[2];
     vf pressure, drag[2];
@@ -77,10 +77,12 @@ LT_INLINE void contact_find(contact *c, const collider *a, const collider *b, vf
 LT_INLINE void contact_tangents(vec3 velocity, vec3 n, vmask lanes, vec3 *tangents)
 {
     vec3 sliding = tangential(velocity, n);
-    vec3 spare = v3_select(vf_lt(vf_abs(n.x), vf_set(0.70710678f)), (vec3){vf_zero(), vf_neg(n.z), n.y},
-                           (vec3){vf_neg(n.y), n.x, vf_zero()});
+    vec3 spare =
+        v3_select(vf_lt(vf_abs(n.x), vf_set(0.70710678f)), (vec3){vf_zero(), vf_neg(n.z), n.y},
+                  (vec3){vf_neg(n.y), n.x, vf_zero()});
     vec3 first = v3_select(vf_gt(v3_length2(sliding), vf_set(1e-4f)), sliding, spare);
-    tangents[0] = v3_select(lanes, v3_scale(vf_div(vf_set(1.0f), v3_length(first)), first), v3_zero());
+    tangents[0] =
+        v3_select(lanes, v3_scale(vf_div(vf_set(1.0f), v3_length(first)), first), v3_zero());
     tangents[1] = v3_cross(n, tangents[0]);
 }
 
@@ -117,7 +119,8 @@ LT_INLINE void contact_relax(contact *c, vmask lanes, float rate, bool mending, 
         for (int i = 0; i < 2; i++) {
             vf needed = vf_sub(c->drag[i], v3_dot(unwanted, c->tangent[i]));
             vmask slips = vf_gt(vf_abs(needed), holds);
-            vf drag = vf_select(lanes, vf_select(slips, vf_limit(needed, slides), needed), c->drag[i]);
+            vf drag =
+                vf_select(lanes, vf_select(slips, vf_limit(needed, slides), needed), c->drag[i]);
             change = v3_fma(vf_sub(drag, c->drag[i]), c->tangent[i], change);
             c->drag[i] = drag;
             c->slipped = vm_or(c->slipped, slips);
@@ -133,8 +136,8 @@ LT_INLINE void contact_relax(contact *c, vmask lanes, float rate, bool mending, 
 
 /* Solve the live contacts among some bodies, and set each body's `travel` and `velocity`.
  * `coupled` marks the lanes where two contacts share a body; elsewhere one pass is exact. */
-LT_INLINE void contacts_solve(contact *const *contacts, int count, motion_state *const *bodies, int body_count,
-                              vmask coupled, float rate)
+LT_INLINE void contacts_solve(contact *const *contacts, int count, motion_state *const *bodies,
+                              int body_count, vmask coupled, float rate)
 {
     for (int i = 0; i < count; i++) {
         contact_begin(contacts[i]);

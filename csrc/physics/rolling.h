@@ -27,8 +27,8 @@ typedef struct {
 
 /* A row acts along one axis of the frame, and so turns the cube about the other two. */
 typedef struct {
-    vf mass; /* 0 for a row that is not there */
-    vf lever[2], turn[2]; /* the arm about each of those axes, times mass and over inertia */
+    vf mass;               /* 0 for a row that is not there */
+    vf lever[2], turn[2];  /* the arm about each of those axes, times mass and over inertia */
     vf bias, resting_bias; /* times mass */
     vf impulse;
 } solver_row;
@@ -53,7 +53,8 @@ LT_INLINE face_contact claim_face_contact(rigid_body *cube, vmask allowed)
         seen = vm_or(seen, c->near);
         if (!c->b) {
             vmask flat = vm_and(c->near, is_over_face(&cube->shape, cube->others[i]));
-            face = (face_contact){vm_or(face.lanes, flat), separation_select(flat, c->apart, face.apart),
+            face = (face_contact){vm_or(face.lanes, flat),
+                                  separation_select(flat, c->apart, face.apart),
                                   vf_select(flat, c->friction.sliding, face.sliding),
                                   vf_select(flat, c->friction.sticking, face.sticking)};
         }
@@ -89,14 +90,15 @@ LT_INLINE void set_anchor(anchors *a, int i, const collider *cube, vmask lanes, 
 
 /* Drop the anchors of a cube that has turned or lifted off them, and set new ones on the corners
  * that are in contact, as far apart as can be. */
-LT_INLINE void renew_anchors(anchors *a, const collider *cube, const face_contact *face, const vec3 *corners,
-                             const vmask *near)
+LT_INLINE void renew_anchors(anchors *a, const collider *cube, const face_contact *face,
+                             const vec3 *corners, const vmask *near)
 {
     vec3 normal = face->apart.normal, on_cube = to_local(cube, normal);
     vf alike = vf_min(v3_dot(on_cube, a->normal_on_cube), v3_dot(normal, a->normal));
     vmask kept = vm_and(vm_and(face->lanes, a->held[0]), vf_gt(alike, vf_set(SAME_NORMAL)));
     for (int i = 0; i < 2; i++) {
-        vf lift = vf_add(v3_dot(v3_sub(cube->centre, a->on_face[i]), normal), v3_dot(a->on_cube[i], on_cube));
+        vf lift = vf_add(v3_dot(v3_sub(cube->centre, a->on_face[i]), normal),
+                         v3_dot(a->on_cube[i], on_cube));
         kept = vm_and_not(kept, vm_and(a->held[i], vf_ge(vf_abs(lift), vf_set(ANCHORS_APART))));
     }
     a->held[0] = kept;
@@ -105,7 +107,9 @@ LT_INLINE void renew_anchors(anchors *a, const collider *cube, const face_contac
         return;
     }
     vmask fresh = vm_and_not(face->lanes, kept), diagonal = vm_and(near[1], near[2]);
-    vec3 first = v3_select(near[0], corners[0], v3_select(near[1], corners[1], v3_select(near[2], corners[2], corners[3])));
+    vec3 first =
+        v3_select(near[0], corners[0],
+                  v3_select(near[1], corners[1], v3_select(near[2], corners[2], corners[3])));
     set_anchor(a, 0, cube, fresh, v3_select(diagonal, corners[2], first));
     a->normal_on_cube = v3_select(fresh, on_cube, a->normal_on_cube);
     a->normal = v3_select(fresh, normal, a->normal);
@@ -124,14 +128,20 @@ LT_INLINE void renew_anchors(anchors *a, const collider *cube, const face_contac
 }
 
 /* The row along `axis` at a point of the cube, given in the contact's frame. */
-LT_INLINE solver_row make_row(int axis, vec3 point, vf inverse_inertia, vmask present, float relaxation)
+LT_INLINE solver_row make_row(int axis, vec3 point, vf inverse_inertia, vmask present,
+                              float relaxation)
 {
     const vf at[3] = {point.x, point.y, point.z};
     const vf arm[2] = {at[(axis + 2) % 3], vf_neg(at[(axis + 1) % 3])};
     vf turn[2] = {vf_mul(arm[0], inverse_inertia), vf_mul(arm[1], inverse_inertia)};
     vf response = vf_fma(arm[0], turn[0], vf_fma(arm[1], turn[1], vf_set(1.0f)));
     vf mass = vf_select(present, vf_div(vf_set(relaxation), response), vf_zero());
-    return (solver_row){mass, {vf_mul(arm[0], mass), vf_mul(arm[1], mass)}, {turn[0], turn[1]}, vf_zero(), vf_zero(), vf_zero()};
+    return (solver_row){mass,
+                        {vf_mul(arm[0], mass), vf_mul(arm[1], mass)},
+                        {turn[0], turn[1]},
+                        vf_zero(),
+                        vf_zero(),
+                        vf_zero()};
 }
 
 /* The impulse that the row would take back, to meet its velocity now. Each row waits for the one
@@ -171,29 +181,35 @@ LT_INLINE void hold_anchors(rolling_solver *s, const face_contact *face, vf pres
             solver_row *row = &s->friction[anchor][axis];
             vf excess = row_excess(s, row, axis, mending), wanted = vf_sub(row->impulse, excess);
             vmask slips = vf_gt(vf_abs(wanted), holds);
-            vf clamped = vf_clamp(excess, vf_sub(row->impulse, slides), vf_add(row->impulse, slides));
+            vf clamped =
+                vf_clamp(excess, vf_sub(row->impulse, slides), vf_add(row->impulse, slides));
             row_take_back(s, row, axis, vf_select(slips, clamped, excess));
             s->slipped = vm_or(s->slipped, slips);
         }
     }
 }
 
-LT_INLINE void read_out(const rolling_solver *s, const collider *frame, vmask lanes, vec3 *linear, vec3 *angular)
+LT_INLINE void read_out(const rolling_solver *s, const collider *frame, vmask lanes, vec3 *linear,
+                        vec3 *angular)
 {
-    *linear = v3_select(lanes, from_local(frame, (vec3){s->linear[0], s->linear[1], s->linear[2]}), *linear);
-    *angular = v3_select(lanes, from_local(frame, (vec3){s->angular[0], s->angular[1], s->angular[2]}), *angular);
+    *linear = v3_select(lanes, from_local(frame, (vec3){s->linear[0], s->linear[1], s->linear[2]}),
+                        *linear);
+    *angular = v3_select(
+        lanes, from_local(frame, (vec3){s->angular[0], s->angular[1], s->angular[2]}), *angular);
 }
 
 /* Change the cube's motion and its `spin` (in rad/s) in the contact's lanes. Returns the lanes in
  * which it slides while it presses. */
-static vmask roll_cube(rigid_body *cube, motion_state *spin, anchors *a, const face_contact *face, vf range, float rate)
+static vmask roll_cube(rigid_body *cube, motion_state *spin, anchors *a, const face_contact *face,
+                       vf range, float rate)
 {
     const collider *shape = &cube->shape;
     collider frame;
     frame.axis[2] = face->apart.normal;
     contact_tangents(cube->motion.velocity, frame.axis[2], face->lanes, frame.axis);
     vf inverse_inertia = vf_div(vf_set(1.5f), vf_mul(shape->half[0], shape->half[0]));
-    vec3 linear = to_local(&frame, cube->motion.velocity), angular = to_local(&frame, spin->velocity);
+    vec3 linear = to_local(&frame, cube->motion.velocity),
+         angular = to_local(&frame, spin->velocity);
     rolling_solver s;
     s.linear[0] = linear.x, s.linear[1] = linear.y, s.linear[2] = linear.z;
     s.angular[0] = angular.x, s.angular[1] = angular.y, s.angular[2] = angular.z;
@@ -218,8 +234,10 @@ static vmask roll_cube(rigid_body *cube, motion_state *spin, anchors *a, const f
         vec3 arm = from_local(shape, a->on_cube[i]), point = to_local(&frame, arm);
         vec3 drift = v3_add(v3_sub(shape->centre, a->on_face[i]), arm);
         for (int axis = 0; axis < 2; axis++) {
-            s.friction[i][axis] = make_row(axis, point, inverse_inertia, a->held[i], FRICTION_RELAXATION);
-            s.friction[i][axis].bias = vf_mul(v3_dot(drift, frame.axis[axis]), vf_mul(s.friction[i][axis].mass, vf_set(rate)));
+            s.friction[i][axis] =
+                make_row(axis, point, inverse_inertia, a->held[i], FRICTION_RELAXATION);
+            s.friction[i][axis].bias = vf_mul(v3_dot(drift, frame.axis[axis]),
+                                              vf_mul(s.friction[i][axis].mass, vf_set(rate)));
         }
     }
 

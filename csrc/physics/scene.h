@@ -74,7 +74,8 @@ static inline void scene_read(scene *s, const lt_table *table)
             c->half[j] = vf_set(row->half[j]);
         }
         collider_measure(c);
-        s->materials[i] = make_material(vf_set(row->friction), vf_set(row->static_friction), row->combine);
+        s->materials[i] =
+            make_material(vf_set(row->friction), vf_set(row->static_friction), row->combine);
         s->slip[i] = row->slip;
     }
 }

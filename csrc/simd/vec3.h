@@ -45,7 +45,8 @@ LT_INLINE vf v3_length(vec3 a) { return vf_sqrt(v3_length2(a)); }
 
 LT_INLINE vec3 v3_cross(vec3 a, vec3 b)
 {
-    return (vec3){vf_fnma(a.z, b.y, vf_mul(a.y, b.z)), vf_fnma(a.x, b.z, vf_mul(a.z, b.x)), vf_fnma(a.y, b.x, vf_mul(a.x, b.y))};
+    return (vec3){vf_fnma(a.z, b.y, vf_mul(a.y, b.z)), vf_fnma(a.x, b.z, vf_mul(a.z, b.x)),
+                  vf_fnma(a.y, b.x, vf_mul(a.x, b.y))};
 }
 
 LT_INLINE vec3 v3_flip_sign(vec3 a, vf sign)

@@ -89,7 +89,8 @@ static bool start(gorilla *g, lt_lanes lanes)
     }
     place_body(c, c->steps);
     scores_init(&g->scores, c);
-    return starts_clear(c, "body", &c->body.shape, NULL) && sphere_starts_clear(c, "head", g->head, p->head_radius) &&
+    return starts_clear(c, "body", &c->body.shape, NULL) &&
+           sphere_starts_clear(c, "head", g->head, p->head_radius) &&
            sphere_starts_clear(c, "left hand", g->hands[LEFT], p->hand_radius) &&
            sphere_starts_clear(c, "right hand", g->hands[RIGHT], p->hand_radius);
 }
@@ -106,22 +107,28 @@ LT_INLINE vec3 let_fall(climber *c, const climb_step *step)
     return move;
 }
 
-/* How far the hands ask the body to move. `both` marks the lanes that are two-handed. */
-LT_INLINE vec3 pull_of_hands(gorilla *g, const vec3 *local, vmask *both)
+LT_INLINE vmask is_two_handed(const gorilla *g, const vmask *contact)
+{
+    return vm_and(vm_or(contact[LEFT], g->touching[LEFT]),
+                  vm_or(contact[RIGHT], g->touching[RIGHT]));
+}
+
+/* How far the hands ask the body to move, and which of them meet something. */
+LT_INLINE vec3 pull_of_hands(gorilla *g, const vec3 *local, vmask *contact)
 {
     climber *c = &g->rig;
     vec3 pull = v3_zero();
-    *both = vm_all();
     for (int side = 0; side < HANDS; side++) {
         vec3 wanted = v3_add(c->position, local[side]), path = v3_sub(wanted, g->hands[side]);
         path.y = vf_sub(path.y, vf_set(PROBE_GRAVITY * c->h * c->h));
-        stop found = slide(&c->world, g->hands[side], c->p.hand_radius, path, c->p.precision, vf_set(ONE_HAND_SLIP));
+        stop found = slide(&c->world, g->hands[side], c->p.hand_radius, path, c->p.precision,
+                           vf_set(ONE_HAND_SLIP));
         vec3 anchor = v3_select(g->touching[side], g->hands[side], found.end);
         pull = v3_add(pull, v3_select(found.contact, v3_sub(anchor, wanted), v3_zero()));
         c->body.motion.velocity = v3_select(found.contact, v3_zero(), c->body.motion.velocity);
-        *both = vm_and(*both, vm_or(found.contact, g->touching[side]));
+        contact[side] = found.contact;
     }
-    return v3_scale(vf_select(*both, vf_set(0.5f), vf_set(1.0f)), pull);
+    return v3_scale(vf_select(is_two_handed(g, contact), vf_set(0.5f), vf_set(1.0f)), pull);
 }
 
 /* Shorten the pull so that the head passes through nothing. */
@@ -130,13 +137,16 @@ LT_INLINE vec3 spare_head(const gorilla *g, vec3 head, vec3 pull)
     const climber *c = &g->rig;
     const params *p = &c->p;
     vec3 moved = v3_sub(head, g->head);
-    stop found = slide(&c->world, g->head, p->head_radius, v3_add(moved, pull), p->precision, p->slide_factor);
+    stop found = slide(&c->world, g->head, p->head_radius, v3_add(moved, pull), p->precision,
+                       p->slide_factor);
     if (!vm_any(found.contact)) {
         return pull;
     }
     pull = v3_select(found.contact, v3_sub(found.end, g->head), pull);
     vf beyond = vf_mul(vf_mul(p->head_radius, p->precision), vf_set(RAY_SHARE));
-    vmask blocked = cast_along(&c->world, g->head, vf_zero(), heading_of(v3_add(moved, pull)), beyond, found.contact).hit;
+    vmask blocked = cast_along(&c->world, g->head, vf_zero(), heading_of(v3_add(moved, pull)),
+                               beyond, found.contact)
+                        .hit;
     return v3_select(blocked, v3_neg(moved), pull);
 }
 
@@ -165,12 +175,15 @@ LT_INLINE void unstick(gorilla *g, int side, vec3 wanted)
 {
     const climber *c = &g->rig;
     const params *p = &c->p;
-    vmask stuck = vm_and(g->touching[side], vf_gt(v3_length(v3_sub(wanted, g->hands[side])), p->unstick_distance));
+    vmask stuck = vm_and(g->touching[side],
+                         vf_gt(v3_length(v3_sub(wanted, g->hands[side])), p->unstick_distance));
     if (!vm_any(stuck)) {
         return;
     }
     vf radius = vf_mul(p->hand_radius, p->precision);
-    vmask hidden = cast_along(&c->world, g->head, radius, heading_of(v3_sub(wanted, g->head)), vf_neg(p->hand_radius), stuck).hit;
+    vmask hidden = cast_along(&c->world, g->head, radius, heading_of(v3_sub(wanted, g->head)),
+                              vf_neg(p->hand_radius), stuck)
+                       .hit;
     vmask freed = vm_and_not(stuck, hidden);
     g->hands[side] = v3_select(freed, wanted, g->hands[side]);
     g->touching[side] = vm_and_not(g->touching[side], freed);
@@ -184,22 +197,28 @@ static void take_step(gorilla *g, size_t k)
     vec3 fallen = let_fall(c, step);
     vec3 local[HANDS] = {wanted_hand(p, step, LEFT), wanted_hand(p, step, RIGHT)};
 
-    vmask both;
-    vec3 pull = pull_of_hands(g, local, &both);
+    vmask contact[HANDS];
+    vec3 pull = pull_of_hands(g, local, contact);
     pull = spare_head(g, v3_add(c->position, v3_set(step->head)), pull);
     c->position = v3_add(c->position, pull);
     g->head = v3_add(c->position, v3_set(step->head));
 
-    climb_outcome out = {.body_touching = body_is_near(&c->body), .slip = vf_zero()};
-    vf slip = vf_select(both, p->slide_factor, vf_set(ONE_HAND_SLIP));
+    climb_outcome out;
+    out.body_touching = body_is_near(&c->body);
+    out.slip = vf_zero();
     for (int side = 0; side < HANDS; side++) {
+        vf slip = vf_select(is_two_handed(g, contact), p->slide_factor, vf_set(ONE_HAND_SLIP));
         vec3 from = g->hands[side], wanted = v3_add(c->position, local[side]);
-        stop found = slide(&c->world, from, p->hand_radius, v3_sub(wanted, from), p->precision, slip);
+        stop found =
+            slide(&c->world, from, p->hand_radius, v3_sub(wanted, from), p->precision, slip);
         g->hands[side] = v3_select(found.contact, found.end, wanted);
-        vf slid = v3_length(v3_sub(found.end, from));
-        out.slip = vf_add(out.slip, vf_select(vm_and(found.contact, g->touching[side]), slid, vf_zero()));
-        g->touching[side] = found.contact;
+        /* A hand that the pull has just brought to its surface touches, though this cast misses. */
+        contact[side] = vm_or(contact[side], found.contact);
+        vf slid = v3_length(v3_sub(g->hands[side], from));
+        out.slip =
+            vf_add(out.slip, vf_select(vm_and(contact[side], g->touching[side]), slid, vf_zero()));
     }
+    memcpy(g->touching, contact, sizeof contact);
     vec3 move = v3_add(fallen, pull);
     launch(g, k, move);
     for (int side = 0; side < HANDS; side++) {

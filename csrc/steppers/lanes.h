@@ -50,7 +50,8 @@ static inline void lanes_write_metric(lt_lanes lanes, int metric, vf values)
 
 /* Call `run` for each vector of a tile, with `size` bytes of aligned state that is too large for
  * the stack. */
-static inline void lanes_for_each(const lt_tile *tile, size_t size, void (*run)(void *state, lt_lanes lanes))
+static inline void lanes_for_each(const lt_tile *tile, size_t size,
+                                  void (*run)(void *state, lt_lanes lanes))
 {
     const size_t alignment = 64;
     char *memory = malloc(size + alignment);

@@ -10,8 +10,9 @@ typedef struct {
 
 LT_INLINE bool law_prepare(law *l, int lane, const params *p, const hand_world *world)
 {
-    pd_gains gains = world->turning ? implicit_pd_gains(p->rotation_frequency, p->rotation_damping, world->h)
-                                    : implicit_pd_gains(p->frequency, p->damping, world->h);
+    pd_gains gains = world->turning
+                         ? implicit_pd_gains(p->rotation_frequency, p->rotation_damping, world->h)
+                         : implicit_pd_gains(p->frequency, p->damping, world->h);
     return linear_law_prepare(l, lane, world, gains.p, gains.d, 0);
 }
 

@@ -85,9 +85,11 @@ static void add_cube(spring_climber *s)
 {
     const params *p = &s->rig.p;
     vf half = vf_mul(vf_set(0.5f), p->cube_size);
-    body_init(&s->cube, &s->rig.world, upright_collider(BOX, half, half, vf_zero()), p->cube_mass,
-              make_material(p->cube_friction, p->cube_static_friction, vf_get(&p->cube_combine, 0)));
-    s->cube.shape.centre = s->cube_origin = (vec3){p->cube_x, vf_add(p->cube_base, half), p->cube_z};
+    body_init(
+        &s->cube, &s->rig.world, upright_collider(BOX, half, half, vf_zero()), p->cube_mass,
+        make_material(p->cube_friction, p->cube_static_friction, vf_get(&p->cube_combine, 0)));
+    s->cube.shape.centre = s->cube_origin =
+        (vec3){p->cube_x, vf_add(p->cube_base, half), p->cube_z};
     s->cube_top = s->cube_origin.y;
     s->cube_keep = damping_factor(p->cube_damping, s->rig.h);
     body_add_loose(&s->rig.body, &s->cube);
@@ -117,7 +119,8 @@ static bool start(spring_climber *s, lt_lanes lanes)
     }
     place_body(c, c->steps);
     scores_init(&s->scores, c);
-    return (!cube || starts_clear(c, "cube", cube, NULL)) && starts_clear(c, "body", &c->body.shape, cube) &&
+    return (!cube || starts_clear(c, "cube", cube, NULL)) &&
+           starts_clear(c, "body", &c->body.shape, cube) &&
            starts_clear(c, "left hand", &s->hands[LEFT].body.shape, cube) &&
            starts_clear(c, "right hand", &s->hands[RIGHT].body.shape, cube);
 }
@@ -141,7 +144,8 @@ LT_INLINE void control(spring_climber *s, const climb_step *step)
         if (vm_any(pulls)) {
             /* The original takes a world position from one in the rig's space. */
             vf mixed = vf_mul(vf_set(c->rate), v3_length(v3_sub(local, hand->previous)));
-            vf speed = vf_select(vf_is_on(p->consistent_speed), vf_set(step->hands[side].speed), mixed);
+            vf speed =
+                vf_select(vf_is_on(p->consistent_speed), vf_set(step->hands[side].speed), mixed);
             hand->previous = v3_select(pulls, position, hand->previous);
             hand->drag = vf_select(pulls, drag_factor(&s->curve, speed), vf_zero());
             stretch = v3_add(stretch, v3_select(pulls, error, v3_zero()));
@@ -161,7 +165,8 @@ LT_INLINE void solve(spring_climber *s, const climb_step *step)
     place_body(c, step);
     body_find_contacts(&c->body, c->contact_range);
     if (s->has_cube) {
-        s->cube.motion.velocity = v3_scale(s->cube_keep, fall(s->cube.motion.velocity, c->p.gravity, c->h));
+        s->cube.motion.velocity =
+            v3_scale(s->cube_keep, fall(s->cube.motion.velocity, c->p.gravity, c->h));
         body_find_contacts(&s->cube, c->contact_range);
     }
     rigid_body *const bodies[] = {&s->hands[LEFT].body, &s->hands[RIGHT].body, &c->body, &s->cube};
@@ -212,7 +217,9 @@ static void take_step(spring_climber *s, size_t k)
     control(s, step);
     solve(s, step);
 
-    climb_outcome out = {.body_touching = body_is_near(&c->body), .slip = vf_zero()};
+    climb_outcome out;
+    out.body_touching = body_is_near(&c->body);
+    out.slip = vf_zero();
     vec3 move;
     vmask any_fast = move_rig(c, &move), fast[HANDS];
     if (s->has_cube) {

@@ -7,7 +7,7 @@ import numpy as np
 
 from locotune import shapes
 from locotune.errors import suggestion
-from locotune.parameters import Parameter, Parameterized
+from locotune.parameters import Parameter, Parameterized, Value
 from locotune.shapes import MATERIAL, Box, Material, Plane, Shape, Sphere, size
 
 __all__ = ["Arena", "Chimney", "Corner", "Floor", "Ledge", "Pole", "Scene", "Wall"]
@@ -40,7 +40,7 @@ class Scene(Scenery):
             )
         items = [(f"{type(shape).__name__.lower()}{i}", shape) for i, shape in enumerate(unnamed)]
         parameters: dict[str, Parameter] = {}
-        given = {}
+        given: dict[str, Value] = {}
         for name, shape in (*items, *named.items()):
             if not isinstance(shape, Shape):
                 raise TypeError(

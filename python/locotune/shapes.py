@@ -122,7 +122,7 @@ class Plane(
 
     def _geometry(self) -> Geometry:
         axes = np.zeros((3, 3))
-        axes[1] = self._normal() / np.linalg.norm(self._normal())
+        axes[1] = np.divide(self._normal(), np.linalg.norm(self._normal()))
         return Geometry(PLANE, self._centre(), axes, np.zeros(3), 0)
 
 

@@ -50,7 +50,8 @@ static inline vf piecewise_drag(const drag_curve *curve, vf speed)
     vf factor = knot[1];
     for (int i = 1; i < curve->knots; i++, knot += 2) {
         vf share = vf_min(vf_div(vf_sub(speed, knot[0]), vf_sub(knot[2], knot[0])), vf_set(1.0f));
-        factor = vf_select(vf_gt(speed, knot[0]), vf_fma(share, vf_sub(knot[3], knot[1]), knot[1]), factor);
+        factor = vf_select(vf_gt(speed, knot[0]), vf_fma(share, vf_sub(knot[3], knot[1]), knot[1]),
+                           factor);
     }
     return factor;
 }
@@ -60,11 +61,13 @@ LT_INLINE vf drag_factor(const drag_curve *curve, vf speed)
     const drag_params *p = &curve->p;
     switch (curve->kind) {
     case INVERSE:
-        return vf_clamp(vf_add(vf_div(p->drag_scale, speed), p->drag_offset), p->drag_minimum, p->drag_maximum);
+        return vf_clamp(vf_add(vf_div(p->drag_scale, speed), p->drag_offset), p->drag_minimum,
+                        p->drag_maximum);
     case CONSTANT:
         return p->drag_value;
     case EXPONENTIAL:
-        return vf_fma(vf_decay(vf_div(speed, p->drag_scale)), vf_sub(p->drag_maximum, p->drag_minimum), p->drag_minimum);
+        return vf_fma(vf_decay(vf_div(speed, p->drag_scale)),
+                      vf_sub(p->drag_maximum, p->drag_minimum), p->drag_minimum);
     default:
         return piecewise_drag(curve, speed);
     }

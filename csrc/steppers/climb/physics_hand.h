@@ -2,8 +2,8 @@
 #include "physics/rolling.h"
 
 typedef struct {
-    vf push, brake, fall, keep;               /* on the velocity */
-    vf turn_push, turn_hold, turn_cap;        /* on the angular velocity */
+    vf push, brake, fall, keep;        /* on the velocity */
+    vf turn_push, turn_hold, turn_cap; /* on the angular velocity */
     bool capped;
 } hand_gains;
 
@@ -25,8 +25,10 @@ static void gains_init(hand_gains *g, const climber *c)
     double h = 1 / c->lanes.tile->batch->rate;
     vf turn_keep = damping_factor(p->angular_damping, c->h);
     for (int lane = 0; lane < LT_LANES; lane++) {
-        pd_gains moving = implicit_pd_gains(vf_get(&p->frequency, lane), vf_get(&p->damping, lane), h);
-        pd_gains turning = implicit_pd_gains(vf_get(&p->rotation_frequency, lane), vf_get(&p->rotation_damping, lane), h);
+        pd_gains moving =
+            implicit_pd_gains(vf_get(&p->frequency, lane), vf_get(&p->damping, lane), h);
+        pd_gains turning = implicit_pd_gains(vf_get(&p->rotation_frequency, lane),
+                                             vf_get(&p->rotation_damping, lane), h);
         vf_put(&g->push, lane, moving.p / h);
         vf_put(&g->brake, lane, moving.d);
         vf_put(&g->turn_push, lane, turning.p / h * vf_get(&turn_keep, lane));
@@ -42,8 +44,9 @@ static void hand_init(physics_hand *hand, climber *c, int side)
 {
     const params *p = &c->p;
     vf half = vf_mul(vf_set(0.5f), p->hand_size);
-    body_init(&hand->body, &c->world, upright_collider(BOX, half, half, vf_zero()), p->hand_mass,
-              make_material(p->hand_friction, p->hand_static_friction, vf_get(&p->hand_combine, 0)));
+    body_init(
+        &hand->body, &c->world, upright_collider(BOX, half, half, vf_zero()), p->hand_mass,
+        make_material(p->hand_friction, p->hand_static_friction, vf_get(&p->hand_combine, 0)));
     hand->rotation = quat_set(c->start->hands[side].rotation);
     quat_axes(hand->rotation, hand->body.shape.axis);
     hand->body.motion.velocity = v3_set(c->start->hands[side].velocity);
@@ -56,7 +59,8 @@ static void hand_init(physics_hand *hand, climber *c, int side)
 /* Once the rig stands where it will start. */
 static void hand_place(physics_hand *hand, const climber *c, int side)
 {
-    hand->previous = hand->body.shape.centre = v3_add(c->position, v3_set(c->start->hands[side].position));
+    hand->previous = hand->body.shape.centre =
+        v3_add(c->position, v3_set(c->start->hands[side].position));
     hand->touching = vf_is_on(vf_set(c->start->hands[side].touching));
     body_find_contacts(&hand->body, c->contact_range);
     for (int i = 0; i < hand->body.pairs; i++) {
@@ -90,15 +94,18 @@ LT_INLINE void hand_roll(physics_hand *hand, const climber *c, const face_contac
     rigid_body *body = &hand->body;
     vf speed2 = vf_zero();
     if (vm_any(face->lanes)) {
-        vmask slides = roll_cube(body, &hand->spin, &hand->anchors, face, c->contact_range, c->rate);
-        speed2 = vf_select(slides, v3_length2(tangential(body->motion.travel, face->apart.normal)), speed2);
+        vmask slides =
+            roll_cube(body, &hand->spin, &hand->anchors, face, c->contact_range, c->rate);
+        speed2 = vf_select(slides, v3_length2(tangential(body->motion.travel, face->apart.normal)),
+                           speed2);
     } else {
         hand->anchors.held[0] = vm_none();
     }
     for (const contact *other = body->contacts; other < body->contacts + body->pairs; other++) {
         if (other->solved) {
             vmask slides = vm_and(other->slipped, vf_gt(other->pressure, vf_zero()));
-            speed2 = vf_max(speed2, vf_select(slides, v3_length2(contact_sliding(other)), vf_zero()));
+            speed2 =
+                vf_max(speed2, vf_select(slides, v3_length2(contact_sliding(other)), vf_zero()));
         }
     }
     hand->sliding_speed2 = speed2;

@@ -22,7 +22,10 @@ typedef struct {
     rigid_body body;
 } climber;
 
-LT_INLINE vf damping_factor(vf damping, float h) { return vf_max(vf_fnma(damping, vf_set(h), vf_set(1.0f)), vf_zero()); }
+LT_INLINE vf damping_factor(vf damping, float h)
+{
+    return vf_max(vf_fnma(damping, vf_set(h), vf_set(1.0f)), vf_zero());
+}
 
 LT_INLINE vec3 fall(vec3 velocity, vf gravity, float h)
 {
@@ -52,8 +55,10 @@ static void climber_init(climber *c, lt_lanes lanes)
     c->contact_range = vf_add(p->contact_offset, p->contact_offset);
     c->keep = damping_factor(p->body_damping, c->h);
     vf half = vf_max(vf_sub(vf_mul(vf_set(0.5f), p->body_height), p->body_radius), vf_zero());
-    body_init(&c->body, &c->world, upright_collider(CAPSULE, vf_zero(), half, p->body_radius), vf_set(1.0f),
-              make_material(p->body_friction, p->body_static_friction, vf_get(&p->body_combine, 0)));
+    body_init(
+        &c->body, &c->world, upright_collider(CAPSULE, vf_zero(), half, p->body_radius),
+        vf_set(1.0f),
+        make_material(p->body_friction, p->body_static_friction, vf_get(&p->body_combine, 0)));
     c->body.motion.velocity = v3_set(c->start->velocity);
 
     c->position = v3_set(c->start->position);
@@ -72,7 +77,8 @@ static void keep_above_floor(climber *c, vf local_y, vf height)
 }
 
 /* False, and the run is refused, if `shape` starts inside the scene or inside `loose`. */
-static bool starts_clear(const climber *c, const char *name, const collider *shape, const collider *loose)
+static bool starts_clear(const climber *c, const char *name, const collider *shape,
+                         const collider *loose)
 {
     for (int i = 0; i < c->world.count + (loose != NULL); i++) {
         vf gap = collide(shape, i < c->world.count ? &c->world.shapes[i] : loose).gap;
@@ -84,7 +90,8 @@ static bool starts_clear(const climber *c, const char *name, const collider *sha
             if (i < c->world.count) {
                 snprintf(other, sizeof other, "shape #%d", i);
             }
-            snprintf(reason, sizeof reason, "the %s starts %.0f mm inside %s", name, -1000 * vf_get(&gap, lane), other);
+            snprintf(reason, sizeof reason, "the %s starts %.0f mm inside %s", name,
+                     -1000 * vf_get(&gap, lane), other);
             lt_refuse(c->lanes.tile, c->lanes.first + lane, reason);
             return false;
         }

@@ -11,9 +11,9 @@ typedef struct {
 } climb_outcome;
 
 typedef struct {
-    vec3 origin; /* the rig's start, moved along by the steps that do not count */
+    vec3 origin;                 /* the rig's start, moved along by the steps that do not count */
     vec3 velocity, acceleration; /* of the rig, in the last step */
-    int history;                           /* steps in a row that counted, up to 2 */
+    int history;                 /* steps in a row that counted, up to 2 */
     double steps;
     vmask was_touching, launched, diverged;
     vf launch_speed2, peak_speed2, apex, peak_acceleration2, peak_jerk2;
@@ -47,7 +47,8 @@ LT_INLINE void score_comfort(climb_scores *s, vec3 velocity, float rate)
     s->history += s->history < 2;
 }
 
-LT_INLINE void score_holds(climb_scores *s, const climber *c, const climb_step *step, const climb_outcome *out, vf speed2)
+LT_INLINE void score_holds(climb_scores *s, const climber *c, const climb_step *step,
+                           const climb_outcome *out, vf speed2)
 {
     vmask any_still = vm_none(), any_moving = vm_none();
     vf sag = vf_zero();
@@ -56,20 +57,23 @@ LT_INLINE void score_holds(climb_scores *s, const climber *c, const climb_step *
         any_still = vm_or(any_still, vm_and(out->touching[side], still));
         any_moving = vm_or(any_moving, vm_and_not(out->touching[side], still));
         vf target = vf_add(c->position.y, out->target_heights[side]);
-        sag = vf_add(sag, vf_select(out->touching[side], vf_sub(out->hands[side].y, target), vf_zero()));
+        sag = vf_add(sag,
+                     vf_select(out->touching[side], vf_sub(out->hands[side].y, target), vf_zero()));
     }
     s->wobble2.recent = vf_add(s->wobble2.recent, vf_select(any_still, speed2, vf_zero()));
     s->wobble_steps.recent = vf_add(s->wobble_steps.recent, vf_count(any_still));
 
     vmask hanging = vm_and_not(any_still, vm_or(any_moving, out->body_touching));
     s->hold = vf_select(hanging, vf_add(s->hold, vf_set(1.0f)), vf_zero());
-    sag = vf_select(vm_and(out->touching[LEFT], out->touching[RIGHT]), vf_mul(vf_set(0.5f), sag), sag);
+    sag = vf_select(vm_and(out->touching[LEFT], out->touching[RIGHT]), vf_mul(vf_set(0.5f), sag),
+                    sag);
     s->sag = vf_select(vf_gt(s->hold, s->longest_hold), sag, s->sag);
     s->longest_hold = vf_max(s->longest_hold, s->hold);
 }
 
 /* `move` is the rig's in this step, taken before rounding to the world's coarser grid. */
-LT_INLINE void score_step(climb_scores *s, const climber *c, const climb_step *step, const climb_outcome *out, vec3 move)
+LT_INLINE void score_step(climb_scores *s, const climber *c, const climb_step *step,
+                          const climb_outcome *out, vec3 move)
 {
     vmask touching = vm_or(out->touching[LEFT], out->touching[RIGHT]);
     vmask launching = vm_and_not(s->was_touching, vm_or(touching, s->launched));
@@ -88,7 +92,8 @@ LT_INLINE void score_step(climb_scores *s, const climber *c, const climb_step *s
     s->peak_speed2 = vf_max(s->peak_speed2, speed2);
     s->apex = vf_max(s->apex, vf_sub(c->position.y, s->origin.y));
     s->speed.recent = vf_add(s->speed.recent, vf_sqrt(speed2));
-    s->airborne.recent = vf_add(s->airborne.recent, vf_count(vm_not(vm_or(touching, out->body_touching))));
+    s->airborne.recent =
+        vf_add(s->airborne.recent, vf_count(vm_not(vm_or(touching, out->body_touching))));
     s->slip.recent = vf_add(s->slip.recent, out->slip);
     s->steps++;
     score_comfort(s, velocity, c->rate);

@@ -24,16 +24,19 @@ LT_INLINE heading heading_of(vec3 path)
     return (heading){v3_scale(inverse, path), length};
 }
 
-LT_INLINE cast_hit cast_along(const scene *world, vec3 from, vf radius, heading way, vf further, vmask lanes)
+LT_INLINE cast_hit cast_along(const scene *world, vec3 from, vf radius, heading way, vf further,
+                              vmask lanes)
 {
     return sphere_cast(world, from, radius, way.direction, vf_add(way.length, further), lanes);
 }
 
-static stop cast_sphere(const scene *world, vec3 from, vf radius, heading way, vf precision, vmask lanes)
+static stop cast_sphere(const scene *world, vec3 from, vf radius, heading way, vf precision,
+                        vmask lanes)
 {
     vf shrunk = vf_mul(radius, precision), margin = vf_sub(radius, shrunk);
     cast_hit first = cast_along(world, from, shrunk, way, margin, lanes);
-    cast_hit ray = cast_along(world, from, vf_zero(), way, vf_mul(shrunk, vf_set(RAY_SHARE)), vm_and_not(lanes, first.hit));
+    cast_hit ray = cast_along(world, from, vf_zero(), way, vf_mul(shrunk, vf_set(RAY_SHARE)),
+                              vm_and_not(lanes, first.hit));
     stop found = {vm_or(first.hit, ray.hit), from, v3_select(first.hit, first.normal, ray.normal),
                   vf_select(first.hit, first.slip, ray.slip)};
     if (!vm_any(first.hit)) {
@@ -44,9 +47,11 @@ static stop cast_sphere(const scene *world, vec3 from, vf radius, heading way, v
     heading back = heading_of(step);
     vf smaller = vf_mul(shrunk, precision), wider = vf_sub(radius, smaller);
     cast_hit inner = cast_along(world, from, smaller, back, wider, first.hit);
-    ray = cast_along(world, from, vf_zero(), back, vf_mul(smaller, vf_set(RAY_SHARE)), vm_and_not(first.hit, inner.hit));
+    ray = cast_along(world, from, vf_zero(), back, vf_mul(smaller, vf_set(RAY_SHARE)),
+                     vm_and_not(first.hit, inner.hit));
 
-    step = v3_select(inner.hit, v3_scale(vf_max(vf_sub(first.at, wider), vf_zero()), back.direction), step);
+    step = v3_select(inner.hit,
+                     v3_scale(vf_max(vf_sub(first.at, wider), vf_zero()), back.direction), step);
     found.end = v3_select(vm_and_not(first.hit, ray.hit), v3_add(from, step), from);
     found.normal = v3_select(inner.hit, inner.normal, v3_select(ray.hit, ray.normal, found.normal));
     found.slip = vf_select(inner.hit, inner.slip, vf_select(ray.hit, ray.slip, found.slip));
@@ -75,15 +80,18 @@ static stop slide(const scene *world, vec3 from, vf radius, vec3 path, vf precis
         vf finer = vf_mul(precision, precision);
         stop along = cast_sphere(world, first, radius, heading_of(sideways), finer, found.contact);
         vec3 second = v3_add(first, sideways);
-        stop onward = cast_sphere(world, second, radius, heading_of(v3_sub(goal, second)), vf_mul(finer, precision),
-                                  vm_and_not(found.contact, along.contact));
-        found.end = v3_select(along.contact, along.end, v3_select(onward.contact, onward.end, first));
+        stop onward =
+            cast_sphere(world, second, radius, heading_of(v3_sub(goal, second)),
+                        vf_mul(finer, precision), vm_and_not(found.contact, along.contact));
+        found.end =
+            v3_select(along.contact, along.end, v3_select(onward.contact, onward.end, first));
     }
     if (vm_any(missed)) {
         /* The sphere may have started on a surface, which a much smaller one can still see. */
         vf small = vf_set(SMALL_SPHERE);
         way.length = vf_fma(shrunk, vf_set(1 - SMALL_SPHERE), way.length);
-        stop check = cast_sphere(world, from, vf_mul(small, shrunk), way, vf_mul(small, precision), missed);
+        stop check =
+            cast_sphere(world, from, vf_mul(small, shrunk), way, vf_mul(small, precision), missed);
         found.contact = vm_or(found.contact, check.contact);
     }
     return found;

@@ -59,7 +59,7 @@ class Model(Parameterized, ABC):
         """Check the input; None stands for the model's own example."""
 
     def _owned(self) -> dict[str, Parameterized]:
-        """The objects whose parameters are the stepper's too, by the prefix that they have there."""
+        """The objects whose parameters are the stepper's too, by their prefix there."""
         return {}
 
     def _choices(self) -> dict[str, float]:

@@ -18,7 +18,11 @@ from locotune.plot.axes import axes_or_new
 from locotune.scenes import Scenery
 from locotune.shapes import BOX, CAPSULE, PLANE, Geometry
 
-_VIEWS = {"side": "zy", "front": "xy", "top": "xz"}  # across, then up; forward (-z) is right or up
+_VIEWS = {
+    "side": ("z", "y"),
+    "front": ("x", "y"),
+    "top": ("x", "z"),
+}  # across, then up; forward (-z) is right or up
 _COLOURS = {"head": "0.2", "left": "tab:blue", "right": "tab:red", "cube": "tab:green"}
 _SOLID: dict[str, Any] = {
     "facecolor": (0.55, 0.5, 0.42, 0.3),
@@ -198,6 +202,8 @@ def _draw_world(
     # A run that blew up is framed by its sane part.
     points = points[np.abs(points - points[0]).max(axis=1) < 1e4]
     limits = np.c_[points.min(axis=0) - 0.6, points.max(axis=0) + 0.6]
+    short = np.maximum(0.4 * np.ptp(limits, axis=1).max() - np.ptp(limits, axis=1), 0)
+    limits += np.outer(short, (-0.5, 0.5))  # so that a straight run is not a sliver
     xlim, ylim = (
         pair[::-1] if name == "z" else pair for name, pair in zip((across, up), limits, strict=True)
     )
