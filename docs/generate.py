@@ -22,10 +22,7 @@ def name_of(cls):
 
 
 def section(cls):
-    def default(p):
-        return str(p.typed(p.default)) if p.kind == "switch" else f"{p.default:.6g}"
-
-    rows = [(f"`{p.name}`", default(p), p.limits, p.doc) for p in cls.parameters.values()]
+    rows = [(f"`{p.name}`", p.shown_default, p.limits, p.doc) for p in cls.parameters.values()]
     parts = [f"## {name_of(cls)}", cls.__doc__.split("\n\n")[0]]
     parts.append(table(("parameter", "default", "range", "meaning"), *rows))
     if issubclass(cls, lt.Model):

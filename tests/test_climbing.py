@@ -114,7 +114,7 @@ def test_the_body_follows_the_head_and_starts_on_the_floor(climber):
 
 
 def distance(a, b):
-    """Between two shapes given as (centre, half edges as rows, radius), by bounded least squares."""
+    """Between two shapes of (centre, half edges as rows, radius), by bounded least squares."""
     edges = np.vstack([a[1], -b[1]]).T
     return np.linalg.norm(lsq_linear(edges, b[0] - a[0], (-1, 1), "bvls").fun) - a[2] - b[2]
 

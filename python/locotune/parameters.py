@@ -33,6 +33,10 @@ class Parameter(NamedTuple):
             return "True or False"
         return f"{self.low:g} to {self.high:g}" + ("" if self.unit == "1" else f" {self.unit}")
 
+    @property
+    def shown_default(self) -> str:
+        return str(bool(self.default)) if self.kind == "switch" else f"{self.default:.6g}"
+
     def typed(self, number: float) -> float:
         """A number as users would write it: a bool for a switch, an int for a count."""
         if self.kind == "real":
@@ -136,8 +140,7 @@ class Parameterized:
         ]
         cls.__signature__ = inspect.Signature(numbers + options)
         entries = [
-            f"{p.name} : {p.limits}, default {p.typed(p.default):.6g}\n    {p.doc}"
-            for p in parameters
+            f"{p.name} : {p.limits}, default {p.shown_default}\n    {p.doc}" for p in parameters
         ]
         if options:
             entries.append(inspect.cleandoc(cls.__init__.__doc__ or ""))
