@@ -28,6 +28,7 @@ bench: $(VENV)/has-bench
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/footprint.py
 	$(BIN)/python benchmarks/climbing.py
+	$(BIN)/python benchmarks/platformers.py
 
 format: $(VENV)/has-test
 	$(BIN)/ruff check --select I --fix .
@@ -42,8 +43,10 @@ $(BIN)/python:
 
 $(VENV)/has-locotune: $(BUILD_FILES) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m compileall -q python
 	touch $@
 
 $(VENV)/has-%: $(BUILD_FILES) | $(BIN)/python
 	$(STRICT) $(BIN)/python -m pip install --quiet --editable '.[$*]'
+	$(BIN)/python -m compileall -q python
 	touch $@ $(VENV)/has-locotune

@@ -4,33 +4,19 @@ python benchmarks/climbing.py
 """
 
 import functools
-import os
-from unittest import mock
 
 import numpy as np
-import xarray as xr
 from scipy.optimize import bisect
 from scipy.spatial.transform import Rotation
 
 import locotune as lt
 import machine
 from locotune import gestures, scenes, shapes
+from machine import SETS, on_scalar, unrelated
 from physx_climber import Climber, pd_gains, physx
 
-RATE, SETS = 90, 8192
+RATE = 90
 STANDING = {"position": (0, 0.35, 0)}
-
-
-def unrelated(**spans):
-    random = np.random.default_rng(0)
-    return {
-        name: xr.DataArray(random.uniform(*span, SETS), dims="set") for name, span in spans.items()
-    }
-
-
-def on_scalar(run):
-    with mock.patch.dict(os.environ, LOCOTUNE_SIMD="scalar"):
-        run()
 
 
 def speed():
@@ -48,11 +34,11 @@ def speed():
     runs = {
         "SpringClimb": sweep(spring),
         "SpringClimb, all threads": sweep(spring, None),
-        "SpringClimb, scalar": functools.partial(on_scalar, sweep(spring)),
+        "SpringClimb, scalar": on_scalar(sweep(spring)),
         "SpringClimb, `hand_rolling=False`": sweep(spring.replace(hand_rolling=False)),
         "SpringClimb, in the arena": sweep(spring.replace(scene=scenes.Arena())),
         "GorillaClimb": sweep(gorilla),
-        "GorillaClimb, scalar": functools.partial(on_scalar, sweep(gorilla)),
+        "GorillaClimb, scalar": on_scalar(sweep(gorilla)),
     }
     steps = motion.sizes["time"]
     rates = {
@@ -132,7 +118,7 @@ def grip():
                 model(2 * mu), motion, RATE
             )  # PhysX 5 slides a face at mu, and 4 at 2 mu
             engine.run()
-            return engine.cube.pose.p[1]
+            return engine.cube.entity_pose.p[1]
 
         def ours(mu, motion=motion):
             return lt.simulate(model(mu), motion, rate=RATE).cube_position.values[-1, 1]

@@ -1,16 +1,31 @@
 """Timing, and what the machine can do at best."""
 
 import ctypes
+import os
 import platform
 import subprocess
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
+
+import numpy as np
+import xarray as xr
 
 from locotune import engine
 
 HERE = Path(__file__).resolve().parent
+SETS = 8192
+
+
+def unrelated(**spans):
+    random = np.random.default_rng(0)
+    return {name: xr.DataArray(random.uniform(*span, SETS), dims="set") for name, span in spans.items()}
+
+
+def on_scalar(run):
+    return mock.patch.dict(os.environ, LOCOTUNE_SIMD="scalar")(lambda: run())
 
 
 def describe():

@@ -13,7 +13,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from parity_physx import KINDS, QUANTITIES
+import parity_box2d
+import parity_physx
+
+KINDS = parity_physx.KINDS | parity_box2d.KINDS
+QUANTITIES = parity_physx.QUANTITIES | parity_box2d.QUANTITIES
 
 
 def lookup(table, key, what):
@@ -32,7 +36,7 @@ def errors(trace, path):
         )
     ours = run(trace, theirs)
     for check in trace["checks"]:
-        rows = slice(check["first_row"], check["last_row"] + 1)
+        rows = slice(check.get("first_row", 0), check.get("last_row", len(theirs)) + 1)
         yield check, lookup(QUANTITIES, check["quantity"], "quantity")(ours[rows], theirs[rows])
 
 

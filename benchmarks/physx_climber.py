@@ -71,6 +71,7 @@ class Climber:
             model.body_radius, half, surface(model.body_friction)
         )
         self.body = self.add_moving(capsule, pose(start, X_TO_Y), model.body_mass)
+        self.body.inertia = [1e9] * 3  # or friction would work on a spin that the lock then throws away
         self.body.set_locked_motion_axes([False] * 3 + [True] * 3)
         self.hands = []
         friction = (
@@ -111,15 +112,15 @@ class Climber:
         return body
 
     def control(self, positions, rotations, touching, previous):
-        m, h, rig, velocity = self.model, self.h, self.body.pose.p, self.body.linear_velocity
+        m, h, rig, velocity = self.model, self.h, self.body.entity_pose.p, self.body.linear_velocity
         p, d = pd_gains(m.frequency, m.damping, h)
         turn_p, turn_d = pd_gains(m.rotation_frequency, m.rotation_damping, h)
         pull = np.zeros(3)
         for i, hand in enumerate(self.hands):
-            error = rig + positions[i] - hand.pose.p
+            error = rig + positions[i] - hand.entity_pose.p
             turn = (
                 Rotation.from_quat(rotations[i])
-                * Rotation.from_quat(hand.pose.q, scalar_first=True).inv()
+                * Rotation.from_quat(hand.entity_pose.q, scalar_first=True).inv()
             )
             hand.add_force_torque(
                 p * error + d * (velocity - hand.linear_velocity),
@@ -129,12 +130,12 @@ class Climber:
             if touching[i]:
                 drag = m.drag(np.linalg.norm(positions[i] - previous[i]) / h)
                 pull -= m.climb_force * error + m.climb_drag * drag * velocity
-                previous[i] = hand.pose.p
+                previous[i] = hand.entity_pose.p
         self.body.add_force_torque(pull, [0, 0, 0], "acceleration")
 
     def run(self):
         """The rig's position after each step, and the seconds spent in the engine's step alone."""
-        touching, previous = [False, False], [hand.pose.p for hand in self.hands]
+        touching, previous = [False, False], [hand.entity_pose.p for hand in self.hands]
         path, seconds = [], 0.0
         for positions, rotations in zip(
             self.targets.position.values, self.targets.rotation.values, strict=True
@@ -145,7 +146,7 @@ class Climber:
             seconds += time.perf_counter() - start
             pairs = [contact.bodies for contact in self.system.get_contacts() if contact.points]
             touching = [any(hand in pair for pair in pairs) for hand in self.hands]
-            path.append(self.body.pose.p)
+            path.append(self.body.entity_pose.p)
         return np.array(path), seconds
 
     def bare_steps_per_second(self, steps=20000):

@@ -11,7 +11,9 @@
     X(velocity_hand, backend) \
     X(joint_hand, backend) \
     X(spring_climb, backend) \
-    X(gorilla_climb, backend)
+    X(gorilla_climb, backend) \
+    X(slope_walker, backend) \
+    X(wall_jumper, backend)
 /* clang-format on */
 
 #define DECLARE(name, backend) extern const lt_stepper LT_SYMBOL(name, backend);

@@ -3,7 +3,7 @@
 #define LT_LANES_H
 
 #include "engine/stepper.h"
-#include "simd/vec3.h"
+#include "simd/simd.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -39,6 +39,12 @@ static inline void lanes_trace(lt_lanes lanes, int trace, size_t row, const void
             cells[i] = vf_get((const vf *)values + i, lane);
         }
     }
+}
+
+static inline void lanes_trace_flag(lt_lanes lanes, int trace, size_t row, vmask flag)
+{
+    vf value = vf_count(flag);
+    lanes_trace(lanes, trace, row, &value);
 }
 
 static inline void lanes_write_metric(lt_lanes lanes, int metric, vf values)

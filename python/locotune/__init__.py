@@ -4,7 +4,7 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from locotune import scenes, shapes
+from locotune import controls, scenes, shapes, terrain
 from locotune._version import __version__
 from locotune.batch import simulate, sweep
 from locotune.errors import FormatError, TooLargeError
@@ -12,7 +12,8 @@ from locotune.models.climbers import Cube, GorillaClimb, SpringClimb
 from locotune.models.drag import ConstantDrag, ExponentialDrag, InverseDrag, PiecewiseDrag
 from locotune.models.hands import JointHand, PDHand, PIDHand, StablePDHand, VelocityHand
 from locotune.models.model import Model
-from locotune.models.state import ClimbState, HandState
+from locotune.models.platformers import Goal, SlopeWalker, WallJumper
+from locotune.models.state import BodyState, ClimbState, HandState
 from locotune.motion import gestures
 from locotune.motion.example import example_motion
 from locotune.motion.readers import load
@@ -21,7 +22,7 @@ from locotune.motion.schema import make_motion
 from locotune.motion.scripted import Reach, Sine, Step, Swing
 from locotune.motion.storage import save
 
-__all__ = [
+__all__ = ["BodyState", "Goal", "SlopeWalker", "WallJumper", "controls", "terrain", 
     "ClimbState",
     "ConstantDrag",
     "Cube",

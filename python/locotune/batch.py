@@ -21,7 +21,7 @@ from locotune.runner import Job
 
 RESULT_VERSION = 1
 
-_DIM_OF_WIDTH = {3: "axis", 4: "quat"}
+_DIM_OF_WIDTH = {2: "axis", 3: "axis", 4: "quat"}
 
 
 def sweep(
@@ -130,16 +130,20 @@ def _run(
     values |= shared
     grid, coords = Grid.of(values), coordinates(values, parameters)
 
-    times = _all_times(feed, grid, tuple(shared)) if tracing else None
+    in_kernel = {parameter.name for parameter in model._stepper.parameters}
+    grouped = tuple(name for name in shared if name not in in_kernel)
+    times = _all_times(feed, grid, grouped) if tracing else None
     # Dask runs chunks side by side, so each takes one thread unless told otherwise.
-    job = Job(model, feed, tuple(shared), names, times, threads or (None if chunks is None else 1))
+    job = Job(model, feed, grouped, names, times, threads or (None if chunks is None else 1))
     _refuse_clashes(job, [*grid.dims, *coords])
     arrays = job.run(grid, progress) if chunks is None else run_lazily(job, grid, chunks)
 
     variables = _label(job, grid, arrays)
     if times is not None:
         coords["time"] = xr.Variable("time", times, {"units": "s", "long_name": "time"})
-        coords |= {dim: xr.Variable(dim, labels) for dim, labels in COMPONENTS.items()}
+        for width in {trace.width for trace in model._stepper.traces} & _DIM_OF_WIDTH.keys():
+            dim = _DIM_OF_WIDTH[width]
+            coords[dim] = xr.Variable(dim, COMPONENTS[dim][:width])
     return xr.Dataset(variables, coords, _attributes(model, feed, grid))
 
 

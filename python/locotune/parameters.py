@@ -99,6 +99,10 @@ def is_swept(value: Value) -> bool:
     return isinstance(value, np.ndarray | xr.DataArray)
 
 
+def _labelled(value: Value, name: str) -> xr.DataArray:
+    return value if isinstance(value, xr.DataArray) else xr.DataArray(value, dims=name)
+
+
 def _same(a: Value, b: Value) -> bool:
     if isinstance(a, xr.DataArray) or isinstance(b, xr.DataArray):
         return isinstance(a, xr.DataArray) and isinstance(b, xr.DataArray) and a.equals(b)
@@ -152,7 +156,7 @@ class Parameterized:
         given = {}
         for name, value in values.items():
             if name not in self.parameters:
-                hint = suggestion(name, self.__signature__.parameters)
+                hint = suggestion(name, inspect.signature(type(self)).parameters)
                 raise TypeError(f"{owner} has no parameter {name!r}. {hint}")
             given[name] = self.parameters[name].check(value, owner)
         self.__dict__["_given"] = given
@@ -170,6 +174,17 @@ class Parameterized:
     def _require_fixed(self, needer: str) -> None:
         for name in self._swept():
             raise ValueError(f"{type(self).__name__}: {name} is swept, and {needer} one value.")
+
+    def _require_order(self, lower: str, upper: str, strictly: bool) -> None:
+        low, high = getattr(self, lower), getattr(self, upper)
+        if is_swept(low) and is_swept(high):
+            low, high = xr.broadcast(_labelled(low, lower), _labelled(high, upper))
+        low, high = np.broadcast_arrays(low, high)
+        if (wrong := np.asarray(low >= high if strictly else low > high)).any():
+            raise ValueError(
+                f"{type(self).__name__}: {lower} is {low[wrong][0]:g} where {upper} is "
+                f"{high[wrong][0]:g}, but it must be {'less' if strictly else 'no more'}."
+            )
 
     def _under(self, prefix: str) -> tuple[dict[str, Parameter], dict[str, Value]]:
         """The parameters and their values, under the names that they have in an owner's sweep."""
@@ -234,7 +249,7 @@ class Parameterized:
         return _rebuild, (type(self), self._arguments())
 
     def __repr__(self) -> str:
-        defaults = self.__signature__.parameters
+        defaults = {k: p.default for k, p in inspect.signature(type(self)).parameters.items()}
         shown = [f"{name}={_show(value)}" for name, value in self._given.items()]
-        shown += [f"{k}={v!r}" for k, v in self._options().items() if v != defaults[k].default]
+        shown += [f"{k}={v!r}" for k, v in self._options().items() if v != defaults.get(k)]
         return f"{type(self).__name__}({', '.join(shown)})"

@@ -133,7 +133,7 @@ class Job:
         tables: Tables,
         report: Callable[[int], None],
     ) -> int:
-        stepper, fixed = self.model._stepper, grid.fixed | self.model._choices()
+        stepper, fixed = self.model._stepper, {**grid.fixed, **self.model._choices(), **self.feed.choices}
         params = tuple(
             _take(grid.swept[p.name], each.shape, sets)
             if p.name in grid.swept and p.parts & each.parts

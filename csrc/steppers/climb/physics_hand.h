@@ -140,7 +140,7 @@ LT_INLINE vmask hand_move(physics_hand *hand, const climber *c)
     if (c->world.has_solids && vm_any(fast)) {
         vf struck = body_sweep(body, &c->world, &move, fast);
         for (int i = 0; i < c->world.count; i++) {
-            vmask hit = vm_and(vf_le(struck, vf_set((float)i)), vf_ge(struck, vf_set((float)i)));
+            vmask hit = vm_not(vf_differs(struck, vf_set((float)i)));
             began = vm_or(began, vm_and_not(hit, hand->reported[i]));
             hand->reported[i] = vm_or(hand->reported[i], hit);
         }

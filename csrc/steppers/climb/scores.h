@@ -147,21 +147,15 @@ static void scores_write(climb_scores *s, const climber *c)
     }
 }
 
-static void trace_flag(lt_lanes lanes, int trace, size_t k, vmask flag)
-{
-    vf value = vf_count(flag);
-    lanes_trace(lanes, trace, k, &value);
-}
-
 static void trace_climber(const climber *c, size_t k, const climb_outcome *out)
 {
     vec3 head = v3_add(c->position, v3_set(c->steps[k].head));
     lanes_trace(c->lanes, TRACE_position, k, &c->position);
     lanes_trace(c->lanes, TRACE_velocity, k, &c->body.motion.velocity);
     lanes_trace(c->lanes, TRACE_head_position, k, &head);
-    trace_flag(c->lanes, TRACE_body_touching, k, out->body_touching);
+    lanes_trace_flag(c->lanes, TRACE_body_touching, k, out->body_touching);
     for (int side = 0; side < HANDS; side++) {
         lanes_trace(c->lanes, TRACE_left_position + side, k, &out->hands[side]);
-        trace_flag(c->lanes, TRACE_left_touching + side, k, out->touching[side]);
+        lanes_trace_flag(c->lanes, TRACE_left_touching + side, k, out->touching[side]);
     }
 }

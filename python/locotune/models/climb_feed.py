@@ -41,7 +41,7 @@ class ClimbFeed(Feed):
         self.parameters, self.values = {**parameters, **source.parameters}, values | source.values
 
     def _clock(self, values: Mapping[str, float]) -> Clock:
-        return self.sources["right"].fix(values).clock(values, bytes_per_step=256)
+        return Clock.of_run(self.sources["right"].fix(values).duration, values, bytes_per_step=256)
 
     def times(self, values: Mapping[str, float]) -> Floats:
         return np.arange(self._clock(values).steps) / values["rate"]

@@ -58,14 +58,6 @@ class Climber(Model):
         self.__dict__["initial"] = as_state(initial, ClimbState)
         self._keep_mode("body_combine", body_combine)
 
-    def _keep(self, name: str, value: object, kind: Any, example: str) -> None:
-        if not isinstance(value, kind):
-            raise TypeError(
-                f"{type(self).__name__}: {name} must be an object such as {example}, "
-                f"not {value!r:.60}."
-            )
-        self.__dict__[name] = value
-
     def _keep_mode(self, name: str, mode: str) -> None:
         self.__dict__[name] = check_choice(mode, COMBINE_MODES, f"{type(self).__name__}: {name}")
 

@@ -55,17 +55,6 @@ class DragCurve(Parameterized, ABC):
             factor, coords, grid.dims, "drag", {"units": "1", "long_name": "Drag factor"}
         )
 
-    def _require_order(self, lower: str, upper: str, strictly: bool) -> None:
-        grid = Grid.of({name: getattr(self, name) for name in (lower, upper)})
-        arrays: dict[str, Any] = grid.fixed | grid.swept
-        low, high = np.broadcast_arrays(arrays[lower], arrays[upper])
-        if (wrong := low >= high if strictly else low > high).any():
-            raise ValueError(
-                f"{type(self).__name__}: {lower} is {low[wrong][0]:g} where {upper} is "
-                f"{high[wrong][0]:g}, "
-                f"but it must be {'less' if strictly else 'no more'}."
-            )
-
 
 class InverseDrag(DragCurve, parameters=_rows("scale", "offset", "minimum", "maximum")):
     """The original: scale / speed + offset, clamped between minimum and maximum."""

@@ -36,7 +36,7 @@ class HandFeed(Feed):
 
     def _fix(self, values: Mapping[str, float]) -> tuple[Source, Clock]:
         source = self.source.fix(values)
-        return source, source.clock(values, bytes_per_step=40, bytes_per_frame=52)
+        return source, Clock.of_run(source.duration, values, bytes_per_step=40, bytes_per_frame=52)
 
     def times(self, values: Mapping[str, float]) -> Floats:
         return self._fix(values)[1].row_times()

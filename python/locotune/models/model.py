@@ -16,12 +16,13 @@ MODELS: dict[str, type["Model"]] = {}
 
 class Feed(ABC):
     """A model's checked input. Its methods get one value for each of its own parameters and each
-    of the clock's; all sets that have those values in common share what it builds."""
+    of the clock's, but for those that the stepper takes itself; all sets that have those values in common share what it builds."""
 
     origin: str
     parameters: Mapping[str, Parameter]
     values: dict[str, Value]
     traces: ClassVar[Sequence[Trace]]
+    choices: Mapping[str, float] = {}  # the stepper's parameters of kind LT_CHOICE that it sets
 
     @abstractmethod
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
@@ -57,6 +58,14 @@ class Model(Parameterized, ABC):
     @abstractmethod
     def _feed(self, input: Any) -> Feed:
         """Check the input; None stands for the model's own example."""
+
+    def _keep(self, name: str, value: object, kind: Any, example: str) -> None:
+        if not isinstance(value, kind):
+            raise TypeError(
+                f"{type(self).__name__}: {name} must be an object such as {example}, "
+                f"not {value!r:.60}."
+            )
+        self.__dict__[name] = value
 
     def _owned(self) -> dict[str, Parameterized]:
         """The objects whose parameters are the stepper's too, by their prefix there."""

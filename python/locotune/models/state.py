@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from locotune.errors import suggestion
 from locotune.parameters import as_floats
 
-_State = TypeVar("_State", "HandState", "ClimbState")
+_State = TypeVar("_State", "HandState", "ClimbState", "BodyState")
 
 
 def _freeze(state: object, name: str, size: int) -> None:
@@ -58,6 +58,21 @@ class ClimbState:
             _freeze(self, name, size)
         for side in ("left", "right"):
             object.__setattr__(self, side, as_state(getattr(self, side), HandState) or HandState())
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class BodyState:
+    """A 2D body's start. `position` is its centre; with None, it stands on the terrain's start."""
+
+    position: ArrayLike | None = None
+    velocity: ArrayLike = (0.0, 0.0)
+    facing: int = 1  # to the right, or -1 to the left
+
+    def __post_init__(self) -> None:
+        _freeze(self, "position", 2)
+        _freeze(self, "velocity", 2)
+        if self.facing not in (1, -1):
+            raise ValueError(f"initial facing is {self.facing!r}, but it must be 1 or -1.")
 
 
 def as_state(initial: _State | Mapping[str, Any] | None, kind: type[_State]) -> _State | None:

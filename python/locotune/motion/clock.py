@@ -1,10 +1,12 @@
 """When each physics step and each display frame reads the input."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
+from locotune import memory
 from locotune.parameters import Floats, Parameter
 
 Counts = NDArray[np.intp]
@@ -31,6 +33,17 @@ class Clock:
         self.rate, self.frame_rate, self.shift = rate, frame_rate or 0.0, phase / rate
         self.steps = math.floor(duration * rate + _ROUNDING) + 1
         self.frames = math.floor(duration * frame_rate + _ROUNDING) + 1 if frame_rate else 0
+
+    @classmethod
+    def of_run(cls, duration: float, values: Mapping[str, float], bytes_per_step: int, bytes_per_frame: int = 0) -> "Clock":
+        """The clock for a run's timing, if tables of these sizes would fit in memory."""
+        clock = cls(duration, values["rate"], values["phase"], values.get("frame_rate"))
+        memory.require(
+            bytes_per_step * clock.steps + bytes_per_frame * clock.frames,
+            f"{duration:g} s of input as {clock.steps:,} steps",
+            "Check that the input's time is in seconds, or use a lower rate or a part of it.",
+        )
+        return clock
 
     def row_times(self) -> Floats:
         """The times at which a run is scored: its frames if it has any, else its steps."""

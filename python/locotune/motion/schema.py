@@ -117,6 +117,10 @@ def check_layout(motion: xr.Dataset) -> list[str]:
     return devices
 
 
+def origin_of(motion: xr.Dataset) -> str:
+    return str(motion.encoding.get("source") or motion.attrs.get("source", "a motion in memory"))
+
+
 def device_arrays(motion: xr.Dataset, index: int) -> tuple[Floats, Floats, Flags]:
     """One device's position, rotation and tracked flags; views, where the types allow."""
     position, rotation, tracked = (

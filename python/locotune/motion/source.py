@@ -8,9 +8,8 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from locotune import _core, memory
+from locotune import _core
 from locotune.motion import schema
-from locotune.motion.clock import Clock
 from locotune.motion.scripted import Script
 from locotune.parameters import Flags, Floats, Parameter, Value
 
@@ -27,18 +26,6 @@ class Source(ABC):
     def fix(self, values: Mapping[str, float]) -> "Source":
         """The source with one value for each of its own parameters."""
         return self
-
-    def clock(
-        self, values: Mapping[str, float], bytes_per_step: int, bytes_per_frame: int = 0
-    ) -> Clock:
-        """The steps and frames of a run, if tables of these sizes would fit in memory."""
-        clock = Clock(self.duration, values["rate"], values["phase"], values.get("frame_rate"))
-        memory.require(
-            bytes_per_step * clock.steps + bytes_per_frame * clock.frames,
-            f"{self.duration:g} s of input as {clock.steps:,} steps",
-            "Check that the motion's time is in seconds, or use a lower rate or a part of it.",
-        )
-        return clock
 
     @abstractmethod
     def _track(self, *times: Floats) -> Track:
@@ -57,9 +44,7 @@ class Recorded(Source):
     def __init__(self, motion: xr.Dataset, device: str) -> None:
         devices = schema.check_layout(motion)
         time = schema.check_time(motion.variables["time"].values)
-        self.origin = str(
-            motion.encoding.get("source") or motion.attrs.get("source", "a motion in memory")
-        )
+        self.origin = schema.origin_of(motion)
         if device not in devices:
             raise ValueError(
                 f"side is {device!r}, but {self.origin} holds only {' and '.join(devices)}. "
