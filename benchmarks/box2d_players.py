@@ -19,12 +19,16 @@ class Player:
         self.world = Box2D.b2World(gravity=(0, -model.gravity), doSleep=False)
         self.ground, friction = self.world.CreateStaticBody(), model.scene.friction
         if polyline is not None:
-            self.ground.CreateFixture(shape=Box2D.b2ChainShape(vertices_chain=polyline), friction=friction)
+            self.ground.CreateFixture(
+                shape=Box2D.b2ChainShape(vertices_chain=polyline), friction=friction
+            )
         for index, (left, bottom, right, top) in enumerate(boxes):
             centre = (left + right) / 2, (bottom + top) / 2
             box = (right - left) / 2, (top - bottom) / 2, centre, 0
             self.ground.CreatePolygonFixture(box=box, friction=friction, userData=index)
-        self.body = self.world.CreateDynamicBody(position=model.initial.position, fixedRotation=True)
+        self.body = self.world.CreateDynamicBody(
+            position=model.initial.position, fixedRotation=True
+        )
         self.body.linearVelocity = model.initial.velocity
         self.states = []  # before each of the engine's steps
 
@@ -33,7 +37,7 @@ class Player:
         self.world.Step(self.h, 8, 3)
 
     def replay_seconds(self, states):
-        """The time in the engine's step alone, when it is fed what the script set in another run."""
+        """The time in the engine's step alone, fed what the script set in another run."""
         body, step, clock, seconds = self.body, self.world.Step, time.perf_counter, 0.0
         for body.linearVelocity, body.gravityScale in states:
             start = clock()
@@ -43,7 +47,12 @@ class Player:
 
     def run(self, move, jump):
         pressed = np.diff(jump, prepend=0) > 0
-        return np.array([self.step(*pad) for pad in zip(move.tolist(), jump.tolist(), pressed.tolist(), strict=True)])
+        return np.array(
+            [
+                self.step(*pad)
+                for pad in zip(move.tolist(), jump.tolist(), pressed.tolist(), strict=True)
+            ]
+        )
 
 
 class Walker(Player):
@@ -64,25 +73,43 @@ class Walker(Player):
         side = ((origin - self.starts) * normals).sum(1)
         with np.errstate(all="ignore"):
             distance = -side / (normals @ direction)
-            share = ((origin + np.outer(distance, direction) - self.starts) * self.along).sum(1) / (self.along**2).sum(1)
-        hits = np.flatnonzero((distance >= 0) & (distance <= self.m.slope_check_distance) & (share >= 0) & (share <= 1))
-        return (normals * np.sign(side)[:, None])[hits[distance[hits].argmin()]] if hits.size else None
+            share = ((origin + np.outer(distance, direction) - self.starts) * self.along).sum(1) / (
+                self.along**2
+            ).sum(1)
+        hits = np.flatnonzero(
+            (distance >= 0)
+            & (distance <= self.m.slope_check_distance)
+            & (share >= 0)
+            & (share <= 1)
+        )
+        return (
+            (normals * np.sign(side)[:, None])[hits[distance[hits].argmin()]] if hits.size else None
+        )
 
     def is_grounded(self, centre):
         share = np.clip(((centre - self.starts) * self.along).sum(1) / (self.along**2).sum(1), 0, 1)
-        return np.hypot(*(centre - self.starts - share[:, None] * self.along).T).min() <= self.m.ground_check_radius + 0.01
+        return (
+            np.hypot(*(centre - self.starts - share[:, None] * self.along).T).min()
+            <= self.m.ground_check_radius + 0.01
+        )
 
     def step(self, move, _held, pressed):
         m, body, position = self.m, self.body, np.array(self.body.position)
         self.facing = math.copysign(1, move) if move else self.facing
         if pressed and self.can_jump:
-            body.linearVelocity, self.jumping, self.can_jump = (0, m.jump_impulse / m.mass), True, False
+            body.linearVelocity, self.jumping, self.can_jump = (
+                (0, m.jump_impulse / m.mass),
+                True,
+                False,
+            )
         grounded = self.is_grounded(position + np.array([0, m.ground_check_offset]))
         self.jumping &= body.linearVelocity.y > 0
         self.can_jump |= grounded and not self.jumping and self.down_angle <= m.max_slope_angle
 
         foot = position - (0, m.height / 2)
-        sides = [n for n in (self.ray(foot, (self.facing * way, 0)) for way in (1, -1)) if n is not None]
+        sides = [
+            n for n in (self.ray(foot, (self.facing * way, 0)) for way in (1, -1)) if n is not None
+        ]
         on_slope, side_angle = bool(sides), math.degrees(math.acos(sides[0][1])) if sides else 0
         if (normal := self.ray(foot, (0, -1))) is not None:
             angle = math.degrees(math.acos(normal[1]))
@@ -108,7 +135,9 @@ class Walker(Player):
 class Jumper(Player):
     def __init__(self, model, rate, boxes):
         super().__init__(model, rate, boxes=boxes)
-        self.body.CreatePolygonFixture(box=(model.width / 2, model.height / 2), density=1, friction=model.friction)
+        self.body.CreatePolygonFixture(
+            box=(model.width / 2, model.height / 2), density=1, friction=model.friction
+        )
         self.on_ground = self.on_wall = self.jumping = self.wall_jumping = self.was_on_wall = False
         self.coyote = self.buffer = self.stick = self.air_jumps = self.normal_x = 0
         self.touching = set()
@@ -124,7 +153,9 @@ class Jumper(Player):
             self.air_jumps += self.jumping
             self.coyote, self.buffer, self.jumping = 0, 0, True
             vy = max(vy, math.sqrt(2 * m.gravity * m.jump_height))
-        self.body.gravityScale = m.falling_gravity if not held or before < 0 else m.rising_gravity if before else 1
+        self.body.gravityScale = (
+            m.falling_gravity if not held or before < 0 else m.rising_gravity if before else 1
+        )
         return vy
 
     def move(self, vx, move):
@@ -133,7 +164,9 @@ class Jumper(Player):
         vx = min(max(move * m.max_speed, vx - most), vx + most)
         if self.on_wall and not self.on_ground and not self.wall_jumping:
             stuck = self.stick > 0
-            self.stick = self.stick - self.h if stuck and move == self.normal_x else m.wall_stick_time
+            self.stick = (
+                self.stick - self.h if stuck and move == self.normal_x else m.wall_stick_time
+            )
             return 0 if stuck else vx
         return vx
 
@@ -145,7 +178,11 @@ class Jumper(Player):
         self.wall_jumping &= not (self.on_ground or (self.on_wall and vx == 0))
         if pressed and self.was_on_wall:
             kind = "climb" if move == -self.normal_x else "leap" if move else "bounce"
-            vx, vy, self.wall_jumping = getattr(m, f"{kind}_x") * self.normal_x, getattr(m, f"{kind}_y"), True
+            vx, vy, self.wall_jumping = (
+                getattr(m, f"{kind}_x") * self.normal_x,
+                getattr(m, f"{kind}_y"),
+                True,
+            )
         self.was_on_wall = self.on_wall and not self.on_ground
         self.body.linearVelocity = vx, vy
         self.engine_step()
@@ -158,12 +195,23 @@ class Jumper(Player):
             terrain_first = contact.fixtureA.userData is not None
             index = (contact.fixtureA if terrain_first else contact.fixtureB).userData
             manifold = contact.worldManifold  # its normal lives only as long as it does
-            normals[index] = np.multiply(tuple(manifold.normal), 1 if terrain_first else -1).round(5).tolist()
+            normals[index] = (
+                np.multiply(tuple(manifold.normal), 1 if terrain_first else -1).round(5).tolist()
+            )
         if self.touching - normals.keys():
             self.on_ground = self.on_wall = False
         for index, (x, y) in sorted(normals.items()):
-            self.on_ground, self.on_wall, self.normal_x = self.on_ground or y >= 0.9, abs(x) >= 0.9, x
-            if index not in self.touching and self.on_wall and self.wall_jumping and not self.on_ground:
+            self.on_ground, self.on_wall, self.normal_x = (
+                self.on_ground or y >= 0.9,
+                abs(x) >= 0.9,
+                x,
+            )
+            if (
+                index not in self.touching
+                and self.on_wall
+                and self.wall_jumping
+                and not self.on_ground
+            ):
                 self.body.linearVelocity = 0, 0
         self.touching = set(normals)
 
@@ -185,19 +233,42 @@ def hills(random, segments):
 
 def random_walker(random, rate):
     points, u = hills(random, 25), random.uniform
-    options = {"speed": u(3, 16), "gravity_scale": u(3, 10), "jump_impulse": u(8, 30), "max_slope_angle": u(35, 60)}
+    options = {
+        "speed": u(3, 16),
+        "gravity_scale": u(3, 10),
+        "jump_impulse": u(8, 30),
+        "max_slope_angle": u(35, 60),
+    }
     start = {"position": (u(-0.5, 0.5), 0.93)}
-    return Walker(lt.SlopeWalker(scene=lt.terrain.Terrain(polyline=points), initial=start, **options), rate, points)
+    return Walker(
+        lt.SlopeWalker(scene=lt.terrain.Terrain(polyline=points), initial=start, **options),
+        rate,
+        points,
+    )
 
 
 def random_jumper(random, rate):
     u = random.uniform
     left, right, ledge = -u(1, 3), u(1, 4), u(0.5, 3)
-    boxes = [(-30, -1, 30, 0), (right, 0, right + u(1, 3), u(1, 12)), (left - 1, 0, left, 20), (left, ledge, left + 0.3, ledge + 0.4)]
-    options = {"max_speed": u(3, 9), "jump_height": u(1.5, 5), "air_jumps": random.integers(2), "air_acceleration": u(10, 40)}
-    options |= {name: u(0.05, 0.3) for name in ("coyote_time", "jump_buffer_time", "wall_stick_time")}
+    boxes = [
+        (-30, -1, 30, 0),
+        (right, 0, right + u(1, 3), u(1, 12)),
+        (left - 1, 0, left, 20),
+        (left, ledge, left + 0.3, ledge + 0.4),
+    ]
+    options = {
+        "max_speed": u(3, 9),
+        "jump_height": u(1.5, 5),
+        "air_jumps": random.integers(2),
+        "air_acceleration": u(10, 40),
+    }
+    options |= {
+        name: u(0.05, 0.3) for name in ("coyote_time", "jump_buffer_time", "wall_stick_time")
+    }
     start = {"position": (u(-0.1, 0.4), 0.505)}
-    return Jumper(lt.WallJumper(scene=lt.terrain.Terrain(boxes=boxes), initial=start, **options), rate, boxes)
+    return Jumper(
+        lt.WallJumper(scene=lt.terrain.Terrain(boxes=boxes), initial=start, **options), rate, boxes
+    )
 
 
 def worst_distances(make_player, cases, seconds=4):

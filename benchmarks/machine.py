@@ -21,7 +21,9 @@ SETS = 8192
 
 def unrelated(**spans):
     random = np.random.default_rng(0)
-    return {name: xr.DataArray(random.uniform(*span, SETS), dims="set") for name, span in spans.items()}
+    return {
+        name: xr.DataArray(random.uniform(*span, SETS), dims="set") for name, span in spans.items()
+    }
 
 
 def on_scalar(run):

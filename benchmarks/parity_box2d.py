@@ -29,7 +29,16 @@ WALL_NAMES = {
     "down_multiplier": "falling_gravity",
     "wall_slide_max_speed": "wall_slide_speed",
 }
-FLAGS = ("grounded", "on_slope", "can_walk", "jumping", "full_friction", "on_ground", "on_wall", "wall_jumping")
+FLAGS = (
+    "grounded",
+    "on_slope",
+    "can_walk",
+    "jumping",
+    "full_friction",
+    "on_ground",
+    "on_wall",
+    "wall_jumping",
+)
 
 
 def run(model, params, trace, table):
@@ -42,8 +51,14 @@ def run(model, params, trace, table):
         max_translation_speed=min(2 * rate, 1000),  # bare Box2D allows 2 m a step
         width=trace["body"]["width"],
         height=trace["body"]["height"],
-        scene=lt.terrain.Terrain(polyline=ground.get("points"), boxes=ground.get("boxes"), friction=ground["friction"]),
-        initial={"position": (start["x"], start["y"]), "velocity": (start["vx"], start["vy"]), "facing": start.get("facing", 1)},
+        scene=lt.terrain.Terrain(
+            polyline=ground.get("points"), boxes=ground.get("boxes"), friction=ground["friction"]
+        ),
+        initial={
+            "position": (start["x"], start["y"]),
+            "velocity": (start["vx"], start["vy"]),
+            "facing": start.get("facing", 1),
+        },
     )
     pad = lt.controls.from_samples(np.arange(len(table)) / rate, table["in_move"], table["in_jump"])
     result = lt.simulate(player, pad, rate=rate)
@@ -72,7 +87,9 @@ def apart(ours, theirs, *columns):
 def flag_mismatch(name):
     def flag(table):
         # In a corner, the raw wall flag depends on the order of the callbacks.
-        return (table[f"out_{name}"] > 0) & (table["out_on_ground"] == 0 if name == "on_wall" else True)
+        return (table[f"out_{name}"] > 0) & (
+            table["out_on_ground"] == 0 if name == "on_wall" else True
+        )
 
     return lambda ours, theirs: (flag(ours) != flag(theirs)).sum()
 
@@ -81,7 +98,9 @@ KINDS = {"slope": run_slope, "wall": run_wall}
 QUANTITIES = {
     "max_position_error": lambda *both: apart(*both, "out_x", "out_y").max(),
     "final_position_error": lambda *both: apart(*both, "out_x", "out_y")[-1],
-    "peak_height_error": lambda ours, theirs: abs(ours["out_y"].max(skipna=False) - theirs["out_y"].max()),
+    "peak_height_error": lambda ours, theirs: abs(
+        ours["out_y"].max(skipna=False) - theirs["out_y"].max()
+    ),
     "velocity_mismatch_rows": lambda *both: (~(apart(*both, "out_vx", "out_vy") <= 0.05)).sum(),
     **{f"{name}_mismatch_rows": flag_mismatch(name) for name in FLAGS},
 }

@@ -71,7 +71,9 @@ class Climber:
             model.body_radius, half, surface(model.body_friction)
         )
         self.body = self.add_moving(capsule, pose(start, X_TO_Y), model.body_mass)
-        self.body.inertia = [1e9] * 3  # or friction would work on a spin that the lock then throws away
+        self.body.inertia = [
+            1e9
+        ] * 3  # or friction would work on a spin that the lock then throws away
         self.body.set_locked_motion_axes([False] * 3 + [True] * 3)
         self.hands = []
         friction = (

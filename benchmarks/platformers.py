@@ -17,7 +17,9 @@ RATE, STEPS = 50, 500
 def walker_case(segments=10):
     points = np.array(box2d.hills(np.random.default_rng(1), segments))
     points[:, 1] = 0.5 * points[:, 1]  # all of it walkable
-    model = lt.SlopeWalker(scene=lt.terrain.Terrain(polyline=points), initial={"position": (0, 0.93)})
+    model = lt.SlopeWalker(
+        scene=lt.terrain.Terrain(polyline=points), initial={"position": (0, 0.93)}
+    )
     move = np.where(np.arange(STEPS) % 250 < 125, 1.0, -1.0)  # there and back, over the first ten
     spans = {"speed": (5, 11), "gravity_scale": (5, 10)}
     return model, spans, (move, np.zeros(STEPS)), lambda: box2d.Walker(model, RATE, points.tolist())
@@ -66,13 +68,21 @@ def speed():
 def differences(cases=400):
     print(f"\n| worst distance in {cases} cases | median | 75% | 90% | 95% | 99% | over 25 mm |")
     print("| --- |" + " ---: |" * 6)
-    for name, make_player in (("SlopeWalker", box2d.random_walker), ("WallJumper", box2d.random_jumper)):
+    for name, make_player in (
+        ("SlopeWalker", box2d.random_walker),
+        ("WallJumper", box2d.random_jumper),
+    ):
         worst = box2d.worst_distances(make_player, cases)
-        spread = (f"{1000 * value:.2f} mm |" for value in np.percentile(worst, [50, 75, 90, 95, 99]))
+        spread = (
+            f"{1000 * value:.2f} mm |" for value in np.percentile(worst, [50, 75, 90, 95, 99])
+        )
         print(f"| {name} |", *spread, f"{(worst > 0.025).mean():.1%} |")
 
 
 if __name__ == "__main__":
-    print(f"{machine.SETS:,} unrelated sets by {STEPS} steps; {machine.describe()}; Box2D {box2d.Box2D.__version__}\n")
+    print(
+        f"{machine.SETS:,} unrelated sets by {STEPS} steps; {machine.describe()}; Box2D "
+        f"{box2d.Box2D.__version__}\n"
+    )
     speed()
     differences()

@@ -14,11 +14,8 @@ def table(*rows):
 
 
 def name_of(cls):
-    return (
-        cls.__name__
-        if hasattr(lt, cls.__name__)
-        else f"{cls.__module__.split('.')[-1]}.{cls.__name__}"
-    )
+    module = cls.__module__.removeprefix("locotune.").removeprefix("motion.").split(".")[0]
+    return cls.__name__ if hasattr(lt, cls.__name__) else f"{module}.{cls.__name__}"
 
 
 def section(cls):
@@ -33,7 +30,7 @@ def section(cls):
 
 
 def page():
-    modules = (lt, lt.gestures, lt.scenes, lt.shapes)
+    modules = (lt, lt.gestures, lt.scenes, lt.shapes, lt.controls, lt.terrain)
     exported = [getattr(module, name) for module in modules for name in module.__all__]
     classes = [
         c for c in exported if isinstance(c, type) and issubclass(c, Parameterized) and c.parameters

@@ -21,7 +21,7 @@ MOTION = waving(seconds=1)
 @pytest.mark.parametrize("model", MODELS.values())
 def test_every_model_runs_as_it_stands(model, tmp_path):
     result = lt.sweep(model())
-    metrics = [name for name in model.metrics if not name.startswith("cube_")]
+    metrics = [name for name in model.metrics if not name.startswith(("cube_", "goal_"))]
     assert list(result) == [*metrics, "diverged"]
     assert not result.diverged
     assert all({"units", "long_name"} <= set(result[name].attrs) for name in metrics)

@@ -146,3 +146,17 @@ def test_a_climbers_scene_curve_cube_and_gesture_take_settings(run):
     xr.testing.assert_equal(
         xr.load_dataset("out.nc"), lt.sweep(model, lt.gestures.WallPush(depth=[0.2, 0.3]))
     )
+
+
+def test_a_2d_players_terrain_goal_and_reflex_take_settings(run):
+    assert (
+        run(
+            "sweep WallJumper Reactive scene_width=2,3 input_wall_delay=0.1,0.2 goal_bottom=5 "
+            "-o out.nc"
+        )[0]
+        == 0
+    )
+    model = lt.WallJumper(scene=lt.terrain.Chimney(width=[2, 3]), goal=lt.Goal(bottom=5))
+    xr.testing.assert_equal(
+        xr.load_dataset("out.nc"), lt.sweep(model, lt.controls.Reactive(wall_delay=[0.1, 0.2]))
+    )

@@ -122,3 +122,23 @@ def test_a_drag_curve_marks_where_it_is_unstable():
     assert legend(ax)[:2] == ["scale = 0.5", "scale = 1"]
     assert [band.get_y() for band in ax.patches] == pytest.approx([0.18, 0.08])
     assert not lt.plot.drag_curve(lt.SpringClimb(implicit_drag=True)).patches
+
+
+def test_terrain_with_a_path_rays_and_normals():
+    model = lt.SlopeWalker(goal=lt.Goal(left=10))
+    run = lt.simulate(model)
+    ax = lt.plot.scene(model, run)
+    assert sorted(legend(ax)) == ["centre", "goal", "normals", "rays"]
+    assert_array_equal(ax.lines[0].get_xydata(), run.position)
+    solid = ax.patches[0].get_path()
+    assert solid.contains_points([(5, 2.9), (5, 3.1)]).tolist() == [True, False]
+    assert lt.plot.animation(model, run, speed=45)._repr_html_().count("data:image/png") == 3
+
+
+def test_a_fan_is_coloured_by_a_parameter():
+    model = lt.SlopeWalker(speed=[5, 10, 15], scene=lt.terrain.Crest(angle=[20, 40]))
+    run = lt.simulate(model)
+    ax = lt.plot.fan(model, run, color="scene_angle")
+    assert ax.collections[0].get_array().tolist() == [20, 40] * 3
+    assert_array_equal(ax.collections[0].get_segments()[3], run.position[1, 1])
+    assert len(ax.patches) == 2

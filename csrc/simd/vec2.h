@@ -20,12 +20,21 @@ LT_INLINE vf v2_length(vec2 a) { return vf_sqrt(v2_dot(a, a)); }
 LT_INLINE vec2 v2_left(vec2 a) { return (vec2){vf_neg(a.y), a.x}; }
 
 /* b + k a */
-LT_INLINE vec2 v2_fma(vf k, vec2 a, vec2 b) { return (vec2){vf_fma(k, a.x, b.x), vf_fma(k, a.y, b.y)}; }
+LT_INLINE vec2 v2_fma(vf k, vec2 a, vec2 b)
+{
+    return (vec2){vf_fma(k, a.x, b.x), vf_fma(k, a.y, b.y)};
+}
 
 /* b - k a */
-LT_INLINE vec2 v2_fnma(vf k, vec2 a, vec2 b) { return (vec2){vf_fnma(k, a.x, b.x), vf_fnma(k, a.y, b.y)}; }
+LT_INLINE vec2 v2_fnma(vf k, vec2 a, vec2 b)
+{
+    return (vec2){vf_fnma(k, a.x, b.x), vf_fnma(k, a.y, b.y)};
+}
 
-LT_INLINE vec2 v2_flip_sign(vec2 a, vf sign) { return (vec2){vf_flip_sign(a.x, sign), vf_flip_sign(a.y, sign)}; }
+LT_INLINE vec2 v2_flip_sign(vec2 a, vf sign)
+{
+    return (vec2){vf_flip_sign(a.x, sign), vf_flip_sign(a.y, sign)};
+}
 
 LT_INLINE vec2 v2_select(vmask mask, vec2 yes, vec2 no)
 {

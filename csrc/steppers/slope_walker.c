@@ -94,17 +94,20 @@ LT_INLINE void check_ground(walker_state *w, flat_body *body)
     feeling felt = feel(&w->feelers, body);
     w->grounded = felt.ground;
     w->jumping = vm_and(w->jumping, vf_gt(body->velocity.y, vf_zero()));
-    vmask firm = vm_and(vm_and_not(w->grounded, w->jumping), vf_ge(w->down_slope, w->steepest_allowed));
+    vmask firm =
+        vm_and(vm_and_not(w->grounded, w->jumping), vf_ge(w->down_slope, w->steepest_allowed));
     w->can_jump = vm_or(w->can_jump, firm);
 
-    vmask right_first = vm_and(felt.right.hit, vm_or(vf_gt(w->facing, vf_zero()), vm_not(felt.left.hit)));
+    vmask right_first =
+        vm_and(felt.right.hit, vm_or(vf_gt(w->facing, vf_zero()), vm_not(felt.left.hit)));
     w->side_slope = vf_select(right_first, felt.right.normal.y, felt.left.normal.y);
     w->on_slope = vm_or(felt.left.hit, felt.right.hit);
 
     vf slope = vf_select(felt.down.hit, felt.down.normal.y, w->down_slope);
     w->on_slope = vm_or(w->on_slope, vf_differs(slope, w->down_slope));
     w->down_slope = slope;
-    w->uphill = v2_select(felt.down.hit, (vec2){felt.down.normal.y, vf_neg(felt.down.normal.x)}, w->uphill);
+    w->uphill =
+        v2_select(felt.down.hit, (vec2){felt.down.normal.y, vf_neg(felt.down.normal.x)}, w->uphill);
     w->walkable = vf_ge(vf_min(w->down_slope, w->side_slope), w->steepest_allowed);
 }
 
@@ -124,7 +127,8 @@ LT_INLINE vmask set_velocity(walker_state *w, flat_body *body, vf run)
 static void snap_to_ground(const walker_state *w, player *pl)
 {
     flat_body *body = &pl->body;
-    vmask lanes = vm_and(vm_and_not(w->grounded, w->jumping), vm_and(w->walkable, vf_is_on(pl->p.ground_snap)));
+    vmask lanes = vm_and(vm_and_not(w->grounded, w->jumping),
+                         vm_and(w->walkable, vf_is_on(pl->p.ground_snap)));
     touches found;
     survey(ROUND, body, lanes, pl->p.ground_snap, &found);
     lanes = found.count ? vm_and_not(lanes, found.at[0].on) : lanes;
@@ -138,7 +142,8 @@ static void snap_to_ground(const walker_state *w, player *pl)
     survey(ROUND, body, lanes, vf_zero(), &found);
     vec2 normal = found.count ? found.at[0].apart.normal : v2_zero();
     lanes = vm_and(lanes, vf_ge(normal.y, vf_max(w->steepest_allowed, vf_set(0.01f))));
-    vec2 along = v2_scale(vf_flip_sign(v2_length(body->velocity), body->velocity.x), (vec2){normal.y, vf_neg(normal.x)});
+    vec2 along = v2_scale(vf_flip_sign(v2_length(body->velocity), body->velocity.x),
+                          (vec2){normal.y, vf_neg(normal.x)});
     body->position = v2_select(lanes, body->position, from);
     body->velocity = v2_select(lanes, along, body->velocity);
     pl->in_contact = vm_or(pl->in_contact, lanes);
@@ -150,25 +155,33 @@ LT_INLINE void score_walk(walker_state *w, player *pl, vmask sloping)
     vf input = pl->input.move, length = v2_length(moved);
     vmask running = vf_differs(input, vf_zero());
 
-    /* A contact is reported for the step that leaves it too, so a flight starts where that began. */
+    /* A contact is reported for the step that leaves it too, so a flight starts where that began.
+     */
     w->has_landed = vm_or(w->has_landed, pl->in_contact);
     w->left_at = vf_select(pl->in_contact, pl->before.y, w->left_at);
     vmask bouncing = vm_and_not(w->has_landed, vm_or(pl->in_contact, pl->in_jump));
-    w->bounce_height = vf_max(w->bounce_height, vf_select(bouncing, vf_sub(position.y, w->left_at), vf_zero()));
+    w->bounce_height =
+        vf_max(w->bounce_height, vf_select(bouncing, vf_sub(position.y, w->left_at), vf_zero()));
     w->bounce_steps.recent = vf_add(w->bounce_steps.recent, vf_count(bouncing));
 
     vmask settled = vm_and_not(vm_and(pl->in_contact, w->was_in_contact), pl->in_jump);
     w->was_in_contact = pl->in_contact;
-    w->drift.recent = vf_add(w->drift.recent, vf_select(vm_and_not(settled, running), length, vf_zero()));
+    w->drift.recent =
+        vf_add(w->drift.recent, vf_select(vm_and_not(settled, running), length, vf_zero()));
     vmask sliding = vm_and(vm_and_not(settled, w->walkable), vf_lt(moved.y, vf_zero()));
-    pl->slide_speed = vf_max(pl->slide_speed, vf_select(sliding, vf_mul(length, vf_set(pl->rate)), vf_zero()));
+    pl->slide_speed =
+        vf_max(pl->slide_speed, vf_select(sliding, vf_mul(length, vf_set(pl->rate)), vf_zero()));
 
-    vmask driven = vm_and(vm_and(sloping, running), vm_and(settled, vf_lt(w->down_slope, vf_set(1.0f))));
+    vmask driven =
+        vm_and(vm_and(sloping, running), vm_and(settled, vf_lt(w->down_slope, vf_set(1.0f))));
     vf progress = vf_flip_sign(v2_dot(moved, w->uphill), input);
     w->slope_speed.recent = vf_add(w->slope_speed.recent, vf_select(driven, progress, vf_zero()));
-    w->slope_steps.recent = vf_add(w->slope_steps.recent, vf_select(driven, vf_abs(input), vf_zero()));
-    vmask climbing = vm_and(driven, vm_and(vf_gt(moved.y, vf_zero()), vf_gt(vf_mul(input, w->uphill.y), vf_zero())));
-    w->steepest_climbed = vf_select(climbing, vf_min(w->steepest_climbed, w->down_slope), w->steepest_climbed);
+    w->slope_steps.recent =
+        vf_add(w->slope_steps.recent, vf_select(driven, vf_abs(input), vf_zero()));
+    vmask climbing = vm_and(
+        driven, vm_and(vf_gt(moved.y, vf_zero()), vf_gt(vf_mul(input, w->uphill.y), vf_zero())));
+    w->steepest_climbed =
+        vf_select(climbing, vf_min(w->steepest_climbed, w->down_slope), w->steepest_climbed);
 }
 
 static vf angle_of(vf slope)
@@ -195,7 +208,8 @@ static void trace(const walker_state *w, const player *pl, size_t k)
 static void take_step(walker_state *w, player *pl, size_t k)
 {
     flat_body *body = &pl->body;
-    pad input = read_pad(pl, k, (senses){vm_and_not(w->grounded, w->jumping), vm_none(), vf_zero()});
+    pad input =
+        read_pad(pl, k, (senses){vm_and_not(w->grounded, w->jumping), vm_none(), vf_zero()});
     vmask running = vf_differs(input.move, vf_zero()), jumped = vm_and(input.pressed, w->can_jump);
     w->facing = vf_select(running, input.move, w->facing);
     body->velocity = v2_select(jumped, (vec2){vf_zero(), w->jump_speed}, body->velocity);
@@ -246,7 +260,8 @@ static void run_lanes(void *state, lt_lanes lanes)
         double asked = w->slope_steps.total[lane] * vf_get(&pl->p.speed, lane) / rate;
         lt_write_metric(lanes.tile, METRIC_bounce_time, set, w->bounce_steps.total[lane] / rate);
         lt_write_metric(lanes.tile, METRIC_drift, set, w->drift.total[lane]);
-        lt_write_metric(lanes.tile, METRIC_speed_kept, set, asked > 0 ? w->slope_speed.total[lane] / asked : 0);
+        lt_write_metric(lanes.tile, METRIC_speed_kept, set,
+                        asked > 0 ? w->slope_speed.total[lane] / asked : 0);
     }
 }
 

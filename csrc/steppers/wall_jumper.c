@@ -84,7 +84,8 @@ LT_INLINE vmask run_jump(jumper_state *j, player *pl, pad input)
     j->jumping = vm_and_not(j->jumping, resting);
     j->buffer = vf_select(input.pressed, p->jump_buffer_time, vf_max(vf_sub(j->buffer, h), zero));
 
-    vmask may = vm_or(vf_gt(j->coyote, zero), vm_and(j->jumping, vf_lt(j->air_jumps_used, p->air_jumps)));
+    vmask may =
+        vm_or(vf_gt(j->coyote, zero), vm_and(j->jumping, vf_lt(j->air_jumps_used, p->air_jumps)));
     vmask jumps = vm_and(vf_gt(j->buffer, zero), may);
     if (vm_any(jumps)) {
         j->air_jumps_used = vf_add(j->air_jumps_used, vf_count(vm_and(jumps, j->jumping)));
@@ -95,7 +96,8 @@ LT_INLINE vmask run_jump(jumper_state *j, player *pl, pad input)
     }
     /* The scale goes by the speed before the jump, so a take-off has a scale of 1. */
     vf held_scale = vf_select(vf_gt(rise, zero), p->rising_gravity, vf_set(1.0f));
-    j->gravity_scale = vf_select(vm_and(input.held, vf_ge(rise, zero)), held_scale, p->falling_gravity);
+    j->gravity_scale =
+        vf_select(vm_and(input.held, vf_ge(rise, zero)), held_scale, p->falling_gravity);
     return jumps;
 }
 
@@ -112,7 +114,8 @@ LT_INLINE void run_move(jumper_state *j, player *pl, pad input)
     vmask clinging = vm_and_not(j->on_wall, vm_or(j->on_ground, j->wall_jumping));
     vmask stuck = vm_and(clinging, vf_gt(j->stick, zero));
     vmask pulling = vm_and_not(stuck, vf_differs(input.move, j->normal_x));
-    j->stick = vf_select(pulling, vf_sub(j->stick, h), vf_select(clinging, p->wall_stick_time, j->stick));
+    j->stick =
+        vf_select(pulling, vf_sub(j->stick, h), vf_select(clinging, p->wall_stick_time, j->stick));
     pl->body.velocity.x = vf_select(stuck, zero, next);
 }
 
@@ -127,8 +130,10 @@ LT_INLINE vmask run_wall(jumper_state *j, player *pl, pad input)
     vmask jumps = vm_and(input.pressed, j->was_on_wall);
     j->was_on_wall = vm_and_not(j->on_wall, j->on_ground);
     if (vm_any(jumps)) {
-        vec2 kind = v2_select(vf_differs(input.move, vf_zero()), (vec2){p->leap_x, p->leap_y}, (vec2){p->bounce_x, p->bounce_y});
-        kind = v2_select(vf_differs(input.move, vf_neg(j->normal_x)), kind, (vec2){p->climb_x, p->climb_y});
+        vec2 kind = v2_select(vf_differs(input.move, vf_zero()), (vec2){p->leap_x, p->leap_y},
+                              (vec2){p->bounce_x, p->bounce_y});
+        kind = v2_select(vf_differs(input.move, vf_neg(j->normal_x)), kind,
+                         (vec2){p->climb_x, p->climb_y});
         *v = v2_select(jumps, (vec2){vf_mul(kind.x, j->normal_x), kind.y}, *v);
         j->wall_jumping = vm_or(j->wall_jumping, jumps);
         j->lockout = vf_select(jumps, p->lockout_time, j->lockout);
@@ -171,16 +176,19 @@ LT_INLINE vmask report_contacts(jumper_state *j, flat_body *body)
     return began;
 }
 
-LT_INLINE void score_walls(jumper_state *j, player *pl, vmask jumped, vmask arrived, vmask was_sliding)
+LT_INLINE void score_walls(jumper_state *j, player *pl, vmask jumped, vmask arrived,
+                           vmask was_sliding)
 {
     vmask sliding = vm_and(was_sliding, vm_and_not(j->on_wall, j->on_ground));
-    pl->slide_speed = vf_max(pl->slide_speed, vf_select(sliding, vf_neg(pl->body.velocity.y), vf_zero()));
+    pl->slide_speed =
+        vf_max(pl->slide_speed, vf_select(sliding, vf_neg(pl->body.velocity.y), vf_zero()));
     j->off_wall = vm_or(j->off_wall, jumped);
     if (vm_any(j->off_wall)) {
         j->wall_jumps = vf_add(j->wall_jumps, vf_count(jumped));
         j->left_wall_at = vf_select(jumped, pl->before.y, j->left_wall_at);
         vmask over = vm_and(vm_and(j->off_wall, arrived), vm_or(j->on_wall, j->on_ground));
-        j->gain = vf_add(j->gain, vf_select(over, vf_sub(pl->body.position.y, j->left_wall_at), vf_zero()));
+        j->gain = vf_add(j->gain,
+                         vf_select(over, vf_sub(pl->body.position.y, j->left_wall_at), vf_zero()));
         j->gains = vf_add(j->gains, vf_count(over));
         j->off_wall = vm_and_not(j->off_wall, over);
     }
@@ -230,7 +238,8 @@ static void run_lanes(void *state, lt_lanes lanes)
     }
     write_player(pl);
     lanes_write_metric(lanes, METRIC_wall_jumps, j->wall_jumps);
-    lanes_write_metric(lanes, METRIC_wall_jump_gain, vf_div(j->gain, vf_max(j->gains, vf_set(1.0f))));
+    lanes_write_metric(lanes, METRIC_wall_jump_gain,
+                       vf_div(j->gain, vf_max(j->gains, vf_set(1.0f))));
 }
 
 static void run(const lt_tile *tile) { lanes_for_each(tile, sizeof(jumper), run_lanes); }

@@ -22,12 +22,14 @@ from locotune.motion.schema import make_motion
 from locotune.motion.scripted import Reach, Sine, Step, Swing
 from locotune.motion.storage import save
 
-__all__ = ["BodyState", "Goal", "SlopeWalker", "WallJumper", "controls", "terrain", 
+__all__ = [
+    "BodyState",
     "ClimbState",
     "ConstantDrag",
     "Cube",
     "ExponentialDrag",
     "FormatError",
+    "Goal",
     "GorillaClimb",
     "HandState",
     "InverseDrag",
@@ -38,13 +40,16 @@ __all__ = ["BodyState", "Goal", "SlopeWalker", "WallJumper", "controls", "terrai
     "PiecewiseDrag",
     "Reach",
     "Sine",
+    "SlopeWalker",
     "SpringClimb",
     "StablePDHand",
     "Step",
     "Swing",
     "TooLargeError",
     "VelocityHand",
+    "WallJumper",
     "__version__",
+    "controls",
     "example_motion",
     "gestures",
     "load",
@@ -56,6 +61,7 @@ __all__ = ["BodyState", "Goal", "SlopeWalker", "WallJumper", "controls", "terrai
     "shapes",
     "simulate",
     "sweep",
+    "terrain",
 ]
 
 if TYPE_CHECKING:

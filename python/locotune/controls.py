@@ -34,7 +34,9 @@ class Events(NamedTuple):
         at = at + _SAME_TIME
         order = np.argsort(self.times, kind="stable")
         move = np.r_[0, self.moves[order]][np.searchsorted(self.times[order], at, "right")]
-        down, up = (np.searchsorted(np.sort(times), at, "right") for times in (self.presses, self.releases))
+        down, up = (
+            np.searchsorted(np.sort(times), at, "right") for times in (self.presses, self.releases)
+        )
         return np.stack([move, down > up, np.diff(down, prepend=0) > 0], axis=1, dtype=np.float32)
 
 
@@ -59,7 +61,9 @@ class Null(Controls, parameters=(duration(3),)):
         return _NO_EVENTS
 
 
-class Reactive(Controls, parameters=(*Stepper("wall_jumper").owned_by("input_").values(), duration(5))):
+class Reactive(
+    Controls, parameters=(*Stepper("wall_jumper").owned_by("input_").values(), duration(5))
+):
     """A player who jumps by what each parameter set feels, such as 80 ms after touching a wall.
 
     It runs in the kernel, so its delays cost no more to sweep than the model's parameters. An
@@ -87,11 +91,16 @@ class Timeline(Controls):
     ) -> None:
         rows, values = [Null.parameters["duration"]], {"duration": duration}
         moves = move if isinstance(move, Iterable) else [(0, move)]
-        for kind, pairs, second, suffix in (("move", moves, _MOVE, ""), ("jump", jump, _TIME, "_hold")):
+        for kind, pairs, second, suffix in (
+            ("move", moves, _MOVE, ""),
+            ("jump", jump, _TIME, "_hold"),
+        ):
             for i, pair in enumerate(pairs if isinstance(pairs, Iterable) else [pairs]):
                 if not isinstance(pair, tuple | list | np.ndarray) or len(pair) != 2:
                     wanted = "(time, value)" if kind == "move" else "(time, how long it is held)"
-                    raise TypeError(f"Timeline: {kind} needs {wanted} pairs, and {pair!r} is not one.")
+                    raise TypeError(
+                        f"Timeline: {kind} needs {wanted} pairs, and {pair!r} is not one."
+                    )
                 names = (f"{kind}_{i}_time", f"{kind}_{i}{suffix}")
                 rows += [_TIME._replace(name=names[0]), second._replace(name=names[1])]
                 values |= zip(names, pair, strict=True)
@@ -110,14 +119,18 @@ class Timeline(Controls):
         return self._nest(self._given)
 
     def replace(self, /, **changes: Any) -> Self:
-        """A copy with other `move` or `jump` lists, or with parameters such as `jump_0_time` changed."""
+        """A copy with other `move` or `jump` lists, or other numbers such as `jump_0_time`."""
         lists = {name: changes.pop(name) for name in ("move", "jump") if name in changes}
         for name in changes.keys() - self.parameters.keys():
-            raise TypeError(f"the timeline has no parameter {name!r}. {suggestion(name, self.parameters)}")
+            raise TypeError(
+                f"the timeline has no parameter {name!r}. {suggestion(name, self.parameters)}"
+            )
         return type(self)(**(self._nest(self._given | changes) | lists))
 
     def _events(self) -> Events:
-        moves, jumps = (np.array(self._arguments()[kind], float).reshape(-1, 2) for kind in ("move", "jump"))
+        moves, jumps = (
+            np.array(self._arguments()[kind], float).reshape(-1, 2) for kind in ("move", "jump")
+        )
         return Events(moves[:, 0], moves[:, 1], jumps[:, 0], jumps.sum(axis=1))
 
 
@@ -146,7 +159,9 @@ class _Sampled(Controls, parameters=(duration(1),)):
         return f"<{self.duration:g} s of controls from {self._source}>"
 
 
-def from_samples(time: ArrayLike, move: ArrayLike, jump: ArrayLike, *, source: str = "samples in memory") -> Controls:
+def from_samples(
+    time: ArrayLike, move: ArrayLike, jump: ArrayLike, *, source: str = "samples in memory"
+) -> Controls:
     """Controls from a log: at each time, the stick from -1 to 1 and whether the button is down.
 
     Each value holds until the next.
@@ -155,16 +170,27 @@ def from_samples(time: ArrayLike, move: ArrayLike, jump: ArrayLike, *, source: s
     columns = {"move": as_floats(move, "move"), "jump": as_floats(jump, "jump")}
     for name, column in columns.items():
         if column.shape not in ((), seconds.shape):
-            raise ValueError(f"{name} has shape {column.shape}, but there are {len(seconds)} times.")
+            raise ValueError(
+                f"{name} has shape {column.shape}, but there are {len(seconds)} times."
+            )
     _MOVE.check(columns["move"], "the input")
     Parameter("jump", "1", 0, 0, 1, "", "switch").check(columns["jump"], "the input")
     moves, down = (np.broadcast_to(column, seconds.shape).copy() for column in columns.values())
     change = np.diff(down, prepend=0)
-    return _Sampled(events=Events(seconds, moves, seconds[change > 0], seconds[change < 0]), source=source, duration=seconds[-1])
+    return _Sampled(
+        events=Events(seconds, moves, seconds[change > 0], seconds[change < 0]),
+        source=source,
+        duration=seconds[-1],
+    )
 
 
 def from_motion(
-    motion: xr.Dataset, *, stick: str = "left", hand: str = "right", button: str = "primary", dead_zone: float = 0.125
+    motion: xr.Dataset,
+    *,
+    stick: str = "left",
+    hand: str = "right",
+    button: str = "primary",
+    dead_zone: float = 0.125,
 ) -> Controls:
     """Controls from a recording's `thumbstick` and `buttons`. A motion given as a 2D model's input
     is read this way, with these defaults.
@@ -188,9 +214,14 @@ def from_motion(
     dead_zone = _MOVE._replace(name="dead_zone", low=0).check_scalar(dead_zone, "from_motion")
     devices = [str(name) for name in motion["device"].values]
     buttons = [str(name) for name in motion["button"].values]
-    across = motion["thumbstick"].sel(device=check_choice(stick, devices, "stick")).isel(stick=0).values
+    across = (
+        motion["thumbstick"].sel(device=check_choice(stick, devices, "stick")).isel(stick=0).values
+    )
     down = motion["buttons"].isel(
-        device=devices.index(check_choice(hand, devices, "hand")), button=buttons.index(check_choice(button, buttons, "button"))
+        device=devices.index(check_choice(hand, devices, "hand")),
+        button=buttons.index(check_choice(button, buttons, "button")),
     )
     move = np.where(np.abs(across) > dead_zone, across, 0)
-    return from_samples(motion["time"].values, move, down.values > 0.5, source=schema.origin_of(motion))
+    return from_samples(
+        motion["time"].values, move, down.values > 0.5, source=schema.origin_of(motion)
+    )

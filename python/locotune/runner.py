@@ -133,7 +133,12 @@ class Job:
         tables: Tables,
         report: Callable[[int], None],
     ) -> int:
-        stepper, fixed = self.model._stepper, {**grid.fixed, **self.model._choices(), **self.feed.choices}
+        stepper, fixed = (
+            self.model._stepper,
+            {**grid.fixed, **self.model._choices(), **self.feed.choices},
+        )
+        if key := next((name for name in self.model._sort_by if name in grid.swept), None):
+            sets = np.r_[sets][np.argsort(_take(grid.swept[key], each.shape, sets), kind="stable")]
         params = tuple(
             _take(grid.swept[p.name], each.shape, sets)
             if p.name in grid.swept and p.parts & each.parts

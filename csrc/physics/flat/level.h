@@ -14,7 +14,8 @@
 
 #define MOST_NEARBY_EDGES 2048
 
-/* A row of the table that terrain/level.py writes, in each lane. The solid is on an edge's right. */
+/* A row of the table that terrain/level.py writes, in each lane. The solid is on an edge's right.
+ */
 typedef struct {
     vec2 centre, direction, half_size;
     vf half_length, slope;
@@ -51,7 +52,7 @@ typedef struct {
 /* `tables` points at the first of LEVEL_TABLES. */
 static inline void neighbourhood_init(neighbourhood *n, const lt_table *tables)
 {
-    n->rows = (const float(*)[EDGE_COLUMNS])tables[0].data;
+    n->rows = (const float (*)[EDGE_COLUMNS])tables[0].data;
     n->grid = tables[1].data;
     n->cell_starts = tables[2].data;
     n->cell_edges = tables[3].data;
@@ -65,13 +66,15 @@ static inline void neighbourhood_init(neighbourhood *n, const lt_table *tables)
 static inline void put_edge(edge *e, int lane, const float *row)
 {
     for (int i = 0; i < EDGE_COLUMNS; i++) {
-        memcpy((char *)e + (size_t)i * sizeof(vf) + (size_t)lane * sizeof(float), row + i, sizeof(float));
+        memcpy((char *)e + (size_t)i * sizeof(vf) + (size_t)lane * sizeof(float), row + i,
+               sizeof(float));
     }
 }
 
 /* The cells along one axis that cover `low` to `high`, and the span that they cover. The outermost
  * cells go on for ever. */
-static inline void cover(const level_grid *grid, int axis, double low, double high, int *cells, double *span)
+static inline void cover(const level_grid *grid, int axis, double low, double high, int *cells,
+                         double *span)
 {
     const double ends[2] = {low, high};
     double last = grid->cells[axis] - 1, inverse = 1 / grid->cell_size;
@@ -115,7 +118,8 @@ static void fetch_edges(neighbourhood *n, int lane, const vec2 *low, const vec2 
     int32_t found[MOST_NEARBY_EDGES];
     for (int column = columns[0]; column <= columns[1]; column++) {
         const int64_t *starts = n->cell_starts + (int64_t)column * (int64_t)n->grid->cells[1];
-        for (int64_t i = starts[rows[0]]; i < starts[rows[1] + 1] && count < MOST_NEARBY_EDGES; i++) {
+        for (int64_t i = starts[rows[0]]; i < starts[rows[1] + 1] && count < MOST_NEARBY_EDGES;
+             i++) {
             count = insert_sorted(found, count, (int32_t)n->cell_edges[i]);
         }
     }
@@ -155,7 +159,8 @@ LT_INLINE void look_around(neighbourhood *n, vec2 centre, vec2 reach)
 /* Whether an edge's bounds come within `reach` of a point that is at `offset` from its centre. */
 LT_INLINE vmask edge_in_reach(const edge *e, vec2 offset, vec2 reach)
 {
-    return vm_and(vf_le(vf_abs(offset.x), vf_add(e->half_size.x, reach.x)), vf_le(vf_abs(offset.y), vf_add(e->half_size.y, reach.y)));
+    return vm_and(vf_le(vf_abs(offset.x), vf_add(e->half_size.x, reach.x)),
+                  vf_le(vf_abs(offset.y), vf_add(e->half_size.y, reach.y)));
 }
 
 #endif

@@ -9,7 +9,7 @@
 /* An upright capsule, whose core is a vertical segment; or a box, which is its own core. */
 typedef struct {
     vec2 half_core;
-    vf margin; /* from the core to where it touches: its radius and the skins */
+    vf margin;  /* from the core to where it touches: its radius and the skins */
     vec2 reach; /* from the centre to there */
 } outline;
 
@@ -36,7 +36,8 @@ static inline outline make_outline(bool round, vf width, vf height)
 LT_INLINE vec2 outside_edge(const edge *e, vec2 offset)
 {
     vec2 normal = v2_left(e->direction);
-    vf along = v2_dot(offset, e->direction), beyond = vf_sub(along, vf_limit(along, e->half_length));
+    vf along = v2_dot(offset, e->direction),
+       beyond = vf_sub(along, vf_limit(along, e->half_length));
     return v2_fma(beyond, e->direction, v2_scale(v2_dot(offset, normal), normal));
 }
 
@@ -62,9 +63,11 @@ LT_INLINE clearance box_clearance(const outline *body, const edge *e, vec2 offse
     vf up = vf_sub(vf_abs(offset.y), vf_add(half.y, e->half_size.y)), widest = vf_max(across, up);
 
     vf sideways = vf_count(vf_gt(across, up));
-    vec2 face = {vf_flip_sign(sideways, offset.x), vf_flip_sign(vf_sub(vf_set(1.0f), sideways), offset.y)};
+    vec2 face = {vf_flip_sign(sideways, offset.x),
+                 vf_flip_sign(vf_sub(vf_set(1.0f), sideways), offset.y)};
     vmask better = vf_gt(widest, vf_add(gap, vf_set(1e-4f)));
-    return (clearance){v2_select(better, face, v2_flip_sign(normal, side)), vf_sub(vf_select(better, widest, gap), body->margin)};
+    return (clearance){v2_select(better, face, v2_flip_sign(normal, side)),
+                       vf_sub(vf_select(better, widest, gap), body->margin)};
 }
 
 LT_INLINE clearance body_clearance(bool round, const outline *body, const edge *e, vec2 position)
@@ -91,7 +94,8 @@ LT_INLINE vmask is_behind(const outline *box, const edge *e, vec2 offset, vec2 n
 {
     vec2 along = {vf_abs(e->direction.x), vf_abs(e->direction.y)};
     vf reach = vf_add(e->half_length, v2_dot(box->half_core, along));
-    return vm_and(vf_lt(v2_dot(normal, v2_left(e->direction)), vf_set(-0.5f)), vf_gt(vf_abs(v2_dot(offset, e->direction)), reach));
+    return vm_and(vf_lt(v2_dot(normal, v2_left(e->direction)), vf_set(-0.5f)),
+                  vf_gt(vf_abs(v2_dot(offset, e->direction)), reach));
 }
 
 #endif

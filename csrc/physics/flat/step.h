@@ -4,8 +4,8 @@
 
 #include "physics/flat/outline.h"
 
-#define SLOP 0.005f              /* bodies rest this far inside each other's skin */
-#define IMPACT_GAP (-3 * SLOP)   /* a sweep stops here */
+#define SLOP 0.005f            /* bodies rest this far inside each other's skin */
+#define IMPACT_GAP (-3 * SLOP) /* a sweep stops here */
 #define IMPACT_TOLERANCE (SLOP / 4)
 #define LARGEST_CORRECTION 0.2f
 #define VELOCITY_PASSES 8
@@ -46,7 +46,8 @@ typedef struct {
 LT_INLINE void overwrite_touch(touch *t, vmask lanes, clearance apart, vf bend, vf collider)
 {
     t->on = vm_or(t->on, lanes);
-    t->apart = (clearance){v2_select(lanes, apart.normal, t->apart.normal), vf_select(lanes, apart.gap, t->apart.gap)};
+    t->apart = (clearance){v2_select(lanes, apart.normal, t->apart.normal),
+                           vf_select(lanes, apart.gap, t->apart.gap)};
     t->bend = vf_select(lanes, bend, t->bend);
     t->collider = vf_select(lanes, collider, t->collider);
 }
@@ -63,7 +64,9 @@ LT_INLINE void add_touch(touches *all, vmask lanes, clearance apart, vf bend, vf
             all->count++;
             return;
         }
-        vmask rival = i == MOST_TOUCHES - 1 ? t->on : vf_gt(v2_dot(apart.normal, t->apart.normal), vf_set(0.99999f));
+        vmask rival = i == MOST_TOUCHES - 1
+                          ? t->on
+                          : vf_gt(v2_dot(apart.normal, t->apart.normal), vf_set(0.99999f));
         vmask taken = vm_or(vm_not(t->on), vm_and(rival, vf_lt(apart.gap, t->apart.gap)));
         vmask placed = vm_or(rival, taken);
         overwrite_touch(t, vm_and(lanes, taken), apart, bend, collider);
@@ -89,7 +92,8 @@ LT_INLINE void measure(bool round, flat_body *b, vmask lanes, touches *found)
         }
         on = vm_and_not(on, is_ghost(c->edge, c->apart.normal, &at_end));
         if (!round) {
-            on = vm_and_not(on, is_behind(&b->shape, c->edge, v2_sub(b->position, c->edge->centre), c->apart.normal));
+            on = vm_and_not(on, is_behind(&b->shape, c->edge, v2_sub(b->position, c->edge->centre),
+                                          c->apart.normal));
         }
         add_touch(found, on, c->apart, vf_select(at_end, corner, vf_zero()), c->edge->collider);
     }
@@ -125,7 +129,8 @@ LT_INLINE vec2 solve_velocity(const touches *all, vec2 velocity, vf friction)
             vec2 normal = all->at[i].apart.normal, tangent = v2_left(normal);
             vf relief = vf_min(v2_dot(velocity, normal), pressure[i]);
             pressure[i] = vf_sub(pressure[i], relief);
-            vf wanted = vf_limit(vf_sub(drag[i], v2_dot(velocity, tangent)), vf_mul(friction, pressure[i]));
+            vf wanted =
+                vf_limit(vf_sub(drag[i], v2_dot(velocity, tangent)), vf_mul(friction, pressure[i]));
             velocity = v2_fma(vf_sub(wanted, drag[i]), tangent, v2_fnma(relief, normal, velocity));
             drag[i] = wanted;
         }
@@ -145,7 +150,8 @@ LT_INLINE vec2 solve_velocity(const touches *all, vec2 velocity, vf friction)
 
 /* Lengthen `move`, made since the touches were found, to undo a `share` of their overlap in each
  * pass, until none is deeper than `deepest`. A box has two points on a face, and each pushes. */
-LT_INLINE vec2 push_out(bool round, const touches *all, vec2 move, float share, float deepest, int passes)
+LT_INLINE vec2 push_out(bool round, const touches *all, vec2 move, float share, float deepest,
+                        int passes)
 {
     vmask going = vm_all();
     for (int pass = 0; pass < passes && vm_any(going); pass++) {
@@ -157,7 +163,8 @@ LT_INLINE vec2 push_out(bool round, const touches *all, vec2 move, float share, 
                     vf aside = v2_dot(move, v2_left(t->apart.normal));
                     gap = vf_fma(vf_mul(aside, aside), t->bend, gap);
                 }
-                vf push = vf_clamp(vf_mul(vf_set(share), vf_add(gap, vf_set(SLOP))), vf_set(-LARGEST_CORRECTION), vf_zero());
+                vf push = vf_clamp(vf_mul(vf_set(share), vf_add(gap, vf_set(SLOP))),
+                                   vf_set(-LARGEST_CORRECTION), vf_zero());
                 move = v2_fnma(vf_select(going, push, vf_zero()), t->apart.normal, move);
                 least = vf_min(least, gap);
             }
@@ -169,7 +176,8 @@ LT_INLINE vec2 push_out(bool round, const touches *all, vec2 move, float share, 
 
 /* The share of `move` after which the gap to a candidate first closes to `target`; 1 if none does.
  * `shift` is how far the body has been moved since the survey. */
-LT_INLINE vf first_impact(bool round, const flat_body *b, vec2 shift, vec2 move, float target, vmask lanes)
+LT_INLINE vf first_impact(bool round, const flat_body *b, vec2 shift, vec2 move, float target,
+                          vmask lanes)
 {
     vf earliest = vf_set(1.0f), arrived = vf_set(target + IMPACT_TOLERANCE);
     vf passed = vf_set(target - IMPACT_TOLERANCE);
@@ -183,12 +191,14 @@ LT_INLINE vf first_impact(bool round, const flat_body *b, vec2 shift, vec2 move,
         for (int turn = 0; vm_any(going); turn++) {
             vf further = vf_sub(at, vf_div(vf_sub(gap, vf_set(target)), closing));
             at = vf_select(vm_and_not(going, vf_lt(gap, arrived)), further, at);
-            clearance apart = body_clearance(round, &b->shape, c->edge, v2_fma(at, move, b->position));
+            clearance apart =
+                body_clearance(round, &b->shape, c->edge, v2_fma(at, move, b->position));
             gap = apart.gap;
             closing = v2_dot(move, apart.normal);
             vmask hit = turn < 12 ? vm_and(going, vf_lt(gap, arrived)) : going;
             earliest = vf_select(hit, vf_min(earliest, at), earliest);
-            going = vm_and(vm_and_not(going, hit), vf_lt(vf_fma(vf_sub(vf_set(1.0f), at), closing, gap), passed));
+            going = vm_and(vm_and_not(going, hit),
+                           vf_lt(vf_fma(vf_sub(vf_set(1.0f), at), closing, gap), passed));
         }
     }
     return earliest;
@@ -198,7 +208,9 @@ LT_INLINE vec2 cap_speed(vec2 velocity, vf top)
 {
     vf speed2 = v2_dot(velocity, velocity);
     vmask over = vf_gt(speed2, vf_mul(top, top));
-    return vm_any(over) ? v2_scale(vf_select(over, vf_div(top, vf_sqrt(speed2)), vf_set(1.0f)), velocity) : velocity;
+    return vm_any(over)
+               ? v2_scale(vf_select(over, vf_div(top, vf_sqrt(speed2)), vf_set(1.0f)), velocity)
+               : velocity;
 }
 
 /* As far as the body can go in a time, push-out included. Contacts never speed it up. */

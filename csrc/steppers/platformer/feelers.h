@@ -23,15 +23,19 @@ static inline feelers make_feelers(const params *p, const outline *body)
 {
     vf foot = vf_sub(vf_set(SKIN), body->reach.y), circle = p->ground_check_offset;
     vf radius = vf_add(p->ground_check_radius, vf_set(SKIN)), ray = p->slope_check_distance;
-    vf low = vf_min(vf_sub(foot, ray), vf_sub(circle, radius)), high = vf_max(foot, vf_add(circle, radius));
+    vf low = vf_min(vf_sub(foot, ray), vf_sub(circle, radius)),
+       high = vf_max(foot, vf_add(circle, radius));
     vf half = vf_mul(vf_set(0.5f), vf_sub(high, low));
-    return (feelers){foot, circle, ray, vf_mul(radius, radius), vf_add(low, half), {vf_max(ray, radius), half}};
+    return (feelers){
+        foot, circle, ray, vf_mul(radius, radius), vf_add(low, half), {vf_max(ray, radius), half}};
 }
 
 LT_INLINE void keep_nearer(ray_hit *ray, vmask crosses, vf distance, vec2 normal)
 {
-    vmask nearer = vm_and(crosses, vm_and(vf_ge(distance, vf_zero()), vf_le(distance, ray->distance)));
-    *ray = (ray_hit){vm_or(ray->hit, nearer), vf_select(nearer, distance, ray->distance), v2_select(nearer, normal, ray->normal)};
+    vmask nearer =
+        vm_and(crosses, vm_and(vf_ge(distance, vf_zero()), vf_le(distance, ray->distance)));
+    *ray = (ray_hit){vm_or(ray->hit, nearer), vf_select(nearer, distance, ray->distance),
+                     v2_select(nearer, normal, ray->normal)};
 }
 
 LT_INLINE feeling feel(const feelers *f, flat_body *body)
@@ -45,9 +49,11 @@ LT_INLINE feeling feel(const feelers *f, flat_body *body)
         if (!vm_any(close)) {
             continue;
         }
-        vec2 offset = v2_sub(body->position, e->centre), foot = {offset.x, vf_add(offset.y, f->foot)};
+        vec2 offset = v2_sub(body->position, e->centre),
+             foot = {offset.x, vf_add(offset.y, f->foot)};
         vec2 outside = outside_edge(e, (vec2){offset.x, vf_add(offset.y, f->circle)});
-        felt.ground = vm_or(felt.ground, vm_and(close, vf_le(v2_dot(outside, outside), f->circle_reach2)));
+        felt.ground =
+            vm_or(felt.ground, vm_and(close, vf_le(v2_dot(outside, outside), f->circle_reach2)));
 
         vec2 normal = v2_left(e->direction);
         vf side = v2_dot(foot, normal);

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     vf heading;
     vf on_ground, off_edge, on_wall, since_press; /* in steps */
-    vmask walked_off;                             /* it has been on the ground since its last jump */
+    vmask walked_off; /* it has been on the ground since its last jump */
 } reflex;
 
 static inline reflex reflex_start(const params *p)
@@ -35,16 +35,20 @@ LT_INLINE pad react(reflex *r, const params *p, senses felt, float rate)
     /* Flags lag: the step after a jump still reports what was jumped from. */
     r->since_press = vf_add(r->since_press, vf_set(1.0f));
     vmask settled = vf_gt(r->since_press, vf_set(1.0f));
-    vmask on_ground = vm_and(settled, felt.on_ground), on_wall = vm_and_not(vm_and(settled, felt.on_wall), on_ground);
+    vmask on_ground = vm_and(settled, felt.on_ground),
+          on_wall = vm_and_not(vm_and(settled, felt.on_wall), on_ground);
     r->walked_off = vm_or(r->walked_off, on_ground);
 
     vmask from_wall = has_lasted(&r->on_wall, on_wall, p->input_wall_delay, rate);
-    vmask pressed = vm_or(from_wall, has_lasted(&r->on_ground, on_ground, p->input_ground_delay, rate));
-    pressed = vm_or(pressed, has_lasted(&r->off_edge, vm_and_not(r->walked_off, on_ground), p->input_edge_delay, rate));
+    vmask pressed =
+        vm_or(from_wall, has_lasted(&r->on_ground, on_ground, p->input_ground_delay, rate));
+    pressed = vm_or(pressed, has_lasted(&r->off_edge, vm_and_not(r->walked_off, on_ground),
+                                        p->input_edge_delay, rate));
     r->walked_off = vm_and_not(r->walked_off, pressed);
     r->since_press = vf_select(pressed, vf_zero(), r->since_press);
 
-    vf move = vf_select(from_wall, vf_mul(felt.wall_side, p->input_toward), vf_select(on_wall, felt.wall_side, r->heading));
+    vf move = vf_select(from_wall, vf_mul(felt.wall_side, p->input_toward),
+                        vf_select(on_wall, felt.wall_side, r->heading));
     r->heading = vf_select(from_wall, vf_mul(felt.wall_side, p->input_steer_back), r->heading);
     vmask held = vf_lt(r->since_press, vf_fma(p->input_hold_time, vf_set(rate), vf_set(-1e-3f)));
     return (pad){move, held, pressed};

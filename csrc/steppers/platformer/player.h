@@ -20,7 +20,7 @@ typedef struct {
 
     vec2 origin, before; /* the start, and the position before this step */
     vec2 take_off;
-    vmask in_jump, in_contact;
+    vmask in_jump, lifted, in_contact;
     vf top, jump_apex, jump_range, slide_speed, goal_step;
     vsum airborne;
 
@@ -54,7 +54,8 @@ static bool starts_clear(player *pl)
         for (int lane = 0; lane < pl->lanes.count; lane++) {
             if (vf_get(&gap, lane) < -START_OVERLAP) {
                 char reason[LT_REASON_SIZE];
-                snprintf(reason, sizeof reason, "the body starts %.0f mm inside the terrain", -1000 * (vf_get(&gap, lane) + SLOP));
+                snprintf(reason, sizeof reason, "the body starts %.0f mm inside the terrain",
+                         -1000 * (vf_get(&gap, lane) + SLOP));
                 lt_refuse(pl->lanes.tile, pl->lanes.first + lane, reason);
                 return false;
             }
@@ -94,23 +95,29 @@ static bool player_init(player *pl, lt_lanes lanes)
 }
 
 /* Box2D's rule for the friction of a pair. */
-LT_INLINE vf mixed_friction(const player *pl, vf own) { return vf_sqrt(vf_mul(own, vf_set(pl->start->terrain_friction))); }
+LT_INLINE vf mixed_friction(const player *pl, vf own)
+{
+    return vf_sqrt(vf_mul(own, vf_set(pl->start->terrain_friction)));
+}
 
 LT_INLINE pad read_pad(player *pl, size_t k, senses felt)
 {
-    return pl->input = pl->reactive ? react(&pl->reflex, &pl->p, felt, pl->rate) : pad_of(&pl->steps[k]);
+    return pl->input =
+               pl->reactive ? react(&pl->reflex, &pl->p, felt, pl->rate) : pad_of(&pl->steps[k]);
 }
 
 LT_INLINE void fall_and_move(player *pl, vf gravity_scale)
 {
     flat_body *body = &pl->body;
     pl->before = body->position;
-    body->velocity.y = vf_fnma(vf_mul(pl->p.gravity, vf_set(pl->h)), gravity_scale, body->velocity.y);
+    body->velocity.y =
+        vf_fnma(vf_mul(pl->p.gravity, vf_set(pl->h)), gravity_scale, body->velocity.y);
     flat_step(ROUND, body, pl->h);
     pl->in_contact = body->touching.count ? body->touching.at[0].on : vm_none();
 }
 
-/* `jumped` marks the lanes that took off in this step, and `supported` those that can end a jump. */
+/* `jumped` marks the lanes that took off in this step, and `supported` those that can end a jump.
+ */
 LT_INLINE void score_step(player *pl, size_t k, vmask jumped, vmask supported)
 {
     const params *p = &pl->p;
@@ -123,14 +130,21 @@ LT_INLINE void score_step(player *pl, size_t k, vmask jumped, vmask supported)
         vec2 flown = v2_select(pl->in_jump, v2_sub(position, pl->take_off), v2_zero());
         pl->jump_apex = vf_max(pl->jump_apex, flown.y);
         pl->jump_range = vf_max(pl->jump_range, vf_abs(flown.x));
-        pl->in_jump = vm_and_not(pl->in_jump, vm_and_not(supported, jumped));
+        /* A slow take-off needs several steps to clear the skin. */
+        pl->lifted = vm_or(vm_and_not(pl->lifted, jumped), vm_not(supported));
+        vmask over = vm_and(supported, vm_or(pl->lifted, vf_le(pl->body.velocity.y, vf_zero())));
+        pl->in_jump = vm_and_not(pl->in_jump, over);
     }
-    if (pl->lanes.tile->batch->metrics[METRIC_goal_time] || pl->lanes.tile->batch->metrics[METRIC_goal_reached]) {
+    if (pl->lanes.tile->batch->metrics[METRIC_goal_time] ||
+        pl->lanes.tile->batch->metrics[METRIC_goal_reached]) {
         /* The step's bounds and not its end, so that a fast body cannot skip a thin goal. */
         vec2 from = pl->before;
-        vmask across = vm_and(vf_ge(vf_max(from.x, position.x), p->goal_left), vf_le(vf_min(from.x, position.x), p->goal_right));
-        vmask up = vm_and(vf_ge(vf_max(from.y, position.y), p->goal_bottom), vf_le(vf_min(from.y, position.y), p->goal_top));
-        pl->goal_step = vf_select(vm_and(across, up), vf_min(pl->goal_step, vf_set((float)(k + 1))), pl->goal_step);
+        vmask across = vm_and(vf_ge(vf_max(from.x, position.x), p->goal_left),
+                              vf_le(vf_min(from.x, position.x), p->goal_right));
+        vmask up = vm_and(vf_ge(vf_max(from.y, position.y), p->goal_bottom),
+                          vf_le(vf_min(from.y, position.y), p->goal_top));
+        pl->goal_step = vf_select(vm_and(across, up), vf_min(pl->goal_step, vf_set((float)(k + 1))),
+                                  pl->goal_step);
     }
 }
 
@@ -152,7 +166,8 @@ static bool player_goes_on(player *pl)
     int lane = pl->body.level.overflowed;
     if (lane >= 0) {
         char reason[LT_REASON_SIZE];
-        snprintf(reason, sizeof reason, "the terrain has %d or more edges within one step of the body", MOST_NEARBY_EDGES);
+        snprintf(reason, sizeof reason,
+                 "the terrain has %d or more edges within one step of the body", MOST_NEARBY_EDGES);
         lt_refuse(pl->lanes.tile, pl->lanes.first + lane, reason);
     }
     return lt_keep_going(pl->lanes.tile);
@@ -174,6 +189,7 @@ static void write_player(const player *pl)
         lt_write_metric(lanes.tile, METRIC_air_time, set, pl->airborne.total[lane] / batch->rate);
         lt_write_metric(lanes.tile, METRIC_goal_reached, set, isfinite(goal_step) != 0);
         lt_write_metric(lanes.tile, METRIC_goal_time, set, goal_step / batch->rate);
-        batch->diverged[lanes.tile->first + (size_t)set] = !isfinite(vf_get(&end.x, lane) + vf_get(&end.y, lane));
+        batch->diverged[lanes.tile->first + (size_t)set] =
+            !isfinite(vf_get(&end.x, lane) + vf_get(&end.y, lane));
     }
 }

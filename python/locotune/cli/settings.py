@@ -8,28 +8,29 @@ import numpy as np
 import locotune as lt
 from locotune import memory
 from locotune.errors import suggestion
-from locotune.motion.scripted import Script
+from locotune.models.platformers import Platformer
 
-SCRIPTS: dict[str, type[Script]] = {
-    script.__name__: script
-    for script in (
-        lt.Step,
-        lt.Sine,
-        lt.Reach,
-        lt.Swing,
-        *(getattr(lt.gestures, n) for n in lt.gestures.__all__),
-    )
+
+def _classes(module: Any, *without: str) -> dict[str, Any]:
+    return {name: getattr(module, name) for name in module.__all__ if name not in without}
+
+
+SCRIPTS: dict[str, Any] = {
+    **{script.__name__: script for script in (lt.Step, lt.Sine, lt.Reach, lt.Swing)},
+    **_classes(lt.gestures),
+    "Null": lt.controls.Null,
+    "Reactive": lt.controls.Reactive,
+    "Run": lambda **own: lt.controls.Timeline(move=1).replace(**own),
 }
 # A model's arguments that are objects: the classes to choose from, with the default first.
 _OBJECTS: dict[str, dict[str, Any]] = {
-    "scene": {
-        name: getattr(lt.scenes, name) for name in ("Floor", *lt.scenes.__all__) if name != "Scene"
-    },
+    "scene": {},  # by the kind of model
     "drag": {
         cls.__name__.removesuffix("Drag"): cls
         for cls in (lt.InverseDrag, lt.ConstantDrag, lt.ExponentialDrag, lt.PiecewiseDrag)
     },
     "cube": {"on": lt.Cube},
+    "goal": {"on": lt.Goal},
 }
 _SWITCH_WORDS = {"true": 1.0, "on": 1.0, "false": 0.0, "off": 0.0}
 
@@ -67,7 +68,10 @@ def take(settings: dict[str, Any], prefix: str) -> dict[str, Any]:
 
 
 def build_model(model: type[lt.Model], settings: dict[str, Any]) -> lt.Model:
-    for name, classes in _OBJECTS.items():
+    flat = issubclass(model, Platformer)
+    worlds = _classes(lt.terrain, "Terrain", "TileMap") if flat else _classes(lt.scenes, "Scene")
+    usual = type(vars(model()).get("scene"))
+    for name, classes in (_OBJECTS | {"scene": {usual.__name__: usual} | worlds}).items():
         if name in model.__signature__.parameters:
             own = take(settings, f"{name}_")
             if own or name in settings:

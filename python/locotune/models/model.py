@@ -16,7 +16,8 @@ MODELS: dict[str, type["Model"]] = {}
 
 class Feed(ABC):
     """A model's checked input. Its methods get one value for each of its own parameters and each
-    of the clock's, but for those that the stepper takes itself; all sets that have those values in common share what it builds."""
+    of the clock's, but for those that the stepper takes itself. All sets that have those
+    values in common share what it builds."""
 
     origin: str
     parameters: Mapping[str, Parameter]
@@ -46,6 +47,9 @@ class Model(Parameterized, ABC):
 
     metrics: ClassVar[Mapping[str, Metric]]
     _stepper: ClassVar[Stepper]
+    # A vector pays for every branch that any of its sets takes, so sets run in the order of the
+    # first of these that is swept: those that do most to decide where a body is.
+    _sort_by: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls, stepper: str | None = None, owners: tuple[str, ...] = ()) -> None:
         if stepper is not None:

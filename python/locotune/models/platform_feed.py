@@ -22,7 +22,10 @@ class PlatformFeed(Feed):
     def __init__(self, controls: Controls, scene: Level, initial: BodyState) -> None:
         self.controls, self.scene, self.initial = controls, scene, initial
         self.origin = controls._origin
-        (scene_rows, scene_values), (rows, values) = scene._under("scene_"), controls._under("input_")
+        (scene_rows, scene_values), (rows, values) = (
+            scene._under("scene_"),
+            controls._under("input_"),
+        )
         self.parameters, self.values = scene_rows | rows, scene_values | values
         self.choices = {"input_reactive": isinstance(controls, Reactive)}
 
@@ -37,7 +40,11 @@ class PlatformFeed(Feed):
 
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
         clock, scene = self._clock(values), self.scene._fixed("scene_", values)
-        controls = self.controls if self.choices["input_reactive"] else self.controls._fixed("input_", values)
+        controls = (
+            self.controls
+            if self.choices["input_reactive"]
+            else self.controls._fixed("input_", values)
+        )
         steps = controls._events().read(clock.step_reads(np.arange(clock.steps)))
         return {"steps": steps, "start": self._start(scene)} | scene._tables
 
@@ -47,9 +54,16 @@ class PlatformFeed(Feed):
         if position is None:
             raise ValueError(f"the terrain has no ground at x = 0 to start on, so {_PLACE_IT}.")
         if placed and scene._edges.is_solid_at(*position):
-            raise ValueError(f"the start {position} is inside the terrain. It is the body's centre: put it above the ground.")
-        return np.hstack([placed, position, initial.velocity, initial.facing, scene.friction]).astype(np.float32)[None]
+            raise ValueError(
+                f"the start {position} is inside the terrain. It is the body's centre: "
+                "put it above the ground."
+            )
+        return np.hstack(
+            [placed, position, initial.velocity, initial.facing, scene.friction]
+        ).astype(np.float32)[None]
 
     def explain(self, reason: str, values: Mapping[str, float]) -> str:
-        advice = f"Make room, or {_PLACE_IT}" if "starts" in reason else "Simplify it, or raise the rate"
+        advice = (
+            f"Make room, or {_PLACE_IT}" if "starts" in reason else "Simplify it, or raise the rate"
+        )
         return f"{reason}. {advice}"

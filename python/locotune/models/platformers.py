@@ -53,7 +53,9 @@ class Platformer(Model):
             Adds the metrics `goal_reached` and `goal_time`.
         """
         super().__init__(**values)
-        self._keep("scene", self._example_scene if scene is None else scene, Level, "terrain.Ramp()")
+        self._keep(
+            "scene", self._example_scene if scene is None else scene, Level, "terrain.Ramp()"
+        )
         self._keep("goal", goal, Goal | None, "Goal(bottom=10)")
         self.__dict__["initial"] = as_state(initial, BodyState)
 
@@ -64,19 +66,29 @@ class Platformer(Model):
         return {} if self.goal is None else {"goal_": self.goal}
 
     def _lacks(self, output: str) -> str | None:
-        return "a goal: pass goal=Goal(...)" if self.goal is None and output.startswith("goal_") else None
+        return (
+            "a goal: pass goal=Goal(...)"
+            if self.goal is None and output.startswith("goal_")
+            else None
+        )
 
     def _feed(self, input: Any) -> PlatformFeed:
         if isinstance(input, xr.Dataset):
             input = controls.from_motion(input)
         if not isinstance(input, controls.Controls | None):
-            raise TypeError(f"a 2D model's input is one of locotune.controls, such as Timeline(move=1), not {input!r:.60}.")
-        return PlatformFeed(self._example_input if input is None else input, self.scene, self.initial or BodyState())
+            raise TypeError(
+                "a 2D model's input is one of locotune.controls, such as Timeline(move=1), "
+                f"not {input!r:.60}."
+            )
+        return PlatformFeed(
+            self._example_input if input is None else input, self.scene, self.initial or BodyState()
+        )
 
 
 class SlopeWalker(Platformer, stepper="slope_walker", owners=("goal_", "input_")):
     """Bardent's controller: a capsule that finds the slope with rays, and runs along it."""
 
+    _sort_by = ("speed",)
     _example_scene = terrain.Crest()
     _example_input = controls.Timeline(move=1)
 

@@ -35,7 +35,13 @@ class Clock:
         self.frames = math.floor(duration * frame_rate + _ROUNDING) + 1 if frame_rate else 0
 
     @classmethod
-    def of_run(cls, duration: float, values: Mapping[str, float], bytes_per_step: int, bytes_per_frame: int = 0) -> "Clock":
+    def of_run(
+        cls,
+        duration: float,
+        values: Mapping[str, float],
+        bytes_per_step: int,
+        bytes_per_frame: int = 0,
+    ) -> "Clock":
         """The clock for a run's timing, if tables of these sizes would fit in memory."""
         clock = cls(duration, values["rate"], values["phase"], values.get("frame_rate"))
         memory.require(

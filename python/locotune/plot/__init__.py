@@ -1,8 +1,8 @@
 """Pictures of results. Each function takes `ax=`, and none simulates or shows."""
 
 from locotune.plot.drag import drag_curve
-from locotune.plot.scenes import animation, scene
 from locotune.plot.sweeps import curve, heatmap
 from locotune.plot.traces import trajectory
+from locotune.plot.worlds import animation, fan, scene
 
-__all__ = ["animation", "curve", "drag_curve", "heatmap", "scene", "trajectory"]
+__all__ = ["animation", "curve", "drag_curve", "fan", "heatmap", "scene", "trajectory"]

@@ -40,7 +40,7 @@ def heatmap(
     log
         Whether colours are logarithmic. By default they are if the values span a factor of 20.
     contours, colorbar
-        Whether to add labelled contour lines, and a colour bar.
+        Whether to add labelled contour lines where the metric is smooth, and a colour bar.
     ax
         Where to draw; by default, a new figure.
     **mesh_options
@@ -207,5 +207,8 @@ def _add_contours(ax: Axes, xs: Floats, ys: Floats, values: Any, log: bool) -> N
         lines = ax.contour(
             xs, ys, values, levels, colors="0.15", linewidths=0.6, linestyles="solid"
         )
+        if sum(map(len, lines.allsegs)) > 4 * len(levels):  # a noisy metric: they would hide it
+            lines.remove()
+            return
         for text in ax.clabel(lines, fmt="%g", fontsize=8):
             text.set_path_effects([patheffects.withStroke(linewidth=2, foreground="white")])

@@ -3,4 +3,16 @@
 from locotune.terrain.custom import Terrain, TileMap
 from locotune.terrain.ready import Chimney, Crest, Flat, Gap, Ramp, Spikes, Steps, Valley, Wall
 
-__all__ = ["Chimney", "Crest", "Flat", "Gap", "Ramp", "Spikes", "Steps", "Terrain", "TileMap", "Valley", "Wall"]
+__all__ = [
+    "Chimney",
+    "Crest",
+    "Flat",
+    "Gap",
+    "Ramp",
+    "Spikes",
+    "Steps",
+    "Terrain",
+    "TileMap",
+    "Valley",
+    "Wall",
+]

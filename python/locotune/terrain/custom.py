@@ -40,13 +40,17 @@ def _table(value: ArrayLike, name: str, columns: str) -> Floats:
         raise ValueError(f"{name} has shape {rows.shape}, but it must be rows of {columns}.")
     _require_few(len(rows) * (4 if width == 4 else 1))
     if not (finite := np.isfinite(rows).all(axis=1)).all():
-        raise ValueError(f"{name}[{np.argmin(finite)}] is {rows[np.argmin(finite)]}, and not finite.")
+        raise ValueError(
+            f"{name}[{np.argmin(finite)}] is {rows[np.argmin(finite)]}, and not finite."
+        )
     return rows
 
 
 def _require_few(edges: int) -> None:
     if edges > MOST_EDGES:
-        raise ValueError(f"the terrain has {edges:,} edges, and the limit is {MOST_EDGES:,}. Use a part of it.")
+        raise ValueError(
+            f"the terrain has {edges:,} edges, and the limit is {MOST_EDGES:,}. Use a part of it."
+        )
 
 
 def _polyline(points: Floats) -> Edges:
@@ -55,10 +59,16 @@ def _polyline(points: Floats) -> Edges:
         raise ValueError("the terrain's polyline needs at least two different points.")
     line = points[kept]
     if (short := np.hypot(*np.diff(line, axis=0).T) < _SHORTEST).any():
-        raise ValueError(f"polyline[{kept[np.argmax(short) + 1]}] is under a millimetre from the point before. Drop it.")
+        raise ValueError(
+            f"polyline[{kept[np.argmax(short) + 1]}] is under a millimetre from the point "
+            "before. Drop it."
+        )
     if (crossing := _first_crossing(Edges.of_polyline(line))) is not None:
         first, second = kept[crossing[0] + 1] - 1, kept[crossing[1] + 1] - 1
-        raise ValueError(f"the polyline crosses itself: its segments {first} and {second} meet. Put its points in order.")
+        raise ValueError(
+            f"the polyline crosses itself: its segments {first} and {second} meet. "
+            "Put its points in order."
+        )
     closed = (line[0] == line[-1]).all()
     backward = _cross(line[:-1], line[1:]).sum() > 0 if closed else line[-1, 0] < line[0, 0]
     return Edges.of_polyline(line[::-1] if backward else line)
@@ -82,8 +92,12 @@ def _first_crossing(edges: Edges) -> tuple[int, int] | None:
             raise ValueError("the polyline is too tangled to check for crossings. Simplify it.")
         i, j = cells.edge[places], cells.edge[places + apart]
         a, b, c, d = edges.start[i], edges.end[i], edges.start[j], edges.end[j]
-        overlap = ((np.minimum(a, b) <= np.maximum(c, d)) & (np.minimum(c, d) <= np.maximum(a, b))).all(axis=1)
-        meet = (_cross(b - a, c - a) * _cross(b - a, d - a) <= 0) & (_cross(d - c, a - c) * _cross(d - c, b - c) <= 0)
+        overlap = (
+            (np.minimum(a, b) <= np.maximum(c, d)) & (np.minimum(c, d) <= np.maximum(a, b))
+        ).all(axis=1)
+        meet = (_cross(b - a, c - a) * _cross(b - a, d - a) <= 0) & (
+            _cross(d - c, a - c) * _cross(d - c, b - c) <= 0
+        )
         folded = (_cross(b - a, d - c) == 0) & (((b - a) * (d - c)).sum(axis=1) < 0)
         wrong = np.where((edges.before[j] == i) | (edges.before[i] == j), folded, meet & overlap)
         if wrong.any():
@@ -92,12 +106,18 @@ def _first_crossing(edges: Edges) -> tuple[int, int] | None:
 
 
 class Terrain(Level, parameters=(FRICTION,)):
-    """Your own polyline, boxes, or both. Unless told otherwise, a body starts on the highest ground at x = 0."""
+    """Your own polyline, boxes, or both. A body starts on the highest ground at x = 0."""
 
     _shapes: dict[str, _Frozen | None]
     _parts: list[Edges]
 
-    def __init__(self, *, polyline: ArrayLike | None = None, boxes: ArrayLike | None = None, **values: ArrayLike) -> None:
+    def __init__(
+        self,
+        *,
+        polyline: ArrayLike | None = None,
+        boxes: ArrayLike | None = None,
+        **values: ArrayLike,
+    ) -> None:
         """
         polyline : rows of (x, y), optional
             The ground, which is solid below; or, if it ends where it began, an island.
@@ -114,7 +134,10 @@ class Terrain(Level, parameters=(FRICTION,)):
         if boxes is not None:
             rows = _table(boxes, "boxes", "(left, bottom, right, top)")
             if (thin := (rows[:, 2:] - rows[:, :2] < _SHORTEST).any(axis=1)).any():
-                raise ValueError(f"boxes[{np.argmax(thin)}] is {rows[thin][0]}: as (left, bottom, right, top) it has no inside.")
+                raise ValueError(
+                    f"boxes[{np.argmax(thin)}] is {rows[thin][0]}: as (left, bottom, right, "
+                    "top) it has no inside."
+                )
             shapes["boxes"] = _Frozen(rows)
             parts.append(Edges.of_boxes(rows))
         if not parts:
@@ -134,7 +157,9 @@ class Terrain(Level, parameters=(FRICTION,)):
 
 
 def _read_text(text: str) -> Floats:
-    lines = textwrap.dedent(text.removeprefix("\ufeff").replace("\r\n", "\n")).strip("\n").splitlines()
+    lines = (
+        textwrap.dedent(text.removeprefix("\ufeff").replace("\r\n", "\n")).strip("\n").splitlines()
+    )
     width = max(map(len, lines), default=0)
     if width * len(lines) > _MOST_TILES:
         raise ValueError(f"the tile map has over {_MOST_TILES:,} tiles. Use a part of it.")
@@ -143,7 +168,8 @@ def _read_text(text: str) -> Floats:
         for wrong in set(line) - set(codes):
             raise ValueError(
                 f"the tile map has {wrong!r} at line {number}, column {line.index(wrong) + 1}. "
-                "Write '#' for a solid tile, '.' or a space for an empty one, and 'S' for the start."
+                "Write '#' for a solid tile, '.' or a space for an empty one, "
+                "and 'S' for the start."
             )
     data = "".join(line.ljust(width) for line in lines).translate(str.maketrans(codes)).encode()
     tiles = np.frombuffer(data, np.uint8).reshape(len(lines), width).astype(float)
@@ -156,7 +182,9 @@ def _runs(flags: Flags) -> tuple[Any, Any, Any]:
     return row[::2], place[::2], place[1::2]
 
 
-class TileMap(Level, parameters=(Parameter("tile_size", "m", 1, 0.01, 1e3, "The edge of a tile."), FRICTION)):
+class TileMap(
+    Level, parameters=(Parameter("tile_size", "m", 1, 0.01, 1e3, "The edge of a tile."), FRICTION)
+):
     """Square tiles, joined into outlines without seams, as Unity's CompositeCollider2D joins them.
 
     Give text, with '#' for a solid tile, '.' or a space for an empty one and 'S' for the start; or
@@ -175,7 +203,9 @@ class TileMap(Level, parameters=(Parameter("tile_size", "m", 1, 0.01, 1e3, "The 
         if not (grid > 0).any():
             raise ValueError("the tile map is empty: it has no solid tile.")
         if grid.ndim != 2 or grid.size > _MOST_TILES or not ((grid >= 0) | (grid == -1)).all():
-            raise ValueError(f"tiles must be 2-D, with at most {_MOST_TILES:,} values, each 0, positive or -1.")
+            raise ValueError(
+                f"tiles must be 2-D, with at most {_MOST_TILES:,} values, each 0, positive or -1."
+            )
         if (starts := np.count_nonzero(grid == -1)) > 1:
             raise ValueError(f"the tile map has {starts} starts. Keep one.")
         self.__dict__["_tiles"] = _Frozen(np.sign(grid).astype(np.int8))
@@ -185,13 +215,22 @@ class TileMap(Level, parameters=(Parameter("tile_size", "m", 1, 0.01, 1e3, "The 
 
     def _outline(self) -> Edges:
         solid = np.pad(self._tiles.array[::-1] > 0, 1)
-        below, above, left, right = solid[:-1, 1:-1], solid[1:, 1:-1], solid[1:-1, :-1].T, solid[1:-1, 1:].T
+        below, above, left, right = (
+            solid[:-1, 1:-1],
+            solid[1:, 1:-1],
+            solid[1:-1, :-1].T,
+            solid[1:-1, 1:].T,
+        )
         # Tops, right sides, undersides and left sides: each follows the last, clockwise.
         sides = []
-        for turn, border in enumerate((below & ~above, left & ~right, above & ~below, right & ~left)):
+        for side, border in enumerate(
+            (below & ~above, left & ~right, above & ~below, right & ~left)
+        ):
             line, low, high = _runs(border)
-            ends = [np.c_[line, end] if turn % 2 else np.c_[end, line] for end in (low, high)]
-            sides.append(np.c_[np.hstack(ends[::-1] if turn in (1, 2) else ends), np.full(len(line), turn)])
+            ends = [np.c_[line, end] if side % 2 else np.c_[end, line] for end in (low, high)]
+            sides.append(
+                np.c_[np.hstack(ends[::-1] if side in (1, 2) else ends), np.full(len(line), side)]
+            )
         rows = np.vstack(sides)
         _require_few(len(rows))
         start, end, turn = rows[:, :2], rows[:, 2:4], rows[:, 4]

@@ -39,19 +39,24 @@ class Edges(NamedTuple):
         corners = np.asarray(boxes, np.float64)[:, [[0, 1], [0, 3], [2, 3], [2, 1]]]
         index = np.arange(4 * len(corners))
         before = np.roll(index.reshape(-1, 4), 1, axis=1).ravel()
-        return cls(corners.reshape(-1, 2), np.roll(corners, -1, axis=1).reshape(-1, 2), before, index // 4)
+        return cls(
+            corners.reshape(-1, 2), np.roll(corners, -1, axis=1).reshape(-1, 2), before, index // 4
+        )
 
     @classmethod
     def join(cls, parts: "list[Edges]") -> "Edges":
         firsts = np.cumsum([0, *(len(part.start) for part in parts)])
         shifted = [
-            part._replace(before=np.where(part.before < 0, -1, part.before + first), collider=part.collider + first)
+            part._replace(
+                before=np.where(part.before < 0, -1, part.before + first),
+                collider=part.collider + first,
+            )
             for part, first in zip(parts, firsts, strict=False)
         ]
         return cls(*(np.concatenate(arrays) for arrays in zip(*shifted, strict=True)))
 
     def crossings(self, x: float) -> tuple[Floats, Floats]:
-        """The heights at which edges cross a vertical line, and 1 for ground or -1 for a ceiling."""
+        """The heights where edges cross a vertical line, and 1 for ground or -1 for a ceiling."""
         (x0, y0), (x1, y1) = self.start.T, self.end.T
         on = (x0 <= x) != (x1 <= x)
         return y0[on] + (x - x0[on]) * (y1 - y0)[on] / (x1 - x0)[on], np.sign(x1 - x0)[on]
@@ -73,7 +78,10 @@ class Cells(NamedTuple):
     @classmethod
     def of(cls, edges: Edges, size: float) -> "Cells":
         margin = 0.01  # for the kernel's rounding to float32
-        low, high = np.minimum(edges.start, edges.end) - margin, np.maximum(edges.start, edges.end) + margin
+        low, high = (
+            np.minimum(edges.start, edges.end) - margin,
+            np.maximum(edges.start, edges.end) + margin,
+        )
         origin = low.min(axis=0) - size / 2  # so that a level floor does not lie along a border
         while True:
             first, last = (((bound - origin) // size).astype(np.intp) for bound in (low, high))
@@ -83,7 +91,9 @@ class Cells(NamedTuple):
                 break
             size *= 2
         edge = np.repeat(np.arange(len(counts)), counts)
-        column, row = np.divmod(np.arange(len(edge)) - (np.cumsum(counts) - counts)[edge], spans[edge, 1])
+        column, row = np.divmod(
+            np.arange(len(edge)) - (np.cumsum(counts) - counts)[edge], spans[edge, 1]
+        )
         cell = (first[edge, 0] + column) * shape[1] + first[edge, 1] + row
         order = np.argsort(cell, kind="stable")
         return cls(origin, size, shape, cell[order], edge[order])
@@ -105,7 +115,8 @@ class Level(Parameterized, ABC):
         edges = self._outline()
         if (furthest := np.abs([edges.start, edges.end]).max()) > FURTHEST:
             raise ValueError(
-                f"the terrain reaches {furthest:g} m from the origin, and the limit is {FURTHEST:g} m. "
+                f"the terrain reaches {furthest:g} m from the origin, "
+                f"and the limit is {FURTHEST:g} m. "
                 "Check that it is in metres, or centre it."
             )
         return edges
@@ -116,12 +127,26 @@ class Level(Parameterized, ABC):
         along = edges.end - edges.start
         length = np.hypot(*along.T)
         direction = along / length[:, None]
-        slope = direction[:, 1] / np.copysign(np.maximum(np.abs(direction[:, 0]), 1e-9), direction[:, 0])
+        slope = direction[:, 1] / np.copysign(
+            np.maximum(np.abs(direction[:, 0]), 1e-9), direction[:, 0]
+        )
         joined = edges.before >= 0
         before, after = np.zeros((2, len(length), 2))
-        before[joined], after[edges.before[joined]] = direction[edges.before[joined]], direction[joined]
+        before[joined], after[edges.before[joined]] = (
+            direction[edges.before[joined]],
+            direction[joined],
+        )
         centre = (edges.start + edges.end) / 2
-        rows = np.c_[centre, direction, np.abs(along) / 2, length / 2, slope, before, after, edges.collider + 1]
+        rows = np.c_[
+            centre,
+            direction,
+            np.abs(along) / 2,
+            length / 2,
+            slope,
+            before,
+            after,
+            edges.collider + 1,
+        ]
 
         cells = Cells.of(edges, float(np.clip(np.median(length), 0.25, 8)))
         starts = np.r_[0, np.cumsum(np.bincount(cells.cell, minlength=cells.shape.prod()))]

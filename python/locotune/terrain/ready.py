@@ -1,4 +1,4 @@
-"""Ready terrain. The body starts at x = 0 on level ground at y = 0, with the feature to its right."""
+"""Ready terrain. The body starts at x = 0 on level ground at y = 0, left of the feature."""
 
 from abc import abstractmethod
 
@@ -45,7 +45,10 @@ class Flat(Level, parameters=(FRICTION,)):
         return Edges.of_polyline([(-_FAR, 0), (_FAR, 0)])
 
 
-class Ramp(_Profile, parameters=(_angle(30, -89), _size("length", 8, "Along the slope."), _DISTANCE, FRICTION)):
+class Ramp(
+    _Profile,
+    parameters=(_angle(30, -89), _size("length", 8, "Along the slope."), _DISTANCE, FRICTION),
+):
     """A slope up to a plateau; or down, with a negative angle."""
 
     def _moves(self) -> list[tuple[float, float]]:
@@ -53,21 +56,28 @@ class Ramp(_Profile, parameters=(_angle(30, -89), _size("length", 8, "Along the 
         return [(self.length * np.cos(angle), self.length * np.sin(angle))]
 
 
-class Crest(_Profile, parameters=(_angle(45), _size("height", 3, "Of the peak."), _DISTANCE, FRICTION)):
+class Crest(
+    _Profile, parameters=(_angle(45), _size("height", 3, "Of the peak."), _DISTANCE, FRICTION)
+):
     """A peak between two equal slopes."""
 
     def _moves(self) -> list[tuple[float, float]]:
         return [self._slope(self.height), self._slope(-self.height)]
 
 
-class Valley(_Profile, parameters=(_angle(30), _size("depth", 3, "Of its bottom."), _DISTANCE, FRICTION)):
+class Valley(
+    _Profile, parameters=(_angle(30), _size("depth", 3, "Of its bottom."), _DISTANCE, FRICTION)
+):
     """A V between two equal slopes."""
 
     def _moves(self) -> list[tuple[float, float]]:
         return [self._slope(-self.depth), self._slope(self.depth)]
 
 
-class Spikes(_Profile, parameters=(_angle(40), _size("height", 0.5, "Of each."), _count(6), _DISTANCE, FRICTION)):
+class Spikes(
+    _Profile,
+    parameters=(_angle(40), _size("height", 0.5, "Of each."), _count(6), _DISTANCE, FRICTION),
+):
     """A row of small peaks."""
 
     def _moves(self) -> list[tuple[float, float]]:
@@ -75,7 +85,14 @@ class Spikes(_Profile, parameters=(_angle(40), _size("height", 0.5, "Of each."),
 
 
 class Steps(
-    _Profile, parameters=(_size("rise", 0.2, "Of each step."), _size("run", 1, "Of each tread."), _count(5), _DISTANCE, FRICTION)
+    _Profile,
+    parameters=(
+        _size("rise", 0.2, "Of each step."),
+        _size("run", 1, "Of each tread."),
+        _count(5),
+        _DISTANCE,
+        FRICTION,
+    ),
 ):
     """Stairs up."""
 
@@ -83,7 +100,15 @@ class Steps(
         return ([(0, self.rise), (self.run, 0)] * int(self.count))[:-1]
 
 
-class Gap(_Profile, parameters=(_size("width", 3, "Across it."), _size("depth", 20, "To its bottom."), _DISTANCE, FRICTION)):
+class Gap(
+    _Profile,
+    parameters=(
+        _size("width", 3, "Across it."),
+        _size("depth", 20, "To its bottom."),
+        _DISTANCE,
+        FRICTION,
+    ),
+):
     """A pit with upright sides."""
 
     def _moves(self) -> list[tuple[float, float]]:
@@ -106,4 +131,6 @@ class Chimney(Level, parameters=(_size("width", 3.2, "Between the walls."), _HEI
 
     def _outline(self) -> Edges:
         half = self.width / 2
-        return Edges.of_boxes([_FLOOR, (half, 0, half + 1, self.height), (-half - 1, 0, -half, self.height)])
+        return Edges.of_boxes(
+            [_FLOOR, (half, 0, half + 1, self.height), (-half - 1, 0, -half, self.height)]
+        )
