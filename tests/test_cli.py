@@ -160,3 +160,24 @@ def test_a_2d_players_terrain_goal_and_reflex_take_settings(run):
     xr.testing.assert_equal(
         xr.load_dataset("out.nc"), lt.sweep(model, lt.controls.Reactive(wall_delay=[0.1, 0.2]))
     )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file sizes")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "convert take.h5 out.h5",
+        *(f"sweep PDHand example damping=1:2:500 -o out.{kind}" for kind in ("nc", "csv", "png")),
+    ],
+)
+def test_a_full_disk_gives_one_line_and_leaves_nothing(run, line):
+    code = "import resource, sys; resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))\n"
+    code += "from locotune.cli import main; sys.exit(main())"
+    done = subprocess.run(
+        [sys.executable, "-c", code, *line.split()], capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (
+        1,
+        f"locotune: error: {line.split()[-1]}: File too large\n",
+    )
+    assert sorted(path.name for path in Path().iterdir()) == ["cut.bsor", "take.h5"]

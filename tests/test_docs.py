@@ -1,5 +1,6 @@
 """The manual's examples and the notebooks run, and the reference is current."""
 
+import gc
 import json
 import re
 import runpy
@@ -21,6 +22,7 @@ def code_of(path):
     ]
 
 
+@pytest.mark.filterwarnings("ignore:Animation was deleted")  # only a notebook would play it
 @pytest.mark.parametrize(
     "path",
     list(filter(code_of, [*PAGES, *sorted(ROOT.glob("notebooks/*.ipynb"))])),
@@ -33,6 +35,8 @@ def test_examples_run(path, tmp_path, monkeypatch):
         exec(compile(block, str(path), "exec"), names)
     plt.close("all")
     assert "lt" in names
+    names.clear()
+    gc.collect()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)

@@ -193,12 +193,16 @@ def test_a_cut_off_hdf5_file_is_refused(load_bytes, saved):
             load_bytes(saved[:size])
 
 
-def test_damaged_poses_are_never_misread(load_bytes, saved, tmp_path):
-    (tmp_path / "take.h5").write_bytes(saved)
-    with h5py.File(tmp_path / "take.h5") as file:
-        place = file["position"].id.get_chunk_info(0).byte_offset + 40
-    with pytest.raises(lt.FormatError, match="damaged"):
-        load_bytes(saved[:place] + bytes([saved[place] ^ 1]) + saved[place + 1 :])
+def test_damaged_poses_are_never_misread(load_bytes, saved):
+    whole, refused = load_bytes(saved).position.values, 0
+    for place in range(8, len(saved), 23):
+        try:
+            motion = load_bytes(saved[:place] + bytes([saved[place] ^ 1]) + saved[place + 1 :])
+        except lt.FormatError:
+            refused += 1
+        else:
+            assert (motion.position.values == whole).all()
+    assert refused > 100
 
 
 @pytest.mark.parametrize(

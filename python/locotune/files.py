@@ -1,5 +1,6 @@
 """Write a file whole or not at all."""
 
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -44,6 +45,15 @@ def replacing(path: Path, overwrite: bool) -> Iterator[Path]:
         raise OSError(error.errno, os.strerror(error.errno), str(path)) from error
     finally:
         temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing_from_memory(path: Path, overwrite: bool) -> Iterator[io.BytesIO]:
+    """The same, for HDF5: a write that fails inside that library can crash it."""
+    with replacing(path, overwrite) as temporary:
+        image = io.BytesIO()
+        yield image
+        temporary.write_bytes(image.getbuffer())
 
 
 def _publish(temporary: Path, path: Path, overwrite: bool) -> None:

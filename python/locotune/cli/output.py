@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
-from locotune.files import check_destination, replacing
+from locotune import memory
+from locotune.files import check_destination, replacing, replacing_from_memory
 
 PICTURES = (".png", ".svg", ".pdf")
 _CSV_ROWS_AT_ONCE = 1 << 16
@@ -79,9 +80,9 @@ def write_picture(result: xr.Dataset, metric: str, path: Path, force: bool) -> N
 
 
 def write_netcdf(result: xr.Dataset, path: Path, force: bool) -> None:
-    # Through a Python file, a full disk is an ordinary OSError and HDF5 stays in one piece.
-    with replacing(path, force) as temporary, temporary.open("wb+") as stream:
-        result.to_netcdf(stream, engine="h5netcdf")
+    memory.require(2 * result.nbytes, f"writing {path}", "Compute fewer metrics, or write .csv.")
+    with replacing_from_memory(path, force) as image:
+        result.to_netcdf(image, engine="h5netcdf")
 
 
 def write_csv(result: xr.Dataset, path: Path, force: bool) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from locotune.files import PathLike, as_path, replacing
+from locotune.files import PathLike, as_path, replacing_from_memory
 from locotune.motion.schema import conform
 
 VERSION = 1
@@ -27,11 +27,10 @@ def save(motion: xr.Dataset, path: PathLike, *, overwrite: bool = False) -> None
     import h5py
 
     motion = conform(motion)
-    # Through a Python file, a full disk is an ordinary OSError and HDF5 stays in one piece.
+    # From version 1.10 on, HDF5 checksums the index of chunks as well as the chunks.
     with (
-        replacing(as_path(path), overwrite) as temporary,
-        temporary.open("wb+") as stream,
-        h5py.File(stream, "w", track_order=True, libver=("v108", "v110")) as file,
+        replacing_from_memory(as_path(path), overwrite) as image,
+        h5py.File(image, "w", track_order=True, libver=("v110", "v110")) as file,
     ):
         file.attrs[VERSION_KEY] = VERSION
         _write_attributes(file, motion.attrs, "the motion")
@@ -40,15 +39,14 @@ def save(motion: xr.Dataset, path: PathLike, *, overwrite: bool = False) -> None
                 raise ValueError(f"cannot save a variable named {name!r}. Use a name without '/'.")
             values = _storable(variable.values, f"variable {name!r}")
             dataset = file.create_dataset(name, data=values, track_order=True, **_filters(values))
-            dataset.attrs.create(
-                DIMS_KEY, np.array(variable.dims, object), dtype=h5py.string_dtype()
-            )
+            dims = _storable(np.array(variable.dims, object), "a dimension's name")
+            dataset.attrs.create(DIMS_KEY, dims, dtype=dims.dtype)
             dataset.attrs[COORDINATE_KEY] = np.uint8(name in motion.coords)
             _write_attributes(dataset, variable.attrs, repr(name))
 
 
 def _filters(values: Any) -> dict[str, Any]:
-    if values.ndim == 0 or values.size == 0 or values.dtype.kind == "O":
+    if values.ndim == 0 or values.size == 0:
         return {}
     rows = min(max(_CHUNK_BYTES // values[0].nbytes, 1), len(values))
     chunks = (rows, *values.shape[1:])
@@ -67,12 +65,14 @@ def _storable(value: object, label: str) -> Any:
     array = np.asarray(value)
     if array.dtype.kind in "biuf":
         return array
-    texts = array.astype(h5py.string_dtype())
+    texts = array.astype(object)
     if not all(isinstance(item, str) and "\0" not in item for item in texts.flat):
         raise TypeError(
             f"cannot save {label}: only numbers and text can be stored. Convert it or drop it."
         )
-    return texts
+    # Text of variable length lives in a heap with no checksum, where damage can hang HDF5.
+    encoded = np.array([text.encode() for text in texts.flat], bytes).reshape(texts.shape)
+    return encoded.view(h5py.string_dtype(length=encoded.itemsize))
 
 
 def _write_attributes(node: Any, attrs: Mapping[Hashable, Any], owner: str) -> None:
