@@ -158,6 +158,7 @@ def test_a_timelines_numbers_sweep():
     move, held, _ = pad(script)
     assert move[:, 0, [24, 25, 50]].tolist() == [[1, -0.5, -0.5], [1, 1, -0.5]]
     assert held[0].sum(axis=1).tolist() == [5, 15]
+    assert pad(Timeline(move=np.array([0.5, -1])))[0][:, 0].tolist() == [0.5, -1]
     assert pickle.loads(pickle.dumps(script)) == script != script.replace(jump_0_time=0.3)
 
 
@@ -244,6 +245,8 @@ DENSE = np.c_[np.linspace(-9, 9, 17_001), np.zeros(17_001)]
         (lambda: walk(scene=lt.scenes.Wall()), TypeError, "terrain.Ramp"),
         (lambda: Timeline(move=[(0, 2)]), ValueError, "move_0 is 2, but it must be from -1 to 1"),
         (lambda: Timeline(jump=[0.5]), TypeError, "how long it is held"),
+        (lambda: Timeline(mov=1), TypeError, "Did you mean 'move'"),
+        (lambda: lt.SlopeWalker(scene_angle=[9, 20]), TypeError, "angle= to the object.* scene="),
         (lambda: Reactive(wall_delay=-1), ValueError, "wall_delay is -1"),
         (lambda: controls.from_samples([0, 1], [0, 1.5], 0), ValueError, r"move\[1\] is 1.5"),
         (lambda: lt.sweep(lt.WallJumper(), hands_at()), ValueError, "no 'thumbstick'"),

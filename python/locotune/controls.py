@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Never, Self
 
 import numpy as np
 import xarray as xr
@@ -77,20 +77,22 @@ class Reactive(
 class Timeline(Controls):
     """A script: ``Timeline(move=[(0, 1), (2, 0)], jump=[(0.5, 0.3)], duration=3)``.
 
-    `move` is one value for the whole time, or (time, value) pairs. `jump` is (time, how long it is
-    held) pairs. Each number is a parameter that can be swept: `move_0_time`, `move_0`,
-    `jump_0_time`, `jump_0_hold` and so on.
+    `move` is one value for the whole time (a NumPy array sweeps it), or (time, value) pairs.
+    `jump` is (time, how long it is held) pairs. Each number is a parameter that can be swept:
+    `move_0_time`, `move_0`, `jump_0_time`, `jump_0_hold` and so on.
     """
 
     def __init__(
         self,
         *,
-        move: float | Iterable[tuple[ArrayLike, ArrayLike]] = (),
+        move: ArrayLike | Iterable[tuple[ArrayLike, ArrayLike]] = (),
         jump: Iterable[tuple[ArrayLike, ArrayLike]] = (),
         duration: ArrayLike = 3,
+        **unknown: Never,
     ) -> None:
         rows, values = [Null.parameters["duration"]], {"duration": duration}
-        moves = move if isinstance(move, Iterable) else [(0, move)]
+        steady = isinstance(move, xr.DataArray) or (isinstance(move, np.ndarray) and move.ndim < 2)
+        moves: Any = [(0, move)] if steady or not isinstance(move, Iterable) else move
         for kind, pairs, second, suffix in (
             ("move", moves, _MOVE, ""),
             ("jump", jump, _TIME, "_hold"),
@@ -105,6 +107,11 @@ class Timeline(Controls):
                 rows += [_TIME._replace(name=names[0]), second._replace(name=names[1])]
                 values |= zip(names, pair, strict=True)
         self.__dict__["parameters"] = {row.name: row for row in rows}
+        for name in unknown:
+            raise TypeError(
+                f"Timeline has no argument {name!r}. "
+                f"{suggestion(name, ('move', 'jump', 'duration'))}"
+            )
         super().__init__(**values)
 
     @staticmethod

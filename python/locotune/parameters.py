@@ -156,11 +156,18 @@ class Parameterized:
         given = {}
         for name, value in values.items():
             if name not in self.parameters:
-                hint = suggestion(name, inspect.signature(type(self)).parameters)
+                hint = self._hint(name)
                 raise TypeError(f"{owner} has no parameter {name!r}. {hint}")
             given[name] = self.parameters[name].check(value, owner)
         self.__dict__["_given"] = given
         self._validate()
+
+    def _hint(self, unknown: str) -> str:
+        known = inspect.signature(type(self)).parameters
+        prefix, _, own = unknown.partition("_")
+        if own and prefix in known and prefix not in self.parameters:
+            return f"Give {own}= to the object that you pass as {prefix}=."
+        return suggestion(unknown, known)
 
     def _validate(self) -> None:
         """Refuse values that are each in range but do not go together."""

@@ -75,9 +75,8 @@ def build_model(model: type[lt.Model], settings: dict[str, Any]) -> lt.Model:
         if name in model.__signature__.parameters:
             own = take(settings, f"{name}_")
             if own or name in settings:
-                settings[name] = choose(settings.get(name, next(iter(classes))), classes, name)(
-                    **own
-                )
+                chosen = choose(settings.get(name, next(iter(classes))), classes, name)
+                settings[name] = chosen(**own)
     return model(**settings)
 
 
