@@ -181,3 +181,10 @@ def test_a_full_disk_gives_one_line_and_leaves_nothing(run, line):
         f"locotune: error: {line.split()[-1]}: File too large\n",
     )
     assert sorted(path.name for path in Path().iterdir()) == ["cut.bsor", "take.h5"]
+
+
+def test_a_closed_pipe_does_not_cost_the_file(run):
+    command = [sys.executable, "-u", "-m", "locotune", "sweep", "PDHand", "example", "-o", "out.nc"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+    assert xr.load_dataset("out.nc").model == "PDHand"

@@ -42,6 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
     started = time.perf_counter()
     result = lt.sweep(hand, motion, rate=_RATE)
     seconds = time.perf_counter() - started
+    output.write_picture(result, "position_rms", path, arguments.force)
     print(
         f"Swept {math.prod(result.sizes.values()):,} gain sets over "
         f"{float(motion['time'][-1]):g} s of "
@@ -67,6 +68,5 @@ def run(arguments: argparse.Namespace) -> int:
             ),
         ]
     )
-    output.write_picture(result, "position_rms", path, arguments.force)
     print(f"\nWrote {path}")
     return 0

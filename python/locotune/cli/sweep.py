@@ -109,11 +109,12 @@ def run(arguments: argparse.Namespace) -> int:
         **timing,
     )
     first = str(next(iter(result.data_vars)))
-    output.print_extremes(result, first)
+    # The file comes first: a reader such as head may close the pipe while the table prints.
     if path and path.suffix.lower() in output.PICTURES:
         output.write_picture(result, first, path, arguments.force)
     elif path:
         _WRITERS[path.suffix.lower()](result, path, arguments.force)
+    output.print_extremes(result, first)
     if path:
         print(f"Wrote {path}")
     return 0
