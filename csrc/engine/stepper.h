@@ -17,6 +17,9 @@
 #define LT_MAX_TABLES 16
 #define LT_REASON_SIZE 160
 
+#define DIVERGED_SPEED 1000.0f /* m/s */
+#define DEGREES (180 / 3.14159265358979323846)
+
 /* A choice is not swept: the Python class sets it, to one value for the whole batch. */
 typedef enum { LT_REAL, LT_WHOLE, LT_SWITCH, LT_CHOICE } lt_kind;
 

@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#define STEPS_PER_CHECK 64 /* between flushing sums and asking whether to go on */
 #define LT_PARAM_LANES(name, ...) vf name;
 
 /* Up to LT_LANES sets of a tile. */

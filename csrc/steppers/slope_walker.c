@@ -50,8 +50,6 @@ typedef struct {
 
 #include "steppers/platformer/feelers.h"
 
-#define DEGREES (180 / 3.14159265358979323846)
-
 /* A slope is kept as the y of its normal, the cosine of its angle. */
 typedef struct {
     feelers feelers;

@@ -215,6 +215,8 @@ def _trace_variable(trace: engine.Trace, dims: tuple[str, ...], array: Any) -> x
 
 def _traced_input(job: Job, times: Floats, grid: Grid) -> dict[str, xr.Variable]:
     """What the model read at each row, over just the dimensions that change it."""
+    if not job.feed.traces:
+        return {}
     shape = grid.shape_of(job.shared)
     count, rows = math.prod(shape), len(times)
     size = 8 * count * rows * sum(trace.width for trace in job.feed.traces)

@@ -137,7 +137,7 @@ class Job:
             self.model._stepper,
             {**grid.fixed, **self.model._choices(), **self.feed.choices},
         )
-        if key := next((name for name in self.model._sort_by if name in grid.swept), None):
+        if (key := self.model._sort_by) and key in grid.swept:
             sets = np.r_[sets][np.argsort(_take(grid.swept[key], each.shape, sets), kind="stable")]
         params = tuple(
             _take(grid.swept[p.name], each.shape, sets)

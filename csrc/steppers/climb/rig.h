@@ -5,7 +5,6 @@
 
 #include <stdio.h>
 
-#define STEPS_PER_CHECK 64
 #define START_OVERLAP 1e-3f /* m that a shape may start inside another, for rounding's sake */
 
 typedef struct {

@@ -1,7 +1,5 @@
 /* The metrics and traces that both climbers give. Included after rig.h. */
 
-#define DIVERGED_SPEED 1000.0f /* m/s */
-
 /* What one step leaves. */
 typedef struct {
     vec3 hands[HANDS];

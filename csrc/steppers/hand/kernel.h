@@ -6,7 +6,6 @@
 
 #include "steppers/hand/step_response.h"
 
-#define DIVERGED_SPEED 1000.0 /* m/s */
 #define STEPS_PER_FLUSH 256
 
 /* What the means divide by. It is the same for every set. */

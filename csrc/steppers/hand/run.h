@@ -4,7 +4,6 @@
 
 #define VECTORS (LT_TILE / LT_LANES)
 #define BLOCK 16 /* steps that position and rotation take in turn */
-#define DEGREES (180 / 3.14159265358979323846)
 
 typedef struct {
     vec3 error, stride;

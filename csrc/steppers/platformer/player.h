@@ -4,7 +4,6 @@
 
 #include <stdio.h>
 
-#define STEPS_PER_CHECK 64
 #define START_OVERLAP 0.03f /* m into the skin: more than a step can leave */
 
 typedef struct {

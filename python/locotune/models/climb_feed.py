@@ -44,7 +44,7 @@ class ClimbFeed(Feed):
         return Clock.of_run(self.sources["right"].fix(values).duration, values, bytes_per_step=256)
 
     def times(self, values: Mapping[str, float]) -> Floats:
-        return np.arange(self._clock(values).steps) / values["rate"]
+        return self._clock(values).step_times()
 
     def _steps(self, values: Mapping[str, float]) -> NDArray[np.float32]:
         clock = self._clock(values)
@@ -57,8 +57,7 @@ class ClimbFeed(Feed):
             if not scored.any():
                 raise ValueError(
                     f"{self.origin} has no step at which {device!r} is tracked along with the "
-                    "other "
-                    "devices. Choose another part of it, "
+                    "other devices. Choose another part of it, "
                     "or drop the head with drop_sel(device='head')."
                 )
             poses = poses[schema.latest_usable(tracked)]

@@ -80,7 +80,7 @@ class Climber(Model):
 class SpringClimb(Climber, stepper="spring_climb", owners=("drag_", "cube_")):
     """Climbing on physics hands: while a hand touches, a spring and a drag act on the body."""
 
-    _sort_by = ("climb_force",)
+    _sort_by = "climb_force"
 
     drag: DragCurve
     cube: Cube | None

@@ -48,8 +48,8 @@ class Model(Parameterized, ABC):
     metrics: ClassVar[Mapping[str, Metric]]
     _stepper: ClassVar[Stepper]
     # A vector pays for every branch that any of its sets takes, so sets run in the order of the
-    # first of these that is swept: those that do most to decide where a body is.
-    _sort_by: ClassVar[tuple[str, ...]] = ()
+    # parameter that does most to decide where a body is.
+    _sort_by: ClassVar[str | None] = None
 
     def __init_subclass__(cls, stepper: str | None = None, owners: tuple[str, ...] = ()) -> None:
         if stepper is not None:

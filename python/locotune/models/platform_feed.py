@@ -33,7 +33,7 @@ class PlatformFeed(Feed):
         return Clock.of_run(values["input_duration"], values, bytes_per_step=64)
 
     def times(self, values: Mapping[str, float]) -> Floats:
-        return np.arange(self._clock(values).steps) / values["rate"]
+        return self._clock(values).step_times()
 
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
         return []

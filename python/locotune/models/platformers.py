@@ -88,7 +88,7 @@ class Platformer(Model):
 class SlopeWalker(Platformer, stepper="slope_walker", owners=("goal_", "input_")):
     """Bardent's controller: a capsule that finds the slope with rays, and runs along it."""
 
-    _sort_by = ("speed",)
+    _sort_by = "speed"
     _example_scene = terrain.Crest()
     _example_input = controls.Timeline(move=1)
 

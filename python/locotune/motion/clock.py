@@ -51,9 +51,12 @@ class Clock:
         )
         return clock
 
+    def step_times(self) -> Floats:
+        return np.arange(self.steps) / self.rate
+
     def row_times(self) -> Floats:
         """The times at which a run is scored: its frames if it has any, else its steps."""
-        return np.arange(self.frames or self.steps) / (self.frame_rate or self.rate)
+        return np.arange(self.frames) / self.frame_rate if self.frames else self.step_times()
 
     def step_reads(self, steps: Counts) -> Floats:
         if not self.frames:

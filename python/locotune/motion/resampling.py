@@ -36,8 +36,7 @@ def resample(
         size, f"a motion of {clock.steps:,} samples", "Use a lower rate, or a part of it."
     )
 
-    steps = np.arange(clock.steps)
-    reads = clock.step_reads(steps)
+    reads = clock.step_reads(np.arange(clock.steps))
     held = motion.isel(time=np.searchsorted(time, reads + 1e-9, side="right") - 1)
     poses, tracked = zip(
         *(Recorded(motion, device).poses(reads) for device in devices), strict=True
@@ -48,7 +47,7 @@ def resample(
         "rotation": stacked[..., 3:],
         "tracked": np.stack(tracked, axis=1),
     }
-    held = held.assign_coords(time=steps / clock.rate)
+    held = held.assign_coords(time=clock.step_times())
     return schema.conform(
         held.assign(
             {name: (schema.DIMS[name], a, motion[name].attrs) for name, a in arrays.items()}
