@@ -1,7 +1,10 @@
-"""Build the C core. Each stepper is compiled once for each instruction set."""
+"""Build the C core, with each stepper once for each instruction set, and the recorder."""
 
 import os
 import re
+import shlex
+import subprocess
+import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -47,16 +50,24 @@ def backends():
 
 
 BACKENDS = backends()
+STABLE_ABI = ("Py_LIMITED_API", "0x030B0000")
 
 
-class BuildCore(build_ext):
+class Build(build_ext):
     def build_extension(self, ext):
         family = "msvc" if self.compiler.compiler_type == "msvc" else "unix"
         flags = FLAGS[family] + os.environ.get("LOCOTUNE_CFLAGS", "").split()
         if family == "msvc" and not self.compiler.initialized:
             self.compiler.initialize()
+        if ext.name == "locotune._core":
+            ext.extra_objects = self.compile_steppers(family, flags)
+        ext.extra_compile_args = flags
+        ext.extra_link_args = ["-pthread", "-lm"] if family == "unix" else []
+        self.force = True  # headers and steppers are not among the files that setuptools dates
+        super().build_extension(ext)
 
-        def compile_stepper(job):
+    def compile_steppers(self, family, flags):
+        def compile_one(job):
             backend, source = job
             folder = Path(self.build_temp, backend)
             (folder / source).parent.mkdir(parents=True, exist_ok=True)
@@ -70,26 +81,51 @@ class BuildCore(build_ext):
 
         jobs = [(backend, source) for backend in BACKENDS for source in files("steppers/*.c")]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            ext.extra_objects = list(pool.map(compile_stepper, jobs))
-        ext.extra_compile_args = flags
-        ext.extra_link_args = ["-pthread", "-lm"] if family == "unix" else []
-        self.force = True  # the steppers' objects are not among the files that setuptools dates
-        super().build_extension(ext)
+            return list(pool.map(compile_one, jobs))
+
+
+def capture_libraries():
+    """How to build against HDF5 and the OpenXR loader, or None where they are not installed."""
+    command = [os.environ.get("PKG_CONFIG", "pkg-config"), "--cflags", "--libs", "hdf5", "openxr"]
+    try:
+        found = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        return None
+    words = shlex.split(found)
+    kinds = {"include_dirs": "-I", "library_dirs": "-L", "libraries": "-l"}
+    options = {
+        kind: [word[2:] for word in words if word.startswith(flag)] for kind, flag in kinds.items()
+    }
+    options["include_dirs"].append("csrc")
+    if sys.platform == "win32":
+        options["libraries"] += ["d3d11", "dxgi", "dxguid"]
+    else:
+        options["runtime_library_dirs"] = options["library_dirs"]
+    defined = [tuple([*word[2:].split("=", 1), "1"][:2]) for word in words if word[:2] == "-D"]
+    return options | {"define_macros": [STABLE_ABI, *defined]}
+
+
+def extensions():
+    yield Extension(
+        "locotune._core",
+        sources=files("bind/*.c", "engine/*.c", "motion/*.c"),
+        include_dirs=["csrc", numpy.get_include()],
+        define_macros=[STABLE_ABI, *((f"LT_HAS_{name.upper()}", "1") for name in BACKENDS)],
+        py_limited_api=True,
+    )
+    if libraries := capture_libraries():
+        yield Extension(
+            "locotune._capture",
+            sources=files("bind/capture/*.c", "capture/*.c", "engine/threads.c"),
+            py_limited_api=True,
+            # Libraries that are too old must not cost a user the rest of the package.
+            optional="LOCOTUNE_CFLAGS" not in os.environ,
+            **libraries,
+        )
 
 
 setup(
-    ext_modules=[
-        Extension(
-            "locotune._core",
-            sources=files("bind/*.c", "engine/*.c", "motion/*.c"),
-            include_dirs=["csrc", numpy.get_include()],
-            define_macros=[
-                ("Py_LIMITED_API", "0x030B0000"),
-                *((f"LT_HAS_{backend.upper()}", "1") for backend in BACKENDS),
-            ],
-            py_limited_api=True,
-        )
-    ],
-    cmdclass={"build_ext": BuildCore},
+    ext_modules=list(extensions()),
+    cmdclass={"build_ext": Build},
     options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )
