@@ -6,7 +6,14 @@ C_FILES := $(C_SOURCES) $(shell find tests benchmarks -name '*.[ch]')
 BUILD_FILES := pyproject.toml setup.py $(C_SOURCES)
 STRICT := LOCOTUNE_CFLAGS="-Wall -Wextra -Werror"
 
-.PHONY: demo test lint test-slow bench format clean
+CAPTURE_PACKAGES := pkg-config libhdf5-dev hdf5-tools libopenxr-dev iproute2
+SLOW_PACKAGES := qemu-user libsimde-dev gcc-mingw-w64-x86-64 wine wine64 xvfb xauth libgl1 \
+	libgl1-mesa-dri
+ifneq ($(shell uname -m),aarch64)
+SLOW_PACKAGES += gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+endif
+
+.PHONY: demo test lint test-slow bench format clean packages
 
 demo: $(VENV)/has-locotune
 	$(BIN)/locotune demo
@@ -20,8 +27,9 @@ lint: $(VENV)/has-test
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	$(BIN)/mypy
 
-# Sanitizers, emulation and packaging. .ci/run lists the system packages that they need.
+# Sanitizers, emulation and packaging.
 test-slow: $(VENV)/has-test
+	.ci/packages $(SLOW_PACKAGES)
 	$(BIN)/pytest tests/slow
 
 bench: $(VENV)/has-bench
@@ -29,6 +37,7 @@ bench: $(VENV)/has-bench
 	$(BIN)/python benchmarks/footprint.py
 	$(BIN)/python benchmarks/climbing.py
 	$(BIN)/python benchmarks/platformers.py
+	$(BIN)/python benchmarks/recording.py
 
 format: $(VENV)/has-test
 	$(BIN)/ruff check --select I --fix .
@@ -38,6 +47,9 @@ format: $(VENV)/has-test
 clean:
 	rm -rf build python/*.egg-info python/locotune/*.so $(VENV)/has-*
 
+packages:
+	.ci/packages $(CAPTURE_PACKAGES)
+
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
@@ -46,7 +58,7 @@ $(VENV)/has-locotune: $(BUILD_FILES) | $(BIN)/python
 	$(BIN)/python -m compileall -q python
 	touch $@
 
-$(VENV)/has-%: $(BUILD_FILES) | $(BIN)/python
+$(VENV)/has-%: $(BUILD_FILES) | $(BIN)/python packages
 	$(STRICT) $(BIN)/python -m pip install --quiet --editable '.[$*]'
 	$(BIN)/python -m compileall -q python
 	touch $@ $(VENV)/has-locotune

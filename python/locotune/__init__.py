@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from locotune import controls, scenes, shapes, terrain
 from locotune._version import __version__
 from locotune.batch import simulate, sweep
-from locotune.errors import FormatError, TooLargeError
+from locotune.errors import CaptureError, FormatError, TooLargeError
 from locotune.models.climbers import Cube, GorillaClimb, SpringClimb
 from locotune.models.drag import ConstantDrag, ExponentialDrag, InverseDrag, PiecewiseDrag
 from locotune.models.hands import JointHand, PDHand, PIDHand, StablePDHand, VelocityHand
@@ -21,9 +21,12 @@ from locotune.motion.resampling import resample
 from locotune.motion.schema import make_motion
 from locotune.motion.scripted import Reach, Sine, Step, Swing
 from locotune.motion.storage import save
+from locotune.recorder.finish import TakeSummary, recover
+from locotune.recorder.take import Take, capture
 
 __all__ = [
     "BodyState",
+    "CaptureError",
     "ClimbState",
     "ConstantDrag",
     "Cube",
@@ -45,16 +48,20 @@ __all__ = [
     "StablePDHand",
     "Step",
     "Swing",
+    "Take",
+    "TakeSummary",
     "TooLargeError",
     "VelocityHand",
     "WallJumper",
     "__version__",
+    "capture",
     "controls",
     "example_motion",
     "gestures",
     "load",
     "make_motion",
     "plot",
+    "recover",
     "resample",
     "save",
     "scenes",

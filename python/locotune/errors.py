@@ -8,6 +8,10 @@ class FormatError(ValueError):
     """A file is not a recording that can be read."""
 
 
+class CaptureError(RuntimeError):
+    """A capture could not start, or ended early. Whatever it sampled is kept."""
+
+
 class TooLargeError(MemoryError, ValueError):
     """What was asked for would not fit in memory, so it was not started."""
 

@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 PathLike = str | os.PathLike[str]
@@ -36,9 +36,7 @@ def replacing(path: Path, overwrite: bool) -> Iterator[Path]:
     try:
         temporary.touch(exist_ok=False)
         yield temporary
-        with temporary.open("rb+") as file:
-            os.fsync(file.fileno())
-        _publish(temporary, final, overwrite)
+        publish(temporary, final, overwrite)
     except OSError as error:
         if error.errno is None:
             raise
@@ -56,12 +54,29 @@ def replacing_from_memory(path: Path, overwrite: bool) -> Iterator[io.BytesIO]:
         temporary.write_bytes(image.getbuffer())
 
 
-def _publish(temporary: Path, path: Path, overwrite: bool) -> None:
-    if not overwrite:
+def publish(temporary: Path, path: Path, overwrite: bool) -> None:
+    """Give a finished file its name, in an order that a power cut cannot spoil."""
+    with temporary.open("rb+") as file:
+        os.fsync(file.fileno())
+    if overwrite or not _link(temporary, path):
+        check_destination(path, overwrite)
+        temporary.replace(path)
+    sync_folder(path.parent)
+
+
+def _link(source: Path, path: Path) -> bool:
+    try:
+        os.link(source, path)  # unlike a rename, fails if the name was taken meanwhile
+    except OSError:  # taken, or a file system without links
+        return False
+    return True
+
+
+def sync_folder(folder: Path) -> None:
+    """Put a folder's names on the disk. Windows, and some file systems, have no way to."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.link(temporary, path)  # unlike a rename, fails if the name was taken meanwhile
-        except OSError:  # taken, or a file system without links
-            check_destination(path, overwrite)
-        else:
-            return
-    temporary.replace(path)
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -8,10 +8,18 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from locotune._version import __version__
-from locotune.cli import convert, demo, doctor, info, sweep
-from locotune.errors import suggestion
+from locotune.cli import capture, convert, demo, doctor, info, recover, sweep
+from locotune.errors import CaptureError, suggestion
 
-COMMANDS = {"demo": demo, "info": info, "convert": convert, "sweep": sweep, "doctor": doctor}
+COMMANDS = {
+    "demo": demo,
+    "info": info,
+    "convert": convert,
+    "sweep": sweep,
+    "capture": capture,
+    "recover": recover,
+    "doctor": doctor,
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -36,7 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         _say("error", f"{error.filename}: {error.strerror}" if error.filename else error)
         return 1
-    except (ValueError, TypeError, MemoryError, ImportError) as error:
+    except (ValueError, TypeError, MemoryError, ImportError, CaptureError) as error:
         _say("error", str(error) or "out of memory")
         return 1
     return status

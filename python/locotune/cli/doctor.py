@@ -1,15 +1,16 @@
 """Show what locotune runs on, and what is missing."""
 
 import argparse
-import ctypes.util
 import os
 import platform
+import textwrap
 from importlib import metadata
 from pathlib import Path
 
 import locotune as lt
 from locotune import engine, memory
 from locotune.cli.output import print_table
+from locotune.recorder.take import describe_runtime
 
 _REQUIRED = ("numpy", "xarray", "h5py", "h5netcdf", "matplotlib", "tqdm", "psutil")
 
@@ -33,7 +34,7 @@ def _hdf5() -> str:
     return f"{h5py.version.hdf5_version}, through h5py"
 
 
-def _openxr_runtime() -> str:
+def _openxr_manifest() -> str:
     """The manifest that the OpenXR loader would choose."""
     if chosen := os.environ.get("XR_RUNTIME_JSON"):
         return (
@@ -42,7 +43,7 @@ def _openxr_runtime() -> str:
             else f"XR_RUNTIME_JSON names {chosen}, which does not exist"
         )
     if platform.system() == "Windows":
-        return "not looked for on Windows"
+        return "the registry's ActiveRuntime"
     home = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
     folders = [home, *(os.environ.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(":"), "/etc"]
     manifests = (Path(folder, "openxr/1/active_runtime.json").expanduser() for folder in folders)
@@ -50,6 +51,16 @@ def _openxr_runtime() -> str:
         (str(path.resolve()) for path in manifests if path.is_file()),
         "none found; sweeps need none",
     )
+
+
+def _capture_rows() -> list[tuple[str, str]]:
+    found, fault = describe_runtime()
+    rows = [("OpenXR runtime", f"{found['runtime']} {found['runtime_version']}")] if found else []
+    if found.get("system"):
+        rows += [("headset", found["system"]), ("hand tracking", found["hand_tracking"])]
+    lines = textwrap.wrap(" ".join(sorted(found.get("extensions", "").split())), 80)
+    rows += [("" if i else "extensions", line) for i, line in enumerate(lines)]
+    return [*rows, ("capture", fault or f"ready, in a {found['session']} session")]
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -72,11 +83,8 @@ def run(arguments: argparse.Namespace) -> int:
                 else "unknown",
             ),
             ("HDF5", _hdf5()),
-            (
-                "OpenXR loader",
-                ctypes.util.find_library("openxr_loader") or "none found; sweeps need none",
-            ),
-            ("OpenXR runtime", _openxr_runtime()),
+            ("OpenXR manifest", _openxr_manifest()),
+            *_capture_rows(),
             *((package, version or "missing") for package, version in versions.items()),
             (
                 "dask",

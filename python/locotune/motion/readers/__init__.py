@@ -5,6 +5,7 @@ import xarray as xr
 from locotune.errors import FormatError, TooLargeError
 from locotune.files import PathLike, as_path
 from locotune.motion.readers import bsor, hdf5
+from locotune.recorder.journal import check_finished
 
 _READERS = ((hdf5.MAGIC, hdf5.read), (bsor.MAGIC, bsor.read))
 
@@ -16,6 +17,7 @@ def load(path: PathLike) -> xr.Dataset:
     recording raises `FormatError`.
     """
     file = as_path(path)
+    check_finished(file)
     if file.exists() and not file.is_file():
         raise FormatError(
             f"{file} is {'a folder' if file.is_dir() else 'not a plain file'}. Name a recording."
