@@ -54,7 +54,7 @@ def run_tests(call):
 def require(unavailable):
     def require(program):
         if not shutil.which(program) and not Path(program).exists():
-            unavailable(f"{program} is not installed; .ci/run lists the packages")
+            unavailable(f"{program} is not installed; the Makefile lists the packages")
 
     return require
 
