@@ -24,7 +24,7 @@ GAINS = ("frequency", "damping", "rotation_frequency", "rotation_damping")
 METRICS = ["position_rms", "position_max", "angle_rms"]
 
 # Counted in the source, for one step of a PD hand with these metrics.
-FUSED, MULTIPLIES, ADDS = 64, 17, 8
+FUSED, MULTIPLIES, ADDS = 53, 16, 8
 
 
 def locotune_sweep(position, rotation, gains, rate, threads=None, metrics=METRICS):

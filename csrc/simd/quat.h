@@ -31,23 +31,34 @@ LT_INLINE quat quat_renormalize(quat q)
     return (quat){v3_scale(k, q.v), vf_mul(k, q.w)};
 }
 
+/* A function of cos(angle / 2). A hand is rarely more than 70 degrees from its target, and up to
+ * there a cubic is as exact as the longer polynomial is for any angle. */
+LT_INLINE vf of_half_angle(quat q, const float *cubic, const float *any, int degree)
+{
+    vf c = vf_abs(q.w), value = vf_polynomial(c, cubic, 3);
+    vmask wide = vf_lt(c, vf_set(0.82f));
+    return LT_RARELY(vm_any(wide)) ? vf_select(wide, vf_polynomial(c, any, degree), value) : value;
+}
+
 /* The factor that makes q.v the rotation vector of the shortest arc. Relative error 4.3e-7. */
 LT_INLINE vf quat_log_scale(quat q)
 {
-    /* 2 acos(c) / sqrt(1 - c^2) for c in [0, 1] */
-    static const float fit[] = {3.141591292f, -1.999819523f,  1.566785580f,  -1.298356247f,
+    /* 2 acos(c) / sqrt(1 - c^2) */
+    static const float cubic[] = {3.06589961f, -1.59992945f, 0.668913543f, -0.134884119f};
+    static const float any[] = {3.141591292f, -1.999819523f,  1.566785580f,  -1.298356247f,
                                 1.021179262f, -0.6522756560f, 0.2750575953f, -0.05416317085f};
-    return vf_flip_sign(vf_polynomial(vf_abs(q.w), fit, 7), q.w);
+    return vf_flip_sign(of_half_angle(q, cubic, any, 7), q.w);
 }
 
 /* The square of q's angle. It goes by q.v, as q.w alone is too coarse for small angles. Relative
  * error 1.5e-5, so half of that in the angle. */
 LT_INLINE vf quat_angle2(quat q)
 {
-    /* 4 acos(c)^2 / (1 - c^2) for c in [0, 1] */
-    static const float fit[] = {9.869454962f, -12.55200072f, 13.63226915f, -13.10414872f,
+    /* 4 acos(c)^2 / (1 - c^2) */
+    static const float cubic[] = {9.14608574f, -8.61281395f, 4.45477295f, -0.988048196f};
+    static const float any[] = {9.869454962f, -12.55200072f, 13.63226915f, -13.10414872f,
                                 9.908120656f, -4.828615024f, 1.074980264f};
-    return vf_mul(vf_polynomial(vf_abs(q.w), fit, 6), v3_length2(q.v));
+    return vf_mul(of_half_angle(q, cubic, any, 6), v3_length2(q.v));
 }
 
 /* The same rotation as `turn`, by at most half a revolution. */
@@ -74,6 +85,21 @@ LT_INLINE quat quat_exp(vec3 turn, float sign)
                                    9.105316371e-8f};
     vf angle2 = v3_length2(turn);
     return (quat){v3_scale(vf_polynomial(angle2, sine, 3), turn), vf_polynomial(angle2, cosine, 4)};
+}
+
+/* As quat_exp, for a turn of any length, and quicker for one of under 1.2 radians. */
+LT_INLINE quat quat_of_turn(vec3 turn, float sign)
+{
+    const float sine[] = {sign * 0.5f, sign * -0.0208318233f, sign * 0.000257183507f};
+    static const float cosine[] = {1.0f, -0.12499994f, 0.00260391901f, -2.14205647e-05f};
+    vf angle2 = v3_length2(turn);
+    quat q = {v3_scale(vf_polynomial(angle2, sine, 2), turn), vf_polynomial(angle2, cosine, 3)};
+    vmask wide = vf_gt(angle2, vf_set(1.5f));
+    if (LT_RARELY(vm_any(wide))) {
+        quat any = quat_exp(shortest_turn(turn), sign);
+        q = (quat){v3_select(wide, any.v, q.v), vf_select(wide, any.w, q.w)};
+    }
+    return q;
 }
 
 /* Where the rotation takes the x, y and z axes. */

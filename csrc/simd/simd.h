@@ -12,8 +12,10 @@
 
 #ifdef _MSC_VER
 #define LT_INLINE static __forceinline
+#define LT_RARELY(condition) (condition)
 #else
 #define LT_INLINE static inline __attribute__((always_inline))
+#define LT_RARELY(condition) __builtin_expect(condition, 0)
 #endif
 
 #if defined(LT_AVX512)

@@ -12,6 +12,7 @@
 typedef struct {
     double steps, scores, second_differences;
     double target_move2, interval; /* for lag: m^2 summed over the scores, and s between them */
+    double longest_move2;
 } hand_counts;
 
 static double length2(const float *a)
@@ -26,9 +27,10 @@ static void count_stretch(const hand_run *run, hand_stretch stretch, hand_counts
     if (!run->frames) {
         counts->scores += steps;
         counts->second_differences += fmax(steps - 2, 0);
-        for (int64_t k = stretch.start; run->tile->batch->metrics[METRIC_lag] && k < stretch.stop;
-             k++) {
-            counts->target_move2 += length2(run->steps[k].move);
+        for (int64_t k = stretch.start; k < stretch.stop; k++) {
+            double move2 = length2(run->steps[k].move);
+            counts->target_move2 += move2;
+            counts->longest_move2 = move2 > counts->longest_move2 ? move2 : counts->longest_move2;
         }
         return;
     }
@@ -153,22 +155,54 @@ static unsigned parts_to_follow(const lt_batch *batch)
     return parts & batch->parts;
 }
 
-static void run_hands(const lt_tile *tile)
+/* False if the run was stopped. */
+static bool follow_input(hand_run *run, unsigned parts, hand_counts *counts)
 {
     static const hand_start at_rest = {.to_target.turn = {0, 0, 0, 1}};
+    const lt_table *tables = run->tile->batch->tables;
+    const hand_stretch *stretches = tables[TABLE_stretches].data;
+    *counts = (hand_counts){.interval = *(const double *)tables[TABLE_interval].data};
+    for (size_t i = 0; parts && i < tables[TABLE_stretches].rows; i++) {
+        if (!follow_stretch(run, parts, stretches[i], i ? &at_rest : tables[TABLE_start].data)) {
+            return false;
+        }
+        count_stretch(run, stretches[i], counts);
+    }
+    return true;
+}
+
+/* A stride is the error before, plus the target's move, less the error after. So small errors
+ * prove that no speed ran away, and the steps need not look. */
+static bool may_have_run_away(const hand_run *run, const hand_counts *counts)
+{
+    const hand_start *start = run->tile->batch->tables[TABLE_start].data;
+    double allowed = 0.99 * DIVERGED_SPEED * run->h - sqrt(counts->longest_move2) -
+                     sqrt(length2(start->to_target.move));
+    for (int set = 0; set < run->tile->count; set++) {
+        double worst2 = vf_get(&run->positions[set / LT_LANES].worst2, set % LT_LANES);
+        if (!run->diverged[set] && 2 * sqrt(worst2) > allowed) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void run_hands(const lt_tile *tile)
+{
     const lt_batch *batch = tile->batch;
-    const hand_stretch *stretches = batch->tables[TABLE_stretches].data;
     unsigned parts = parts_to_follow(batch);
     hand_run run;
+    hand_counts counts;
     prepare(&run, tile);
-
-    hand_counts counts = {.interval = *(const double *)batch->tables[TABLE_interval].data};
-    for (size_t i = 0; parts && i < batch->tables[TABLE_stretches].rows; i++) {
-        if (!follow_stretch(&run, parts, stretches[i],
-                            i ? &at_rest : batch->tables[TABLE_start].data)) {
+    if (!follow_input(&run, parts, &counts)) {
+        return;
+    }
+    if (parts & POSITION && !run.watches_speed && may_have_run_away(&run, &counts)) {
+        prepare(&run, tile);
+        run.watches_speed = true;
+        if (!follow_input(&run, parts, &counts)) {
             return;
         }
-        count_stretch(&run, stretches[i], &counts);
     }
     for (int set = 0; set < tile->count; set++) {
         write_metrics(&run, set, &counts);

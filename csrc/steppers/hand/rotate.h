@@ -42,7 +42,7 @@ LT_INLINE void apply_torques(hand_run *run, int64_t k, bool with_limits)
 LT_INLINE void turn_hands(hand_run *run)
 {
     for (rotating *r = run->rotations, *end = r + run->vectors; r < end; r++) {
-        r->error = quat_mul(r->error, quat_exp(shortest_turn(r->stride), -1));
+        r->error = quat_mul(r->error, quat_of_turn(r->stride, -1));
     }
 }
 
@@ -94,25 +94,47 @@ static void show_rotations(hand_run *run, int64_t k)
     }
 }
 
+/* Score step k, and in the same pass turn the target for the step after. */
+LT_INLINE void score_and_turn_targets(hand_run *run, int64_t k)
+{
+    quat turn = quat_set(run->steps[k + 1].turn);
+    for (rotating *r = run->rotations, *end = r + run->vectors; r < end; r++) {
+        quat error = r->error;
+        score_angle(r, error);
+        r->error = quat_mul(turn, error);
+    }
+}
+
+static void score_rotations(hand_run *run, int64_t k)
+{
+    for (int v = 0; v < run->vectors; v++) {
+        score_angle(&run->rotations[v], run->rotations[v].error);
+        if (run->targets) {
+            trace_rotation(run, v, k, &run->rotations[v].error);
+        }
+    }
+}
+
 static void rotate(hand_run *run, int64_t start, int64_t stop)
 {
+    bool is_turned = false;
     for (int64_t k = start; k < stop; k++) {
-        turn_targets(run, k);
+        if (!is_turned) {
+            turn_targets(run, k);
+        }
         if (run->any_cap || run->counts_limits) {
             apply_torques(run, k, true);
         } else {
             apply_torques(run, k, false);
         }
         turn_hands(run);
-        if (run->frames) {
+        is_turned = k + 1 < stop && !run->frames && !run->targets;
+        if (is_turned) {
+            score_and_turn_targets(run, k);
+        } else if (run->frames) {
             show_rotations(run, k);
-            continue;
-        }
-        for (rotating *r = run->rotations, *end = r + run->vectors; r < end; r++) {
-            score_angle(r, r->error);
-        }
-        for (int v = 0; run->targets && v < run->vectors; v++) {
-            trace_rotation(run, v, k, &run->rotations[v].error);
+        } else {
+            score_rotations(run, k);
         }
     }
     for (int v = 0; v < run->vectors; v++) {

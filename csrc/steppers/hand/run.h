@@ -32,6 +32,7 @@ typedef struct {
     const lt_pose *targets; /* NULL without traces */
     int64_t stretch_start;
     bool any_cap, counts_limits;
+    bool watches_speed; /* and the other metrics; else distance is all that position keeps */
 
     translating positions[VECTORS];
     rotating rotations[VECTORS];
@@ -98,7 +99,10 @@ static void prepare(hand_run *run, const lt_tile *tile)
     for (int set = 0; set < run->vectors * LT_LANES; set++) {
         prepare_set(run, set);
     }
-    run->counts_limits = batch->metrics[METRIC_capped] != NULL;
+    double *const *wanted = batch->metrics;
+    run->counts_limits = wanted[METRIC_capped] != NULL;
+    run->watches_speed = run->counts_limits || run->frames || run->targets || wanted[METRIC_lag] ||
+                         wanted[METRIC_jitter] || wanted[METRIC_effort];
 }
 
 /* How many lanes of vector v hold a set of their own. */

@@ -89,9 +89,9 @@ LT_INLINE void translate_vector(hand_run *run, int v, int64_t start, int64_t sto
         hand_step step = position_step(&t->law, error, stride);
         stride = step.stride;
         error = v3_sub(error, stride);
-        fastest2 = vf_max(fastest2, v3_length2(stride));
 
         if (level != DISTANCE_ONLY) {
+            fastest2 = vf_max(fastest2, v3_length2(stride));
             t->command2.recent = vf_add(t->command2.recent, v3_length2(step.command));
             run->limited[k % BLOCK][v] = step.limited;
         }
@@ -134,11 +134,9 @@ LT_INLINE void translate_tile(hand_run *run, int64_t start, int64_t stop, detail
 
 static void translate(hand_run *run, int64_t start, int64_t stop)
 {
-    double *const *wanted = run->tile->batch->metrics;
     if (run->frames || run->targets) {
         translate_tile(run, start, stop, FRAMES_OR_TRACES);
-    } else if (wanted[METRIC_lag] || wanted[METRIC_jitter] || wanted[METRIC_effort] ||
-               run->counts_limits) {
+    } else if (run->watches_speed) {
         translate_tile(run, start, stop, ALL_METRICS);
     } else {
         translate_tile(run, start, stop, DISTANCE_ONLY);

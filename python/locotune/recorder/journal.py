@@ -4,7 +4,7 @@ import os
 import sys
 import warnings
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 from locotune.errors import CaptureError, FormatError
 
@@ -48,10 +48,10 @@ def check_finished(path: Path) -> None:
 if sys.platform == "win32":
     import msvcrt
 
-    def handle_of(file: BinaryIO) -> int:
+    def handle_of(file: IO[bytes]) -> int:
         return msvcrt.get_osfhandle(file.fileno())
 
-    def _try_lock(file: BinaryIO) -> bool:
+    def _try_lock(file: IO[bytes]) -> bool:
         try:
             msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
         except PermissionError:
@@ -61,10 +61,10 @@ if sys.platform == "win32":
 else:
     import fcntl
 
-    def handle_of(file: BinaryIO) -> int:
+    def handle_of(file: IO[bytes]) -> int:
         return file.fileno()
 
-    def _try_lock(file: BinaryIO) -> bool:
+    def _try_lock(file: IO[bytes]) -> bool:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except OSError as error:  # a file system without locks is no reason to refuse a take
@@ -78,7 +78,7 @@ class Journal:
     def __init__(self, take: Path, *, create: bool = False) -> None:
         self.take, self.path = take, journal_of(take)
         flags = os.O_RDWR | getattr(os, "O_BINARY", 0) | (os.O_CREAT if create else 0)
-        self.file: BinaryIO = os.fdopen(os.open(self.path, flags, 0o666), "r+b", buffering=0)
+        self.file: IO[bytes] = os.fdopen(os.open(self.path, flags, 0o666), "r+b", buffering=0)
         # Whoever had the lock may have removed the file between our opening and locking it.
         if not (_try_lock(self.file) and os.fstat(self.file.fileno()).st_nlink):
             self.file.close()
