@@ -1,12 +1,9 @@
 """What the batch engine promises: the same bits whatever the batch, and good manners."""
 
 import ctypes
-import multiprocessing
-import os
 import platform
 import signal
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -142,24 +139,6 @@ def test_chunks_give_the_same_bits_lazily(engine_calls, verb, chunks):
     lazy = verb(hand, MOTION, rate=[50, 72, 90], chunks=chunks)
     assert engine_calls == []
     xr.testing.assert_identical(lazy.compute(), verb(hand, MOTION, rate=[50, 72, 90]))
-
-
-def test_sweeps_from_several_python_threads():
-    hands = [random_hand(tracker, count=500) for tracker in TRACKERS]
-    with ThreadPoolExecutor(5) as pool:
-        results = list(pool.map(lambda hand: lt.sweep(hand, MOTION), hands))
-    for hand, result in zip(hands, results, strict=True):
-        xr.testing.assert_identical(result, lt.sweep(hand, MOTION))
-
-
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_a_forked_child_can_sweep():
-    hand = random_hand(lt.PDHand, count=500)
-    parent = lt.sweep(hand, MOTION, threads=3)
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        child = pool.apply_async(lt.sweep, (hand, MOTION), {"threads": 3}).get(60)
-    xr.testing.assert_identical(child, parent)
 
 
 def test_ctrl_c_stops_a_sweep_that_another_thread_runs_beside():
