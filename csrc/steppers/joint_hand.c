@@ -21,7 +21,8 @@ typedef struct {
 } params;
 
 typedef struct {
-    vf p, d, limit;
+    vf p, d;
+    law_limit limit;
     vec3 unfed;
     coasting engine;
 } law;
@@ -34,7 +35,7 @@ LT_INLINE bool law_prepare(law *l, int lane, const params *p, const hand_world *
     double c = (world->turning ? p->rotation_damping : p->damping) * per_mass * h;
     vf_put(&l->p, lane, k / (1 + c + k));
     vf_put(&l->d, lane, (c + k) / (1 + c + k));
-    vf_put(&l->limit, lane, (world->turning ? p->max_torque : p->max_force) / mass * h * h);
+    limit_prepare(&l->limit, lane, (world->turning ? p->max_torque : p->max_force) / mass * h * h);
     v3_put(&l->unfed, lane, world->unfed);
     coasting_prepare(&l->engine, lane, world);
     return k > 0;
@@ -50,8 +51,11 @@ LT_INLINE hand_step law_accelerate(law *l, hand_error error, vec3 stride)
 LT_INLINE hand_step law_constrain(law *l, hand_error error, hand_step step)
 {
     vec3 asked = v3_fnma(l->d, v3_add(step.stride, l->unfed), error_times(error, l->p));
+    if (!l->limit.any) {
+        return (hand_step){v3_add(step.stride, asked), asked, step.limited};
+    }
     vf largest = vf_max(vf_abs(asked.x), vf_max(vf_abs(asked.y), vf_abs(asked.z)));
-    vf most = l->limit;
+    vf most = l->limit.most;
     vec3 given = {vf_limit(asked.x, most), vf_limit(asked.y, most), vf_limit(asked.z, most)};
     return (hand_step){v3_add(step.stride, given), given,
                        vm_or(step.limited, vf_gt(largest, most))};

@@ -24,7 +24,9 @@ typedef struct {
 
 typedef struct {
     vec3 integral, slope, previous;
-    vf kp, ki, kd, smoothing, limit, anti_windup, on_measurement;
+    vf kp, ki, kd, smoothing, anti_windup, on_measurement;
+    law_limit limit;
+    bool any_on_measurement;
     vec3 unfed;
     coasting engine;
 } law;
@@ -51,10 +53,11 @@ LT_INLINE bool law_prepare(law *l, int lane, const params *p, const hand_world *
     vf_put(&l->ki, lane, ki);
     vf_put(&l->kd, lane, kd);
     vf_put(&l->smoothing, lane, smoothing);
-    vf_put(&l->limit, lane,
-           (world->turning ? p->max_angular_acceleration : p->max_acceleration) * h * h);
+    limit_prepare(&l->limit, lane,
+                  (world->turning ? p->max_angular_acceleration : p->max_acceleration) * h * h);
     vf_put(&l->anti_windup, lane, p->anti_windup);
     vf_put(&l->on_measurement, lane, p->derivative_on_measurement);
+    l->any_on_measurement |= p->derivative_on_measurement != 0;
     v3_put(&l->unfed, lane, world->unfed);
     coasting_prepare(&l->engine, lane, world);
     return pid_is_stable(kp, ki, kd, smoothing);
@@ -70,16 +73,18 @@ LT_INLINE void law_restart(law *l, hand_error error)
 LT_INLINE hand_step law_accelerate(law *l, hand_error scaled, vec3 stride)
 {
     vec3 error = v3_scale(scaled.scale, scaled.axis);
-    vec3 change = v3_select(vf_is_on(l->on_measurement), v3_neg(v3_add(stride, l->unfed)),
-                            v3_sub(error, l->previous));
+    vec3 change = v3_sub(error, l->previous);
+    if (l->any_on_measurement) {
+        change = v3_select(vf_is_on(l->on_measurement), v3_neg(v3_add(stride, l->unfed)), change);
+    }
     l->slope = v3_fma(l->smoothing, v3_sub(change, l->slope), l->slope);
     l->previous = error;
 
     vec3 integral = v3_fma(l->ki, error, l->integral);
     vec3 output = v3_fma(l->kd, l->slope, v3_fma(l->kp, error, integral));
     hand_step step = {.limited = vm_none()};
-    step.command = v3_limit(output, l->limit, &step.limited);
-    if (vm_any(step.limited)) {
+    step.command = limit_length(&l->limit, output, &step.limited);
+    if (l->limit.any && vm_any(step.limited)) {
         vmask winding = vm_and(step.limited, vf_gt(v3_dot(error, output), vf_zero()));
         integral = v3_select(vm_and(winding, vf_is_on(l->anti_windup)), l->integral, integral);
     }

@@ -17,7 +17,8 @@ typedef struct {
 } params;
 
 typedef struct {
-    vf scale, damping, limit;
+    vf scale, damping;
+    law_limit limit;
     vec3 unfed;
     coasting engine;
 } law;
@@ -29,7 +30,7 @@ LT_INLINE bool law_prepare(law *l, int lane, const params *p, const hand_world *
     double limit = world->turning ? p->max_angular_velocity_change : p->max_velocity_change;
     vf_put(&l->scale, lane, scale);
     vf_put(&l->damping, lane, damping);
-    vf_put(&l->limit, lane, limit * world->h);
+    limit_prepare(&l->limit, lane, limit * world->h);
     v3_put(&l->unfed, lane, world->unfed);
     coasting_prepare(&l->engine, lane, world);
     return pd_is_stable(scale, damping);
@@ -38,7 +39,7 @@ LT_INLINE bool law_prepare(law *l, int lane, const params *p, const hand_world *
 LT_INLINE hand_step law_accelerate(law *l, hand_error error, vec3 stride)
 {
     hand_step step = {.limited = vm_none()};
-    vec3 added = v3_limit(error_times(error, l->scale), l->limit, &step.limited);
+    vec3 added = limit_length(&l->limit, error_times(error, l->scale), &step.limited);
     step.command = v3_fnma(l->damping, v3_add(stride, l->unfed), added);
     step.stride = coast(&l->engine, v3_add(stride, step.command));
     return step;

@@ -30,8 +30,8 @@ LT_INLINE cast_hit cast_along(const scene *world, vec3 from, vf radius, heading 
     return sphere_cast(world, from, radius, way.direction, vf_add(way.length, further), lanes);
 }
 
-static stop cast_sphere(const scene *world, vec3 from, vf radius, heading way, vf precision,
-                        vmask lanes)
+LT_INLINE stop cast_sphere(const scene *world, vec3 from, vf radius, heading way, vf precision,
+                           vmask lanes)
 {
     vf shrunk = vf_mul(radius, precision), margin = vf_sub(radius, shrunk);
     cast_hit first = cast_along(world, from, shrunk, way, margin, lanes);

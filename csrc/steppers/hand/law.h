@@ -43,6 +43,23 @@ LT_INLINE vec3 error_times(hand_error error, vf gain)
     return v3_scale(vf_mul(gain, error.scale), error.axis);
 }
 
+/* A law's limit. Most sets have none, and then it costs nothing. */
+typedef struct {
+    vf most;
+    bool any;
+} law_limit;
+
+LT_INLINE void limit_prepare(law_limit *limit, int lane, double most)
+{
+    vf_put(&limit->most, lane, most);
+    limit->any |= isfinite(most) != 0;
+}
+
+LT_INLINE vec3 limit_length(const law_limit *limit, vec3 a, vmask *acted)
+{
+    return limit->any ? v3_limit(a, limit->most, acted) : a;
+}
+
 /* The engine's gravity and damping. */
 typedef struct {
     vf keep;

@@ -22,6 +22,10 @@ typedef struct {
     vmask in_jump, lifted, in_contact;
     vf top, jump_apex, jump_range, slide_speed, goal_step;
     vsum airborne;
+    struct {
+        vec2 position, velocity, velocity_after;
+        vf friction;
+    } solved; /* the last step that the engine had to work out */
 
     flat_body body;
 } player;
@@ -87,6 +91,7 @@ static bool player_init(player *pl, lt_lanes lanes)
     if (!pl->start->placed) {
         stand_up(body);
     }
+    pl->solved.friction = vf_set(-1.0f);
     pl->origin = body->position;
     pl->top = body->position.y;
     pl->goal_step = vf_set(INFINITY);
@@ -105,13 +110,35 @@ LT_INLINE pad read_pad(player *pl, size_t k, senses felt)
                pl->reactive ? react(&pl->reflex, &pl->p, felt, pl->rate) : pad_of(&pl->steps[k]);
 }
 
+LT_INLINE vmask v2_differs(vec2 a, vec2 b)
+{
+    return vm_or(vf_differs(a.x, b.x), vf_differs(a.y, b.y));
+}
+
+/* A body at rest sets the engine the same problem again and again, and gets the same answer. */
+LT_INLINE void move_unless_resting(player *pl)
+{
+    flat_body *body = &pl->body;
+    if (vm_any(v2_differs(body->position, pl->solved.position)) ||
+        vm_any(vm_or(v2_differs(body->velocity, pl->solved.velocity),
+                     vf_differs(body->friction, pl->solved.friction)))) {
+        pl->solved.position = body->position;
+        pl->solved.velocity = body->velocity;
+        pl->solved.friction = body->friction;
+        flat_step(ROUND, body, pl->h);
+        pl->solved.velocity_after = body->velocity;
+    } else {
+        body->velocity = pl->solved.velocity_after;
+    }
+}
+
 LT_INLINE void fall_and_move(player *pl, vf gravity_scale)
 {
     flat_body *body = &pl->body;
     pl->before = body->position;
     body->velocity.y =
         vf_fnma(vf_mul(pl->p.gravity, vf_set(pl->h)), gravity_scale, body->velocity.y);
-    flat_step(ROUND, body, pl->h);
+    move_unless_resting(pl);
     pl->in_contact = body->touching.count ? body->touching.at[0].on : vm_none();
 }
 
