@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 C_SOURCES := $(shell find csrc -name '*.[ch]')
-C_FILES := $(C_SOURCES) $(shell find tests benchmarks -name '*.[ch]')
+C_FILES := $(C_SOURCES) $(shell find tests benchmarks docs -name '*.[ch]')
 BUILD_FILES := pyproject.toml setup.py $(C_SOURCES)
 STRICT := LOCOTUNE_CFLAGS="-Wall -Wextra -Werror"
 
@@ -13,7 +13,7 @@ ifneq ($(shell uname -m),aarch64)
 SLOW_PACKAGES += gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 endif
 
-.PHONY: demo test lint test-slow bench format clean packages
+.PHONY: demo test lint test-slow dist bench format clean packages
 
 demo: $(VENV)/has-locotune
 	$(BIN)/locotune demo
@@ -28,9 +28,21 @@ lint: $(VENV)/has-test
 	$(BIN)/mypy
 
 # Sanitizers, emulation and packaging.
-test-slow: $(VENV)/has-test
+test-slow: $(VENV)/has-test dist
 	.ci/packages $(SLOW_PACKAGES)
-	$(BIN)/pytest tests/slow
+	command -v actionlint || test -d $(VENV)/actionlint || ! command -v micromamba || \
+		micromamba create --quiet --yes --prefix $(abspath $(VENV))/actionlint -c conda-forge actionlint
+	PATH="$$PATH:$(abspath $(VENV))/actionlint/bin" $(BIN)/pytest tests/slow
+
+# The wheel is built from the sdist, which proves that whole. This needs Debian or Ubuntu.
+dist: | $(BIN)/python packages
+	$(BIN)/python -m pip install --quiet auditwheel build patchelf wheel
+	pkg-config --print-errors --exists hdf5 openxr
+	rm -rf dist build/dist
+	$(STRICT) $(BIN)/python -m build --outdir build/dist >/dev/null
+	PATH="$(abspath $(BIN)):$$PATH" auditwheel repair --wheel-dir dist build/dist/*.whl
+	$(BIN)/python .ci/add_licences.py dist/*.whl
+	cp build/dist/*.tar.gz dist
 
 bench: $(VENV)/has-bench
 	$(BIN)/python benchmarks/speed.py
@@ -45,7 +57,7 @@ format: $(VENV)/has-test
 	$(BIN)/clang-format -i $(C_FILES)
 
 clean:
-	rm -rf build python/*.egg-info python/locotune/*.so $(VENV)/has-*
+	rm -rf build dist python/*.egg-info python/locotune/*.so $(VENV)/has-*
 
 packages:
 	.ci/packages $(CAPTURE_PACKAGES)
