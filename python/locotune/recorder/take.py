@@ -154,16 +154,13 @@ class Take:
 
     def _set_aside(self, size: int) -> int:
         """Take up room that the recorder gives back if the disk fills, to save its last samples."""
+        reserve = tempfile.TemporaryFile(buffering=0, dir=self.path.parent)  # noqa: SIM115
+        self._cleanup.enter_context(reserve)
         try:
-            reserve = tempfile.TemporaryFile(buffering=0, dir=self.path.parent)  # noqa: SIM115
-            self._cleanup.enter_context(reserve)
             while reserve.tell() < size:
                 reserve.write(os.urandom(size - reserve.tell()))  # zeros might be compressed away
-        except OSError as error:
-            raise CaptureError(
-                f"cannot record in {self.path.parent} ({error.strerror}). Make room, or choose "
-                "another disk."
-            ) from error
+        except OSError:  # it is all but full already, so leave most of the room to the take
+            reserve.truncate(reserve.tell() // 3)
         return handle_of(reserve)
 
     def _status(self) -> "_Status":
