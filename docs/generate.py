@@ -30,7 +30,7 @@ def section(cls):
 
 
 def page():
-    modules = (lt, lt.gestures, lt.scenes, lt.shapes, lt.controls, lt.terrain)
+    modules = (lt, lt.gestures, lt.aims, lt.scenes, lt.shapes, lt.controls, lt.terrain)
     exported = [getattr(module, name) for module in modules for name in module.__all__]
     classes = [
         c for c in exported if isinstance(c, type) and issubclass(c, Parameterized) and c.parameters

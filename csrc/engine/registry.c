@@ -13,7 +13,12 @@
     X(spring_climb, backend) \
     X(gorilla_climb, backend) \
     X(slope_walker, backend) \
-    X(wall_jumper, backend)
+    X(wall_jumper, backend) \
+    X(straight_ray, backend) \
+    X(projectile_ray, backend) \
+    X(bezier_ray, backend) \
+    X(rig, backend) \
+    X(planet, backend)
 /* clang-format on */
 
 #define DECLARE(name, backend) extern const lt_stepper LT_SYMBOL(name, backend);

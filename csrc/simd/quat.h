@@ -112,6 +112,17 @@ LT_INLINE void quat_axes(quat q, vec3 *axes)
     axes[2] = v3_fma(twice.z, v, (vec3){w.y, vf_neg(w.x), c});
 }
 
+LT_INLINE vec3 quat_rotate(quat q, vec3 a)
+{
+    vec3 twist = v3_cross(v3_add(q.v, q.v), a);
+    return v3_add(v3_fma(q.w, twist, a), v3_cross(q.v, twist));
+}
+
+LT_INLINE quat quat_select(vmask mask, quat yes, quat no)
+{
+    return (quat){v3_select(mask, yes.v, no.v), vf_select(mask, yes.w, no.w)};
+}
+
 LT_INLINE void quat_get(const quat *q, int lane, double *value)
 {
     v3_get(&q->v, lane, value);

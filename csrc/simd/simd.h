@@ -43,6 +43,14 @@ LT_INLINE vmask vm_not(vmask mask) { return vm_and_not(vm_all(), mask); }
 LT_INLINE vmask vf_is_on(vf flag) { return vf_gt(flag, vf_zero()); }
 LT_INLINE vf vf_count(vmask mask) { return vf_select(mask, vf_set(1.0f), vf_zero()); }
 
+LT_INLINE vmask vf_equals(vf a, vf b) { return vm_and(vf_le(a, b), vf_le(b, a)); }
+
+LT_INLINE vf vf_floor(vf a)
+{
+    vf nearest = vf_round(a);
+    return vf_sub(nearest, vf_count(vf_gt(nearest, a)));
+}
+
 /* c[0] + c[1] x + ... + c[degree] x^degree */
 LT_INLINE vf vf_polynomial(vf x, const float *c, int degree)
 {

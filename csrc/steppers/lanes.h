@@ -30,6 +30,28 @@ static inline void lanes_read_params(lt_lanes lanes, void *params, size_t size)
     }
 }
 
+/* One parameter of one lane, before it is rounded to float32. */
+#define LANES_EXACT(lanes, type, name, lane) \
+    lanes_exact(lanes, offsetof(type, name) / sizeof(vf), lane)
+
+static inline double lanes_exact(lt_lanes lanes, size_t param, int lane)
+{
+    const lt_column *column = &lanes.tile->batch->params[param];
+    int set = lanes.first + (lane < lanes.count ? lane : lanes.count - 1);
+    return column->values[(lanes.tile->first + (size_t)set) * column->stride];
+}
+
+/* Timers count steps, as a float32 clock would slip by one now and then. */
+static inline double steps_within(double seconds, double rate)
+{
+    return floor(seconds * rate + 1e-6);
+}
+
+static inline double steps_to_cover(double seconds, double rate)
+{
+    return ceil(seconds * rate - 1e-6);
+}
+
 /* `values` holds one vf for each of the trace's columns. */
 static inline void lanes_trace(lt_lanes lanes, int trace, size_t row, const void *values)
 {

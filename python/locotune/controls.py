@@ -1,7 +1,9 @@
-"""The stick and the jump button of a 2D player. Their parameters sweep as `input_<name>`."""
+"""The stick and the jump button of a 2D player, or of a body on a planet.
+
+Their parameters sweep as `input_<name>`.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
 from typing import Any, NamedTuple, Never, Self
 
 import numpy as np
@@ -9,15 +11,15 @@ import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 
 from locotune.engine import Stepper
-from locotune.errors import check_choice, suggestion
+from locotune.errors import check_choice
 from locotune.motion import schema
+from locotune.motion.keyed import Keyed, Pairs, presses, values_by_time
 from locotune.motion.scripted import duration
 from locotune.parameters import Floats, Parameter, Parameterized, as_floats
 
 __all__ = ["Null", "Reactive", "Timeline", "from_motion", "from_samples"]
 
 _MOVE = Parameter("move", "1", 0, -1, 1, "The stick, from full left to full right.")
-_TIME = Parameter("time", "s", 0, 0, np.inf, "When it happens.")
 _SAME_TIME = 1e-9
 
 
@@ -28,6 +30,16 @@ class Events(NamedTuple):
     moves: Floats
     presses: Floats
     releases: Floats
+
+    @classmethod
+    def of(cls, moves: Floats, presses: Floats) -> Self:
+        """From rows of (time, value), and of (time, how long it is held)."""
+        return cls(moves[:, 0], moves[:, 1], presses[:, 0], presses.sum(axis=1))
+
+    @classmethod
+    def sampled(cls, seconds: Floats, moves: Floats, down: Floats) -> Self:
+        change = np.diff(down, prepend=0)
+        return cls(seconds, moves, seconds[change > 0], seconds[change < 0])
 
     def read(self, at: Floats) -> NDArray[np.float32]:
         """A pad_step for each time. A press is latched, so a tap between two steps is not lost."""
@@ -74,7 +86,7 @@ class Reactive(
         return _NO_EVENTS
 
 
-class Timeline(Controls):
+class Timeline(Keyed, Controls):
     """A script: ``Timeline(move=[(0, 1), (2, 0)], jump=[(0.5, 0.3)], duration=3)``.
 
     `move` is one value for the whole time (a NumPy array sweeps it), or (time, value) pairs.
@@ -82,63 +94,21 @@ class Timeline(Controls):
     `move_0_time`, `move_0`, `jump_0_time`, `jump_0_hold` and so on.
     """
 
+    _lists = (values_by_time("move", _MOVE), presses("jump"))
+    _numbers = (duration(3),)
+
     def __init__(
         self,
         *,
-        move: ArrayLike | Iterable[tuple[ArrayLike, ArrayLike]] = (),
-        jump: Iterable[tuple[ArrayLike, ArrayLike]] = (),
+        move: ArrayLike | Pairs = (),
+        jump: Pairs = (),
         duration: ArrayLike = 3,
         **unknown: Never,
     ) -> None:
-        rows, values = [Null.parameters["duration"]], {"duration": duration}
-        steady = isinstance(move, xr.DataArray) or (isinstance(move, np.ndarray) and move.ndim < 2)
-        moves: Any = [(0, move)] if steady or not isinstance(move, Iterable) else move
-        for kind, pairs, second, suffix in (
-            ("move", moves, _MOVE, ""),
-            ("jump", jump, _TIME, "_hold"),
-        ):
-            for i, pair in enumerate(pairs if isinstance(pairs, Iterable) else [pairs]):
-                if not isinstance(pair, tuple | list | np.ndarray) or len(pair) != 2:
-                    wanted = "(time, value)" if kind == "move" else "(time, how long it is held)"
-                    raise TypeError(
-                        f"Timeline: {kind} needs {wanted} pairs, and {pair!r} is not one."
-                    )
-                names = (f"{kind}_{i}_time", f"{kind}_{i}{suffix}")
-                rows += [_TIME._replace(name=names[0]), second._replace(name=names[1])]
-                values |= zip(names, pair, strict=True)
-        self.__dict__["parameters"] = {row.name: row for row in rows}
-        for name in unknown:
-            raise TypeError(
-                f"Timeline has no argument {name!r}. "
-                f"{suggestion(name, ('move', 'jump', 'duration'))}"
-            )
-        super().__init__(**values)
-
-    @staticmethod
-    def _nest(values: dict[str, Any]) -> dict[str, Any]:
-        def pairs(kind: str) -> list[tuple[Any, Any]]:
-            own = [value for name, value in values.items() if name.startswith(kind)]
-            return list(zip(own[::2], own[1::2], strict=True))
-
-        return {"move": pairs("move"), "jump": pairs("jump"), "duration": values["duration"]}
-
-    def _arguments(self) -> dict[str, Any]:
-        return self._nest(self._given)
-
-    def replace(self, /, **changes: Any) -> Self:
-        """A copy with other `move` or `jump` lists, or other numbers such as `jump_0_time`."""
-        lists = {name: changes.pop(name) for name in ("move", "jump") if name in changes}
-        for name in changes.keys() - self.parameters.keys():
-            raise TypeError(
-                f"the timeline has no parameter {name!r}. {suggestion(name, self.parameters)}"
-            )
-        return type(self)(**(self._nest(self._given | changes) | lists))
+        super().__init__(move=move, jump=jump, duration=duration, **unknown)
 
     def _events(self) -> Events:
-        moves, jumps = (
-            np.array(self._arguments()[kind], float).reshape(-1, 2) for kind in ("move", "jump")
-        )
-        return Events(moves[:, 0], moves[:, 1], jumps[:, 0], jumps.sum(axis=1))
+        return Events.of(self._pairs("move"), self._pairs("jump"))
 
 
 class _Sampled(Controls, parameters=(duration(1),)):
@@ -183,12 +153,8 @@ def from_samples(
     _MOVE.check(columns["move"], "the input")
     Parameter("jump", "1", 0, 0, 1, "", "switch").check(columns["jump"], "the input")
     moves, down = (np.broadcast_to(column, seconds.shape).copy() for column in columns.values())
-    change = np.diff(down, prepend=0)
-    return _Sampled(
-        events=Events(seconds, moves, seconds[change > 0], seconds[change < 0]),
-        source=source,
-        duration=seconds[-1],
-    )
+    events = Events.sampled(seconds, moves, down)
+    return _Sampled(events=events, source=source, duration=seconds[-1])
 
 
 def from_motion(

@@ -10,7 +10,7 @@ from locotune.errors import suggestion
 from locotune.parameters import Parameter, Parameterized, Value
 from locotune.shapes import MATERIAL, Box, Material, Plane, Shape, Sphere, size
 
-__all__ = ["Arena", "Chimney", "Corner", "Floor", "Ledge", "Pole", "Scene", "Wall"]
+__all__ = ["Arena", "Chimney", "Corner", "Floor", "Ledge", "Pad", "Pole", "Scene", "Wall"]
 
 MOST_SHAPES = 64  # LT_MAX_SHAPES in csrc/physics/scene.h
 _WIDE = 20.0
@@ -205,6 +205,24 @@ class Pole(
                 y=self.height / 2, z=-self.distance, radius=self.radius, length=self.height
             )
         }
+
+
+class Pad(
+    _Ready,
+    parameters=(
+        size("distance", 5, "From the start to its middle."),
+        size("width", 1, "The length of each side."),
+        size("height", 0.02, "Its top, above the floor."),
+        Parameter("anchor", "1", 0, 0, 1, "It is an anchor, not an area.", "switch"),
+        *MATERIAL,
+    ),
+):
+    """A square teleport target, ahead."""
+
+    def _solids(self) -> dict[str, Shape]:
+        kind = shapes.Anchor if self.anchor else shapes.Area
+        sides = {"width": self.width, "height": self.height, "depth": self.width}
+        return {"pad": kind(y=self.height / 2, z=-self.distance, **sides)}
 
 
 class Arena(

@@ -10,7 +10,7 @@ from locotune.errors import check_choice
 from locotune.motion import quaternions
 from locotune.parameters import Floats, Parameter, Parameterized, is_swept
 
-__all__ = ["Box", "Plane", "Pole", "Sphere"]
+__all__ = ["Anchor", "Area", "Box", "Plane", "Pole", "Sphere"]
 
 # In the order of csrc/physics/scene.h: of two materials' modes, the later decides.
 COMBINE_MODES = ("average", "minimum", "multiply", "maximum")
@@ -89,6 +89,14 @@ class Shape(Material, ABC):
         )
         return np.array([kind, *centre, *axes.flat, *half, radius, *surface])
 
+    def _destination(self) -> Floats:
+        """As a teleport target: a target_row of csrc/steppers/xr/targets.h, after its shape."""
+        _, up, back = self._geometry().axes
+        if not back.any():  # a plane faces -z as nearly as it can
+            back = np.cross((1, 0, 0), up) if abs(up[0]) < 0.999 else np.array([0, 0, 1.0])
+            back = np.cross(np.cross(up, back), up)
+        return np.array([0, 0, 0, 0, *up, *-back / np.linalg.norm(back), 0, 0])
+
     def _centre(self) -> Floats:
         return np.array([self.x, self.y, self.z])
 
@@ -142,6 +150,40 @@ class Box(
     def _geometry(self) -> Geometry:
         half = np.array([self.width, self.height, self.depth]) / 2
         return Geometry(BOX, self._centre(), self._axes(), half, 0)
+
+
+_PAD = (
+    *(p._replace(default=0.02) if p.name == "height" else p for p in Box.parameters.values()),
+    Parameter("match_orientation", "1", 0, 0, 1, "Turn the camera to its forward.", "switch"),
+    Parameter("on_select_enter", "1", 0, 0, 1, "Teleport as selection begins.", "switch"),
+)
+
+
+class Area(Box, parameters=_PAD):
+    """A teleport area: a slab that takes the player to where the ray meets it."""
+
+    def _destination(self) -> Floats:
+        row = super()._destination()
+        row[-2:] = self.match_orientation, self.on_select_enter
+        return row
+
+
+class Anchor(
+    Area,
+    parameters=(
+        *_PAD,
+        *(
+            Parameter(f"anchor_{a}", "m", 0, -1e5, 1e5, f"From its top's middle, along its {a}.")
+            for a in "xyz"
+        ),
+    ),
+):
+    """A teleport anchor: a slab that takes the player to one point, wherever the ray meets it."""
+
+    def _destination(self) -> Floats:
+        row, offset = super()._destination(), (self.anchor_x, self.anchor_y, self.anchor_z)
+        row[:4] = 1, *self._centre() + np.add(offset, (0, self.height / 2, 0)) @ self._axes()
+        return row
 
 
 class Sphere(Shape, parameters=(*_PLACE, size("radius", 0.5, "Its radius."), *MATERIAL)):

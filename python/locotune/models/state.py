@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from locotune.errors import suggestion
 from locotune.parameters import as_floats
 
-_State = TypeVar("_State", "HandState", "ClimbState", "BodyState")
+_State = TypeVar("_State", "HandState", "ClimbState", "BodyState", "RigState", "PlanetState")
 
 
 def _freeze(state: object, name: str, size: int) -> None:
@@ -73,6 +73,31 @@ class BodyState:
         _freeze(self, "velocity", 2)
         if self.facing not in (1, -1):
             raise ValueError(f"initial facing is {self.facing!r}, but it must be 1 or -1.")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class RigState:
+    """Where a rig, and so the tracked space of a ray, stands in its scene."""
+
+    position: ArrayLike | None = None
+    rotation: ArrayLike | None = None
+
+    def __post_init__(self) -> None:
+        _freeze(self, "position", 3)
+        _freeze(self, "rotation", 4)
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class PlanetState:
+    """A start on a planet, in the world and in metres. With no `position`, `start_distance` and
+    `start_height` give it. A body that stands takes its velocity from the stick."""
+
+    position: ArrayLike | None = None
+    velocity: ArrayLike = (0.0, 0.0, 0.0)
+
+    def __post_init__(self) -> None:
+        _freeze(self, "position", 3)
+        _freeze(self, "velocity", 3)
 
 
 def as_state(initial: _State | Mapping[str, Any] | None, kind: type[_State]) -> _State | None:

@@ -6,7 +6,7 @@ import xarray as xr
 from locotune import memory
 from locotune.motion import schema
 from locotune.motion.clock import PARAMETERS, Clock
-from locotune.motion.source import Recorded
+from locotune.motion.source import Recorded, aim_poses
 
 
 def resample(
@@ -14,8 +14,9 @@ def resample(
 ) -> xr.Dataset:
     """Return the motion with one sample for each step, just as `sweep` reads it.
 
-    Poses are interpolated, or with a `frame_rate` held from one display frame to the next. A step
-    is tracked if the samples on both sides of it are. Other variables hold their latest value.
+    Poses and aim poses are interpolated, or with a `frame_rate` held from one display frame to the
+    next. A step is tracked if the samples on both sides of it are. Other variables hold their
+    latest value.
     """
     devices = schema.check_layout(motion)
     time = schema.check_time(motion["time"].values)
@@ -38,18 +39,19 @@ def resample(
 
     reads = clock.step_reads(np.arange(clock.steps))
     held = motion.isel(time=np.searchsorted(time, reads + 1e-9, side="right") - 1)
-    poses, tracked = zip(
-        *(Recorded(motion, device).poses(reads) for device in devices), strict=True
-    )
-    stacked = np.stack(poses, axis=1)
-    arrays = {
-        "position": stacked[..., :3],
-        "rotation": stacked[..., 3:],
-        "tracked": np.stack(tracked, axis=1),
-    }
+    arrays = {}
+    for prefix, source in (("", motion), ("aim_", aim_poses(motion))):
+        if source is not None:
+            poses, tracked = zip(*(Recorded(source, d).poses(reads) for d in devices), strict=True)
+            stacked = np.stack(poses, axis=1)
+            columns = stacked[..., :3], stacked[..., 3:], np.stack(tracked, axis=1)
+            for (name, dims), column in zip(schema.DIMS.items(), columns, strict=True):
+                if prefix + name in motion:
+                    if (
+                        prefix and name != "tracked"
+                    ):  # a lost aim keeps its value, as a lost pose does
+                        kept = held[prefix + name].transpose(*dims).values
+                        column = np.where(np.isnan(column), kept, column)
+                    arrays[prefix + name] = (dims, column, motion[prefix + name].attrs)
     held = held.assign_coords(time=clock.step_times())
-    return schema.conform(
-        held.assign(
-            {name: (schema.DIMS[name], a, motion[name].attrs) for name, a in arrays.items()}
-        )
-    )
+    return schema.conform(held.assign(arrays))

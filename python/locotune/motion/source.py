@@ -74,6 +74,30 @@ class Scripted(Source):
         return exact, *self._script._pose(self.device, exact), np.ones(len(exact), np.bool_)
 
 
+def aim_poses(motion: xr.Dataset) -> xr.Dataset | None:
+    """A motion whose poses are this one's aim poses, if it has any."""
+    names = {f"aim_{name}": name for name in schema.DIMS if f"aim_{name}" in motion}
+    if not {"aim_position", "aim_rotation"} <= names.keys():
+        return None
+    for name, plain in names.items():
+        if set(motion[name].dims) != set(schema.DIMS[plain]):
+            raise ValueError(
+                f"the motion's {name} has dimensions {motion[name].dims}, "
+                f"but it needs {schema.DIMS[plain]}."
+            )
+    return motion.assign({plain: motion[name] for name, plain in names.items()})
+
+
+def as_aim(input: object, device: str) -> Source:
+    """A hand's aim pose where the input has one, and else its grip pose."""
+    source = as_source(input, device)
+    if isinstance(input, xr.Dataset) and (aims := aim_poses(input)) is not None:
+        aimed = Recorded(aims, device)
+        if "aim_tracked" not in input or aimed._samples[3].any():
+            return aimed
+    return source
+
+
 def as_source(input: object, device: str) -> Source:
     if isinstance(input, Script):
         return Scripted(input, device)

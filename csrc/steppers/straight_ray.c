@@ -1,0 +1,13 @@
+/* A ray of one chord. */
+#include "steppers/xr/curves.h"
+
+#define PARAMS(X) STRAIGHT_PARAMS(X, ) RAY_PARAMS(X, -15)
+#define IS_CURVED false
+
+typedef straight_params curve_params;
+
+#define ray_arc(p, frame, aim) ((void)(frame), straight_arc(p, aim))
+
+#include "steppers/xr/ray.h"
+
+LT_DEFINE_STEPPER(straight_ray, run, PARAMS, RAY_METRICS, LINE_TRACES, RAY_TABLES);
