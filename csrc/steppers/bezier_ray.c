@@ -2,7 +2,6 @@
 #include "steppers/xr/curves.h"
 
 #define PARAMS(X) BEZIER_PARAMS(X, ) SAMPLE_PARAM(X, ) RAY_PARAMS(X, 0)
-#define IS_CURVED true
 
 typedef struct {
     bezier_params points;

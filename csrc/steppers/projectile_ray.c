@@ -2,7 +2,6 @@
 #include "steppers/xr/curves.h"
 
 #define PARAMS(X) PROJECTILE_PARAMS(X, ) SAMPLE_PARAM(X, ) RAY_PARAMS(X, 30)
-#define IS_CURVED true
 
 typedef struct {
     projectile_params flight;

@@ -23,8 +23,11 @@ static void start(locomotion *l, lt_lanes lanes)
     lanes_read_params(lanes, &l->p, sizeof l->p);
     scene_read(&l->world, &batch->tables[TABLE_scene]);
     set_columns(&l->s, batch->tables[TABLE_start].data, STATE_COLUMNS);
+    vf least = vf_min(vf_min(l->p.flick_threshold, l->p.dead_zone), l->p.rearm_threshold);
+    l->centred = 1;
     for (int lane = 0; lane < LT_LANES; lane++) {
 #define EXACT(name) LANES_EXACT(lanes, params, name, lane)
+        l->centred = fminf(l->centred, (float)vf_get(&least, lane));
         vf_put(&l->frames.lock, lane, steps_within(EXACT(lock_timeout), batch->rate));
         vf_put(&l->frames.activation, lane, steps_within(EXACT(activation_timeout), batch->rate));
         vf_put(&l->frames.repeat, lane, steps_within(EXACT(repeat_time), batch->rate));

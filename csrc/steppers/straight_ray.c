@@ -1,8 +1,9 @@
 /* A ray of one chord. */
+#define ARC_BENT false
+
 #include "steppers/xr/curves.h"
 
 #define PARAMS(X) STRAIGHT_PARAMS(X, ) RAY_PARAMS(X, -15)
-#define IS_CURVED false
 
 typedef straight_params curve_params;
 

@@ -106,6 +106,18 @@ LT_INLINE void truth_control(truth *restrict t, const lead *restrict by, double 
     }
 }
 
+/* The same, where every lane just walks. */
+LT_INLINE void truth_walk(truth *restrict t, double move)
+{
+    for (int n = 0; n < LT_LANES; n++) {
+        double walk = move * t->speed[n], x = t->up[0][n], y = t->up[1][n], z = t->up[2][n];
+        double a = t->right[0][n], b = t->right[1][n], c = t->right[2][n];
+        t->velocity[0][n] = walk * (y * c - z * b);
+        t->velocity[1][n] = walk * (z * a - x * c);
+        t->velocity[2][n] = walk * (x * b - y * a);
+    }
+}
+
 /* Returns the square of the error in this step's move along one axis. */
 LT_INLINE double truth_move_along(truth *restrict t, const lead *restrict by, int i, int n,
                                   double h, double lift, double braking)

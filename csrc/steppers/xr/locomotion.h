@@ -117,6 +117,7 @@ typedef struct {
 typedef struct {
     vf side;
     vmask passed, turned;
+    bool rests;
 } flick;
 
 typedef struct {
@@ -128,6 +129,7 @@ typedef struct {
         vf lock, activation, turn, teleport, repeat, reaction;
     } frames;
     angle tilt, half_turn;
+    float centred; /* a stick within this is at rest for every lane */
 
     rig_state s;
     rig_events events;

@@ -1,6 +1,6 @@
 /* What the three rays share: follow an aim, cast, draw the line and score where it lands.
  *
- * Before this, the stepper defines PARAMS, IS_CURVED, `curve_params` and `ray_arc`; and
+ * Before this, the stepper defines PARAMS, `curve_params` and `ray_arc`; and
  * `ray_frame`, if its curve has a reference frame. */
 #ifndef LT_XR_RAY_H
 #define LT_XR_RAY_H
@@ -8,6 +8,7 @@
 #include "steppers/xr/line.h"
 #include "steppers/xr/targets.h"
 
+#define BLOCK 8            /* frames that are cast together */
 #define SMOOTH_CHORDS 2048 /* stand in for the curve itself, to within its bend / 1.6e7 */
 
 /* clang-format off */
@@ -82,8 +83,14 @@ typedef struct {
 
 typedef struct {
     params p;
-    scene world;
+    placement rig;
+    reference_frame frame;
+    angle tilt, pitch;
+    line drawn;
+    arc curves[BLOCK];
+    arc_hit hits[BLOCK], smooth_hits[BLOCK];
     ray_scores scores;
+    scene world;
 } ray;
 
 LT_INLINE void add_where(ray_scores *s, int sum, vmask mask, vf value)
@@ -99,11 +106,11 @@ LT_INLINE vf history_add(history *h, vec3 point)
     return v3_length2(change);
 }
 
-LT_INLINE void score_landing(ray_scores *s, const arc *curve, vec3 point, const line *drawn)
+LT_INLINE void score_landing(ray_scores *s, const arc *curve, const arc_hit *found, vec3 tip)
 {
     const vf one = vf_set(1.0f);
-    vmask hit = drawn->hit;
-    vec3 way = v3_sub(point, curve->origin);
+    vmask hit = vf_is_on(found->shape);
+    vec3 point = found->point, way = v3_sub(point, curve->origin);
     add_where(s, HITS, hit, one);
     add_where(s, REACH, hit, vf_sqrt(vf_fma(way.x, way.x, vf_mul(way.z, way.z))));
 
@@ -119,18 +126,23 @@ LT_INLINE void score_landing(ray_scores *s, const arc *curve, vec3 point, const 
     vmask pair = vf_gt(s->streak, one), triple = vf_gt(s->streak, vf_set(2.0f));
     add_where(s, TRIPLES, triple, one);
     add_where(s, SHAKE, triple, history_add(&s->landing, point));
-    add_where(s, LINE_SHAKE, triple, history_add(&s->tip, drawn->tip));
-    add_where(s, TRAIL, pair, v3_dot(v3_sub(point, drawn->tip), s->landing.move));
+    add_where(s, LINE_SHAKE, triple, history_add(&s->tip, tip));
+    add_where(s, TRAIL, pair, v3_dot(v3_sub(point, tip), s->landing.move));
     add_where(s, MOVE, pair, v3_length2(s->landing.move));
 }
 
-LT_INLINE void score_sampling(ray *r, arc curve, const arc_hit *hit)
+static void score_sampling(ray *r, int count)
 {
-    curve.chords = vf_set(SMOOTH_CHORDS);
-    arc_hit smooth = arc_cast(&r->world, &curve);
-    vmask both = vm_and(vf_is_on(hit->shape), vf_is_on(smooth.shape));
-    add_where(&r->scores, COMPARED, both, vf_set(1.0f));
-    add_where(&r->scores, MISPLACED, both, v3_length(v3_sub(smooth.point, hit->point)));
+    for (int i = 0; i < count; i++) {
+        r->curves[i].chords = vf_set(SMOOTH_CHORDS);
+    }
+    arcs_cast(&r->world, r->curves, r->smooth_hits, count);
+    for (int i = 0; i < count; i++) {
+        const arc_hit *hit = &r->hits[i], *smooth = &r->smooth_hits[i];
+        vmask both = vm_and(vf_is_on(hit->shape), vf_is_on(smooth->shape));
+        add_where(&r->scores, COMPARED, both, vf_set(1.0f));
+        add_where(&r->scores, MISPLACED, both, v3_length(v3_sub(smooth->point, hit->point)));
+    }
 }
 
 static void flush_scores(ray_scores *s)
@@ -165,7 +177,7 @@ static void write_scores(ray_scores *s, lt_lanes lanes)
             [METRIC_hit_share] = ratio_or(sum[HITS], s->frames, 0),
             [METRIC_pad_share] = ratio_or(sum[ON_PAD], s->attempts, 0),
             [METRIC_sampling_error] =
-                ratio_or(sum[MISPLACED], sum[COMPARED], IS_CURVED ? NAN : still),
+                ratio_or(sum[MISPLACED], sum[COMPARED], ARC_BENT ? NAN : still),
             [METRIC_line_lag] =
                 ratio_or(1000 * sum[TRAIL], lanes.tile->batch->rate * sum[MOVE], still),
             [METRIC_line_jitter] = sqrt(ratio_or(sum[LINE_SHAKE], 4 * sum[TRIPLES], still)),
@@ -182,63 +194,90 @@ LT_INLINE vec3 raised(vec3 v, angle pitch)
                   vf_fma(pitch.sine, v.y, vf_mul(pitch.cosine, v.z))};
 }
 
-static void run_lanes(void *state, lt_lanes lanes)
+static void start(ray *r, lt_lanes lanes)
 {
-    ray *r = state;
-    const params *p = &r->p;
     const lt_batch *batch = lanes.tile->batch;
-    const ray_step *steps = batch->tables[TABLE_steps].data;
-    const float *start = batch->tables[TABLE_start].data;
+    const float *pose = batch->tables[TABLE_start].data;
     lanes_read_params(lanes, &r->p, sizeof r->p);
     scene_read(&r->world, &batch->tables[TABLE_scene]);
     memset(&r->scores, 0, sizeof r->scores);
-
-    const placement rig = {v3_set(start), quat_set(start + 3)};
-    const reference_frame frame = ray_frame(&p->curve, &rig);
-    const bool posed = vm_any(vf_is_on(p->posed));
-    const bool placed = start[0] != 0 || start[1] != 0 || start[2] != 0 || start[6] != 1 ||
-                        start[3] != 0 || start[4] != 0 || start[5] != 0;
-    const vf h = vf_set((float)(1 / batch->rate));
-    angle tilt = {vf_zero(), vf_zero()}, pitch = tilt;
+    memset(&r->drawn, 0, sizeof r->drawn);
+    r->rig = (placement){v3_set(pose), quat_set(pose + 3)};
+    r->frame = ray_frame(&r->p.curve, &r->rig);
     for (int lane = 0; lane < LT_LANES; lane++) {
-        angle_put(&tilt, lane, LANES_EXACT(lanes, params, tilt, lane));
-        angle_put(&pitch, lane, LANES_EXACT(lanes, params, pitch, lane));
+        angle_put(&r->tilt, lane, LANES_EXACT(lanes, params, tilt, lane));
+        angle_put(&r->pitch, lane, LANES_EXACT(lanes, params, pitch, lane));
     }
+}
 
-    line drawn;
-    memset(&drawn, 0, sizeof drawn);
-    for (size_t k = 0; k < batch->tables[TABLE_steps].rows; k++) {
-        if (k % STEPS_PER_CHECK == STEPS_PER_CHECK - 1) {
+/* Up to a block of frames from `first`, all of them tracked. */
+static void take_steps(ray *r, lt_lanes lanes, size_t first, int count)
+{
+    static const float at_origin[7] = {[6] = 1};
+    const params *p = &r->p;
+    const lt_batch *batch = lanes.tile->batch;
+    const ray_step *steps = (const ray_step *)batch->tables[TABLE_steps].data + first;
+    const bool posed = vm_any(vf_is_on(p->posed));
+    const bool placed = memcmp(batch->tables[TABLE_start].data, at_origin, sizeof at_origin) != 0;
+    const vf h = vf_set((float)(1 / batch->rate));
+    for (int i = 0; i < count; i++) {
+        aim a = aim_tilted(aim_set(&steps[i].aim), r->tilt);
+        if (posed) {
+            a.position.y = vf_add(a.position.y, p->height);
+            a = (aim){a.position, raised(a.forward, r->pitch), raised(a.up, r->pitch)};
+        }
+        if (placed) {
+            a = aim_in_world(a, &r->rig);
+        }
+        r->curves[i] = ray_arc(&p->curve, r->frame, a);
+    }
+    arcs_cast(&r->world, r->curves, r->hits, count);
+
+    const bool draws = batch->traces[0] || vm_any(vf_is_on(p->line.smooth_movement));
+    for (int i = 0; i < count; i++) {
+        const arc_hit *hit = &r->hits[i];
+        vmask valid = is_on_target(&batch->tables[TABLE_targets], hit);
+        if (draws) {
+            line_follow(&r->drawn, &p->line, h, &r->curves[i], hit);
+        }
+        score_landing(&r->scores, &r->curves[i], hit, draws ? r->drawn.tip : hit->point);
+        if (steps[i].attempt > 0) {
+            r->scores.attempts++;
+            add_where(&r->scores, ON_PAD, valid, vf_set(1.0f));
+        }
+        if (batch->traces[0]) {
+            trace_line(lanes, first + (size_t)i, &r->drawn, &r->curves[i], hit, valid);
+        }
+    }
+    r->scores.frames += count;
+    if (ARC_BENT && batch->metrics[METRIC_sampling_error]) {
+        score_sampling(r, count);
+    }
+}
+
+static void run_lanes(void *state, lt_lanes lanes)
+{
+    ray *r = state;
+    const lt_table *table = &lanes.tile->batch->tables[TABLE_steps];
+    const ray_step *steps = table->data;
+    start(r, lanes);
+    for (size_t k = 0, next_check = STEPS_PER_CHECK; k < table->rows;) {
+        size_t count = 0;
+        while (count < BLOCK && k + count < table->rows && steps[k + count].tracked > 0) {
+            count++;
+        }
+        if (count > 0) {
+            take_steps(r, lanes, k, (int)count);
+        } else {
+            r->scores.streak = r->drawn.chords = vf_zero();
+        }
+        k += count > 0 ? count : 1;
+        if (k >= next_check) {
+            next_check = k + STEPS_PER_CHECK;
             flush_scores(&r->scores);
             if (!lt_keep_going(lanes.tile)) {
                 return;
             }
-        }
-        if (steps[k].tracked == 0) {
-            r->scores.streak = drawn.chords = vf_zero();
-            continue;
-        }
-        aim a = aim_tilted(aim_set(&steps[k].aim), tilt);
-        if (posed) {
-            a.position.y = vf_add(a.position.y, p->height);
-            a = (aim){a.position, raised(a.forward, pitch), raised(a.up, pitch)};
-        }
-        arc curve = ray_arc(&p->curve, frame, placed ? aim_in_world(a, &rig) : a);
-        arc_hit hit = arc_cast(&r->world, &curve);
-        vmask valid = is_on_target(&batch->tables[TABLE_targets], &hit);
-        line_follow(&drawn, &p->line, h, &curve, &hit);
-
-        r->scores.frames++;
-        score_landing(&r->scores, &curve, hit.point, &drawn);
-        if (steps[k].attempt > 0) {
-            r->scores.attempts++;
-            add_where(&r->scores, ON_PAD, valid, vf_set(1.0f));
-        }
-        if (IS_CURVED && batch->metrics[METRIC_sampling_error]) {
-            score_sampling(r, curve, &hit);
-        }
-        if (batch->traces[0]) {
-            trace_line(lanes, k, &drawn, &curve, &hit, valid);
         }
     }
     write_scores(&r->scores, lanes);

@@ -18,6 +18,11 @@ LT_INLINE vmask read_stick(locomotion *l, int device, float stick)
 {
     const params *p = &l->p;
     flick *f = &l->flicks[device];
+    bool rested = f->rests;
+    f->rests = fabsf(stick) <= l->centred;
+    if (rested && f->rests) {
+        return vm_none();
+    }
     vf push = vf_set(fabsf(stick));
     vmask out = vf_gt(push, vf_min(p->flick_threshold, p->dead_zone));
     vf side = vf_select(out, vf_set(copysignf(1, stick)), vf_zero());
