@@ -69,7 +69,7 @@ class Aim(Keyed, Script, parameters=_AIM):
     ) -> None:
         """
         select : (time, how long it is held) pairs
-            Presses of the trigger and the grip, on both hands.
+            Presses of the select button. In its `motion`, they are of the trigger and the grip.
         left_stick, right_stick : one value, or (time, value) pairs
             From -1, full left, to 1.
         """
@@ -104,14 +104,14 @@ class Aim(Keyed, Script, parameters=_AIM):
         """Sample the script as an ordinary motion, with its sticks and buttons."""
         motion = super().motion(rate)
         time = motion["time"].values
-        sticks, down = np.zeros((len(time), 3, 2)), np.zeros((len(time), 3, 2), np.bool_)
+        sticks, down = np.zeros((len(time), 3, 2)), np.zeros((len(time), 3, len(BUTTONS)), np.bool_)
         for device, side in enumerate(SIDES, start=1):
             pad = self._events(side).read(time)
-            sticks[:, device, 0], down[:, device] = pad[:, 0], pad[:, 1:].any(1, keepdims=True)
+            sticks[:, device, 0], down[:, device, -2:] = pad[:, 0], pad[:, 1:].any(1, keepdims=True)
         return motion.assign(
             thumbstick=(("time", "device", "stick"), sticks),
             buttons=(("time", "device", "button"), down),
-        ).assign_coords(stick=["x", "y"], button=["trigger", "squeeze"])
+        ).assign_coords(stick=["x", "y"], button=list(BUTTONS))
 
 
 def tremor_of(

@@ -84,8 +84,14 @@ class Rig(Pointer, stepper="rig", owners=("ray_", "line_")):
         providers : Provider objects, optional
             Your own ways to move, for single runs.
         """
-        common: dict[str, Any] = {"scene": scene, "targets": targets, "line": line, "side": side}
-        super().__init__(select=select, initial=initial, **common | values)
+        common: dict[str, Any] = {
+            "scene": scene,
+            "targets": targets,
+            "line": line,
+            "side": side,
+            **values,
+        }
+        super().__init__(select=select, initial=initial, **common)
         self._keep("ray", ray, _RAYS, "BezierRay()")
         defaults = inspect.signature(type(ray)).parameters
         for name, value in ray._arguments().items():
@@ -99,8 +105,6 @@ class Rig(Pointer, stepper="rig", owners=("ray_", "line_")):
             self.__dict__[name] = (
                 None if device is None else check_choice(device, SIDES, f"Rig: {name}")
             )
-        if primary_device and primary_device == secondary_device:
-            self.__dict__["secondary_device"] = None
 
         own = tuple(providers) if isinstance(providers, Iterable) else (providers,)
         for provider in own:

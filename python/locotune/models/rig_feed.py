@@ -57,12 +57,13 @@ class RigFeed(SceneFeed):
         if self.hand:
             hand, aimed = read_poses(self.hand.fix(values), reads, needed=False)
         spaces = [(head, hand), (_recentred(head, head[0]), _recentred(hand, head[0]))]
+        secondary = None if rig.secondary_device == rig.primary_device else rig.secondary_device
         columns = [
             *(np.hstack([aim_rows(eyes)[:, :6], aim_rows(aim)]) for eyes, aim in spaces),
             seen,
             seen & aimed,
-            pads.button(rig.side, rig.select),
-            *(seen * pads.stick(side) for side in (rig.primary_device, rig.secondary_device)),
+            pads.select(rig.side, rig.select),
+            *(seen * pads.stick(side) for side in (rig.primary_device, secondary)),
         ]
         return np.column_stack(columns).astype(np.float32), pads
 

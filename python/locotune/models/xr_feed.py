@@ -97,6 +97,17 @@ class Pads:
             pad = self._read(samples, np.zeros(len(down)), down)
         return np.asarray(pad[:, 1:].any(axis=1))
 
+    def select(self, side: str, name: str) -> Flags:
+        """Poses alone make a valid input, but a button that was asked for has to be there."""
+        if isinstance(self._input, Aim):
+            return self.button(side, "trigger")
+        if name != "trigger" and self._button_samples(side, name) is None:
+            raise ValueError(
+                f"select is {name!r}, but the input has no such button for the {side} hand. "
+                "Choose one that it has, or leave select out."
+            )
+        return self.button(side, name)
+
     def _button_samples(self, side: str, name: str) -> xr.DataArray | None:
         buttons = self._recorded("buttons", side, "button")
         if buttons is not None and name in buttons["button"].values.tolist():
@@ -188,7 +199,7 @@ class RayFeed(SceneFeed):
             return np.array([[0, 0, 0, *FORWARD, *UP, 1, 1]], np.float32)
         reads, pads = self._reads(values)
         poses, tracked = read_poses(self.source.fix(values), reads)
-        down = pads.button(self.source.device, self.select)
+        down = pads.select(self.source.device, self.select)
         released = tracked & ~down & np.r_[False, down[:-1]]
         attempts = released if released.any() else tracked
         return np.column_stack([aim_rows(poses), tracked, attempts]).astype(np.float32)

@@ -24,7 +24,7 @@ _VIEWS = {
 _COLOURS = {"head": "0.2", "left": "tab:blue", "right": "tab:red", "cube": "tab:green"}
 
 
-class _View(NamedTuple):
+class View(NamedTuple):
     ax: Axes
     columns: list[int]
 
@@ -104,26 +104,26 @@ def _bodies(run: xr.Dataset, row: int) -> dict[str, Geometry]:
     return bodies
 
 
-def _draw_world(scenery: Scenery, run: xr.Dataset | None, view: str, ax: Axes | None) -> _View:
+def _draw_world(scenery: Scenery, run: xr.Dataset | None, view: str, ax: Axes | None) -> View:
+    if run is None:
+        return draw_world(scenery, None, view, ax)
+    paths = [run[f"{name}_position"].values for name in _COLOURS if f"{name}_position" in run]
+    return draw_world(scenery._fixed("scene_", settings(run)), np.vstack(paths), view, ax)
+
+
+def draw_world(scenery: Scenery, points: Floats | None, view: str, ax: Axes | None) -> View:
+    """Draw the shapes, framed on these points or else on themselves."""
     across, up = _VIEWS[check_choice(view, tuple(_VIEWS), "view")]
-    if run is not None:
-        scenery = scenery._fixed("scene_", settings(run))
     scenery._require_fixed("a picture needs")
 
-    canvas = _View(axes_or_new(ax), ["xyz".index(across), "xyz".index(up)])
+    canvas = View(axes_or_new(ax), ["xyz".index(across), "xyz".index(up)])
     solids = [np.zeros((1, 2))]
     for shape in scenery.shapes().values():
         geometry = shape._geometry()
         canvas.ax.add_artist(patches.Polygon(canvas.outline(geometry), **SOLID))
         solids += [] if geometry.kind == PLANE else [canvas.outline(geometry)]
 
-    if run is not None:
-        solids = [
-            run[f"{n}_position"].values[:, canvas.columns]
-            for n in _COLOURS
-            if f"{n}_position" in run
-        ]
-    limits = frame(np.vstack(solids), 0.6)
+    limits = frame(np.vstack(solids) if points is None else points[:, canvas.columns], 0.6)
     xlim, ylim = (
         pair[::-1] if name == "z" else pair for name, pair in zip((across, up), limits, strict=True)
     )

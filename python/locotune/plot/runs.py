@@ -45,13 +45,14 @@ def animate(ax: Axes, paint: Painter, time: Floats, speed: float) -> Animation:
     )
 
 
-def check_run(run: xr.Dataset, needs: str) -> None:
+def check_run(run: object, needs: str) -> xr.Dataset:
     if not isinstance(run, xr.Dataset) or needs not in run:
         raise TypeError("run must be what simulate returns for a model in this kind of world.")
+    return run
 
 
-def one_run(run: xr.Dataset, needs: str) -> xr.Dataset:
-    check_run(run, needs)
+def one_run(run: xr.Dataset | None, needs: str) -> xr.Dataset:
+    run = check_run(run, needs)
     run = run.squeeze([dim for dim in run["diverged"].dims if run.sizes[dim] == 1])
     if dims := run["diverged"].dims:
         raise ValueError(f"the run has several sets along {dims}. Choose one with .sel or .isel.")
@@ -62,9 +63,9 @@ def settings(run: xr.Dataset) -> Mapping[Any, Any]:
     return run.attrs | {name: coord.item() for name, coord in run.coords.items() if coord.ndim == 0}
 
 
-def frame(points: Floats, margin: float) -> Floats:
+def frame(points: Floats, margin: float, furthest: float = 1e4) -> Floats:
     """The limits of each axis around some points."""
-    points = points[np.abs(points - points[0]).max(axis=1) < 1e4]  # a run may have blown up
+    points = points[np.abs(points - points[0]).max(axis=1) < furthest]  # a run may have blown up
     limits = np.c_[points.min(axis=0) - margin, points.max(axis=0) + margin]
     short = np.maximum(0.4 * np.ptp(limits, axis=1).max() - np.ptp(limits, axis=1), 0)
     return np.asarray(limits + np.outer(short, (-0.5, 0.5)))  # so that a straight run is no sliver

@@ -28,7 +28,7 @@ def trajectory(
     run
         From `simulate`. With several parameter sets, each gets a colour.
     variable
-        Such as "position", "rotation" or "position_error".
+        Such as "position", "rotation" or "position_error". A ray's position is its "landing".
     component
         "x", "y", "z" or "w". By default all for one set, and the one that moves most for several.
     ax
@@ -43,6 +43,8 @@ def trajectory(
     traced = [str(name) for name, array in run.items() if "time" in array.dims]
     if not traced:
         raise ValueError("trajectory needs a result over time. Use simulate, not sweep.")
+    if variable == "position" and variable not in traced and "landing" in traced:
+        variable = "landing"
     if variable not in traced:
         raise ValueError(f"the run has no trace {variable!r}. {suggestion(variable, traced)}")
 
