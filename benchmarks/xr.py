@@ -1,0 +1,123 @@
+"""Time the rays, the rig and the planet beside vectorised NumPy.
+
+python benchmarks/xr.py
+"""
+
+import functools
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+import locotune as lt
+import machine
+import xr_numpy
+
+RATE, SECONDS = 90, 10
+
+
+class Case(NamedTuple):
+    model: lt.Model
+    input: object
+    metrics: tuple[str, ...] | None
+    peer: object  # does the same work for a model, and returns its metrics
+    agreed: str  # a metric on which the two are compared
+
+    @property
+    def steps(self):
+        return SECONDS * RATE + 1
+
+
+def ray_case(kind, pitch, **spans):
+    aim = lt.aims.Aim(pitch=pitch, pitch_sway=4, yaw_sway=8, tremor=0.1, duration=SECONDS)
+    motion = aim.motion(RATE)
+    model = kind(scene=lt.scenes.Pad(width=2), **machine.unrelated(tilt=(-3, 3), **spans))
+    peer = functools.partial(xr_numpy.ray, motion=motion, dtype=np.float32)
+    return Case(model, motion, xr_numpy.RAY_METRICS, peer, "reach")
+
+
+def rig_case():
+    """A flick and a teleport every second, which is busier than any player."""
+    beats = np.arange(SECONDS)
+    stick = [pair for t in beats for pair in ((t, 0.6 + 0.04 * t), (t + 0.1 + 0.06 * t, 0))]
+    aim = lt.aims.Aim(
+        right_stick=stick,
+        select=[(t + 0.5, 0.3) for t in beats],
+        tremor=0.1,
+        kick=1,
+        head_x=0.3,
+        duration=SECONDS,
+    )
+    motion = aim.motion(RATE)
+    spans = {"turn_amount": (15, 90), "dead_zone": (0.4, 0.9), "activation_timeout": (0.1, 0.8)}
+    model = lt.Rig(**machine.unrelated(**spans))
+    return Case(
+        model, motion, None, lambda m: xr_numpy.Rig(m, motion, RATE, np.float32).run(), "turns"
+    )
+
+
+def planet_case():
+    k = np.arange(SECONDS * RATE + 1)
+    move, jump = (k % 300 < 240) * 1.0, k % 450 == 100
+    spans = {"speed": (2, 8), "start_distance": (0, 2e4), "recentre_period": (1, 5)}
+    return Case(
+        lt.Planet(**machine.unrelated(**spans)),
+        lt.controls.from_samples(k / RATE, move, jump),
+        None,
+        lambda model: xr_numpy.planet(model, move, jump, RATE),
+        "max_distance",
+    )
+
+
+def cases():
+    return {
+        "StraightRay": ray_case(lt.StraightRay, -14, max_distance=(10, 30)),
+        "ProjectileRay": ray_case(lt.ProjectileRay, 10, velocity=(6, 10)),
+        "BezierRay": ray_case(lt.BezierRay, -20, control_point_height=(2, 5)),
+        "Rig": rig_case(),
+        "Planet": planet_case(),
+    }
+
+
+def sweep(case):
+    options = {"rate": RATE, "metrics": case.metrics, "threads": 1, "progress": False}
+    return lt.sweep(case.model, case.input, **options)
+
+
+def _timed(run, rounds):
+    """The best processor time, and the result."""
+    best = np.inf
+    for _ in range(rounds):
+        start = time.process_time()
+        result = run()
+        best = min(best, time.process_time() - start)
+    return best, result
+
+
+def own_rate(case):
+    """Steps a second, on one thread."""
+    return machine.SETS * case.steps / _timed(lambda: sweep(case), 5)[0]
+
+
+def numpy_rate(case):
+    """The peer's steps a second, on the share of the sets that suits it best."""
+    truth, rates = sweep(case)[case.agreed].values, []
+    for sets in (1024, machine.SETS):
+        swept = {name: getattr(case.model, name)[:sets] for name in case.model._swept()}
+        seconds, metrics = _timed(functools.partial(case.peer, case.model.replace(**swept)), 2)
+        assert np.isclose(metrics[case.agreed], truth[:sets], rtol=1e-3).mean() > 0.99
+        rates.append(sets * case.steps / seconds)
+    return max(rates)
+
+
+def speed():
+    print("| one thread | M steps/s | NumPy | times NumPy |")
+    print("| --- |" + " ---: |" * 3)
+    for name, case in cases().items():
+        rate, peer = own_rate(case), numpy_rate(case)
+        print(f"| {name} | {rate / 1e6:.1f} | {peer / 1e6:.2f} | {rate / peer:.1f} |", flush=True)
+
+
+if __name__ == "__main__":
+    print(f"{machine.SETS:,} unrelated sets by {SECONDS} s at {RATE} Hz; {machine.describe()}\n")
+    speed()
