@@ -1,4 +1,4 @@
-"""Time the rays, the rig and the planet beside vectorised NumPy.
+"""Time the rays, the rig and the planet beside vectorised NumPy, and compare them with float64.
 
 python benchmarks/xr.py
 """
@@ -103,8 +103,7 @@ def numpy_rate(case):
     """The peer's steps a second, on the share of the sets that suits it best."""
     truth, rates = sweep(case)[case.agreed].values, []
     for sets in (1024, machine.SETS):
-        swept = {name: getattr(case.model, name)[:sets] for name in case.model._swept()}
-        seconds, metrics = _timed(functools.partial(case.peer, case.model.replace(**swept)), 2)
+        seconds, metrics = _timed(functools.partial(case.peer, _first(case.model, sets)), 2)
         assert np.isclose(metrics[case.agreed], truth[:sets], rtol=1e-3).mean() > 0.99
         rates.append(sets * case.steps / seconds)
     return max(rates)
@@ -118,6 +117,32 @@ def speed():
         print(f"| {name} | {rate / 1e6:.1f} | {peer / 1e6:.2f} | {rate / peer:.1f} |", flush=True)
 
 
+def _first(model, sets):
+    return model.replace(**{name: getattr(model, name)[:sets] for name in model._swept()})
+
+
+def differences(sets=256):
+    print(f"\n| distance from float64, in {sets} sets | median | greatest |")
+    print("| --- | ---: | ---: |")
+    for name, case in cases().items():
+        model = _first(case.model, sets)
+        run = lt.simulate(model, case.input, rate=RATE).transpose("axis", "time", "set", ...)
+        if name == "Planet":
+            body, path = xr_numpy.Body(model, RATE), []
+            for move, _, jump in case.input._events().read(run.time.values).tolist():
+                body.step(move, jump)
+                path.append(body.local_position())
+            name, error = "Planet's truth", run.true_local_position.values - np.stack(path, 1)
+        elif name == "Rig":
+            xr_numpy.Rig(model, case.input, RATE).run(record := [])
+            error = run.position.values - np.stack([frame[0] for frame in record], 1)
+        else:
+            error = run.line_tip.values - xr_numpy.ray(model, case.input)["landing"]
+        error = 1000 * np.linalg.norm(error, axis=0)
+        print(f"| {name} | {np.median(error):.2g} mm | {error.max():.2g} mm |")
+
+
 if __name__ == "__main__":
     print(f"{machine.SETS:,} unrelated sets by {SECONDS} s at {RATE} Hz; {machine.describe()}\n")
     speed()
+    differences()

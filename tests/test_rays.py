@@ -255,6 +255,10 @@ def test_a_smooth_line_lags_by_its_time_constant_and_shakes_less(backend):
     steady = lt.sweep(ray, sliding(k / 900), rate=90)
     np.testing.assert_allclose(steady.line_lag, 1000 * np.maximum(1 / tightness - 1 / 90, 0), 0.011)
     shaky = lt.sweep(ray, sliding(0.01 * np.sin(2 * np.pi * k / 9)), rate=90)
+    np.testing.assert_array_equal(shaky.line_lag, steady.line_lag)  # tremor must not hide it
+    run = lt.simulate(ray, sliding(k[:300] / 900), rate=90).isel(time=-1).sel(axis="x")
+    behind = 1000 * (run.landing - run.line_tip) / 0.1
+    np.testing.assert_allclose(steady.line_lag, behind, rtol=0.011)
     share = np.minimum(tightness / 90, 1)
     gain = share / np.abs(1 - (1 - share) * np.exp(-2j * np.pi / 9))
     np.testing.assert_allclose(shaky.line_jitter / shaky.jitter, gain, rtol=0.01)

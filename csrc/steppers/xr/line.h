@@ -44,6 +44,7 @@ typedef struct {
     vec3 tip;
     vf chords; /* that are drawn; 0 while there is no line */
     vmask hit;
+    vf age; /* the mean age, in frames, of the samples that are blended in it */
 } line;
 
 /* Whether a point before the tip is further than `distance` from its place on the ray. */
@@ -65,7 +66,7 @@ static inline void line_follow(line *l, const line_params *p, vf h, const arc *r
                                const arc_hit *hit)
 {
     vf chords = vf_max(vf_neg(vf_floor(vf_neg(hit->place))), vf_set(1.0f));
-    line now = {*ray, hit->point, chords, vf_is_on(hit->shape)};
+    line now = {*ray, hit->point, chords, vf_is_on(hit->shape), vf_zero()};
     vmask follows = vm_and(vf_is_on(p->smooth_movement), vf_equals(chords, l->chords));
     if (vm_any(follows)) {
         arc behind = {v3_sub(ray->origin, l->curve.origin), v3_sub(ray->lead, l->curve.lead),
@@ -84,6 +85,7 @@ static inline void line_follow(line *l, const line_params *p, vf h, const arc *r
             v3_select(follows, v3_fnma(left, behind.origin, ray->origin), ray->origin);
         now.curve.lead = v3_select(follows, v3_fnma(left, behind.lead, ray->lead), ray->lead);
         now.curve.bend = v3_select(follows, v3_fnma(left, behind.bend, ray->bend), ray->bend);
+        now.age = vf_select(follows, vf_fma(left, l->age, left), now.age);
         now.tip = v3_select(follows, v3_fnma(left, tip_behind, now.tip), now.tip);
     }
     *l = now;

@@ -63,7 +63,7 @@ _Static_assert(sizeof(params) == (PARAMS(ONE_MORE)) * sizeof(vf), "params follow
 /* clang-format off */
 enum {
     HITS, REACH, SPREAD_X, SPREAD_Y, SPREAD_Z, SPREAD, ON_PAD, COMPARED, MISPLACED,
-    TRIPLES, SHAKE, LINE_SHAKE, TRAIL, MOVE, SUMS
+    TRIPLES, SHAKE, LINE_SHAKE, AGE, SUMS
 };
 /* clang-format on */
 
@@ -123,12 +123,10 @@ LT_INLINE void score_landing(ray_scores *s, const arc *curve, const arc_hit *fou
     add_where(s, SPREAD, hit, v3_length2(off));
 
     s->streak = vf_select(hit, vf_add(s->streak, one), vf_zero());
-    vmask pair = vf_gt(s->streak, one), triple = vf_gt(s->streak, vf_set(2.0f));
+    vmask triple = vf_gt(s->streak, vf_set(2.0f));
     add_where(s, TRIPLES, triple, one);
     add_where(s, SHAKE, triple, history_add(&s->landing, point));
     add_where(s, LINE_SHAKE, triple, history_add(&s->tip, tip));
-    add_where(s, TRAIL, pair, v3_dot(v3_sub(point, tip), s->landing.move));
-    add_where(s, MOVE, pair, v3_length2(s->landing.move));
 }
 
 static void score_sampling(ray *r, int count)
@@ -178,8 +176,7 @@ static void write_scores(ray_scores *s, lt_lanes lanes)
             [METRIC_pad_share] = ratio_or(sum[ON_PAD], s->attempts, 0),
             [METRIC_sampling_error] =
                 ratio_or(sum[MISPLACED], sum[COMPARED], ARC_BENT ? NAN : still),
-            [METRIC_line_lag] =
-                ratio_or(1000 * sum[TRAIL], lanes.tile->batch->rate * sum[MOVE], still),
+            [METRIC_line_lag] = ratio_or(1000 * sum[AGE], lanes.tile->batch->rate * sum[HITS], NAN),
             [METRIC_line_jitter] = sqrt(ratio_or(sum[LINE_SHAKE], 4 * sum[TRIPLES], still)),
         };
         for (int i = 0; i < LT_COUNT(values); i++) {
@@ -239,6 +236,7 @@ static void take_steps(ray *r, lt_lanes lanes, size_t first, int count)
         vmask valid = is_on_target(&batch->tables[TABLE_targets], hit);
         if (draws) {
             line_follow(&r->drawn, &p->line, h, &r->curves[i], hit);
+            add_where(&r->scores, AGE, r->drawn.hit, r->drawn.age);
         }
         score_landing(&r->scores, &r->curves[i], hit, draws ? r->drawn.tip : hit->point);
         if (steps[i].attempt > 0) {

@@ -90,9 +90,9 @@ class Ray(Pointer):
     points = staticmethod(curve_points)
 
     def _under(self, prefix: str) -> tuple[dict[str, Parameter], dict[str, Value]]:
-        """A rig takes only the curve."""
+        """An owner takes only the curve."""
         parameters, values = super()._under(prefix)
-        for name in STILL_AIM:
+        for name in STILL_AIM if prefix else ():
             del parameters[prefix + name], values[prefix + name]
         return parameters, values
 
