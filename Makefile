@@ -50,6 +50,7 @@ bench: $(VENV)/has-bench
 	$(BIN)/python benchmarks/climbing.py
 	$(BIN)/python benchmarks/platformers.py
 	$(BIN)/python benchmarks/recording.py
+	$(BIN)/python benchmarks/teleport_and_planet.py
 
 format: $(VENV)/has-test
 	$(BIN)/ruff check --select I --fix .

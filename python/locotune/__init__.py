@@ -4,16 +4,21 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from locotune import controls, scenes, shapes, terrain
+from locotune import aims, controls, scenes, shapes, terrain
 from locotune._version import __version__
 from locotune.batch import simulate, sweep
 from locotune.errors import CaptureError, FormatError, TooLargeError
 from locotune.models.climbers import Cube, GorillaClimb, SpringClimb
 from locotune.models.drag import ConstantDrag, ExponentialDrag, InverseDrag, PiecewiseDrag
 from locotune.models.hands import JointHand, PDHand, PIDHand, StablePDHand, VelocityHand
+from locotune.models.line import LineVisual
 from locotune.models.model import Model
+from locotune.models.planet import Planet
 from locotune.models.platformers import Goal, SlopeWalker, WallJumper
-from locotune.models.state import BodyState, ClimbState, HandState
+from locotune.models.providers import Locomotion, Provider, Request
+from locotune.models.rays import BezierRay, ProjectileRay, StraightRay
+from locotune.models.rig import Rig
+from locotune.models.state import BodyState, ClimbState, HandState, PlanetState, RigState
 from locotune.motion import gestures
 from locotune.motion.example import example_motion
 from locotune.motion.readers import load
@@ -25,6 +30,7 @@ from locotune.recorder.finish import TakeSummary, recover
 from locotune.recorder.take import Take, capture
 
 __all__ = [
+    "BezierRay",
     "BodyState",
     "CaptureError",
     "ClimbState",
@@ -37,16 +43,26 @@ __all__ = [
     "HandState",
     "InverseDrag",
     "JointHand",
+    "LineVisual",
+    "Locomotion",
     "Model",
     "PDHand",
     "PIDHand",
     "PiecewiseDrag",
+    "Planet",
+    "PlanetState",
+    "ProjectileRay",
+    "Provider",
     "Reach",
+    "Request",
+    "Rig",
+    "RigState",
     "Sine",
     "SlopeWalker",
     "SpringClimb",
     "StablePDHand",
     "Step",
+    "StraightRay",
     "Swing",
     "Take",
     "TakeSummary",
@@ -54,6 +70,7 @@ __all__ = [
     "VelocityHand",
     "WallJumper",
     "__version__",
+    "aims",
     "capture",
     "controls",
     "example_motion",

@@ -18,6 +18,7 @@ def _classes(module: Any, *without: str) -> dict[str, Any]:
 SCRIPTS: dict[str, Any] = {
     **{script.__name__: script for script in (lt.Step, lt.Sine, lt.Reach, lt.Swing)},
     **_classes(lt.gestures),
+    "Aim": lt.aims.Aim,
     "Null": lt.controls.Null,
     "Reactive": lt.controls.Reactive,
     "Run": lambda **own: lt.controls.Timeline(move=1).replace(**own),
@@ -29,6 +30,10 @@ _OBJECTS: dict[str, dict[str, Any]] = {
         cls.__name__.removesuffix("Drag"): cls
         for cls in (lt.InverseDrag, lt.ConstantDrag, lt.ExponentialDrag, lt.PiecewiseDrag)
     },
+    "ray": {
+        c.__name__.removesuffix("Ray"): c for c in (lt.ProjectileRay, lt.StraightRay, lt.BezierRay)
+    },
+    "line": {"on": lt.LineVisual},
     "cube": {"on": lt.Cube},
     "goal": {"on": lt.Goal},
 }
@@ -53,7 +58,9 @@ def parse(texts: list[str]) -> dict[str, Any]:
             )
         if name in settings:
             raise ValueError(f"{name} is set twice. Keep one.")
-        is_word = name in ("side", *_OBJECTS) or name.endswith("combine")
+        is_word = name in ("side", "select", "targets", *_OBJECTS) or name.endswith(
+            ("combine", "_device")
+        )
         settings[name] = text if is_word else _values(text, setting)
     return settings
 

@@ -1,8 +1,9 @@
 """Pictures of results. Each function takes `ax=`, and none simulates or shows."""
 
 from locotune.plot.drag import drag_curve
+from locotune.plot.rig_events import events
 from locotune.plot.sweeps import curve, heatmap
 from locotune.plot.traces import trajectory
 from locotune.plot.worlds import animation, fan, scene
 
-__all__ = ["animation", "curve", "drag_curve", "fan", "heatmap", "scene", "trajectory"]
+__all__ = ["animation", "curve", "drag_curve", "events", "fan", "heatmap", "scene", "trajectory"]

@@ -1,6 +1,6 @@
 """Time the rays, the rig and the planet beside vectorised NumPy, and compare them with float64.
 
-python benchmarks/xr.py
+python benchmarks/teleport_and_planet.py
 """
 
 import functools
