@@ -146,6 +146,8 @@ def test_extreme_parameters_give_numbers_diverge_or_are_refused(kind, data):
     except ValueError as error:
         refusal = str(error)
     else:
+        never_hits = result.get("hit_share") == 0  # such a ray has only its shares
         for name, metric in result.drop_vars("diverged").items():
-            assert np.isnan(metric) == result.diverged, name
+            is_undefined = never_hits and not name.endswith("_share")
+            assert np.isnan(metric) == (result.diverged or is_undefined), name
     assert refusal.startswith(kind.__name__)

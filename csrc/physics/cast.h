@@ -49,34 +49,59 @@ static inline cast_hit sweep_shape(const collider *moving, vec3 path, const coll
     return cast;
 }
 
+/* A plane needs no rounds, and so no branch. */
+LT_INLINE cast_hit cast_at_plane(const collider *plane, vec3 from, vf radius, vec3 direction,
+                                 vf limit, vmask lanes)
+{
+    separation s = {plane->axis[1], v3_dot(v3_sub(from, plane->centre), plane->axis[1])};
+    vf gap = vf_sub(s.gap, radius), closing = vf_neg(v3_dot(s.normal, direction));
+    vmask there = vf_le(gap, vf_set(CAST_TOLERANCE));
+    vmask hit = vm_and(vm_and(lanes, vf_lt(gap, limit)),
+                       vm_and(vf_gt(gap, vf_zero()), vf_gt(closing, vf_zero())));
+    hit = vm_and(hit, vm_or(there, vf_le(gap, vf_mul(limit, closing))));
+    return (cast_hit){hit, vf_select(there, vf_zero(), vf_div(gap, closing)), s.normal, vf_zero()};
+}
+
+static cast_hit cast_at_solid(const collider *shape, vec3 from, vf radius, vec3 direction, vf limit,
+                              vmask going)
+{
+    separation s = point_separation(shape, from);
+    going =
+        vm_and(going, vm_and(vf_gt(s.gap, radius), vf_lt(v3_dot(s.normal, direction), vf_zero())));
+    cast_hit cast = {vm_none(), vf_zero(), s.normal, vf_zero()};
+    for (int round = 0; round < CAST_ROUNDS; round++) {
+        s.gap = vf_sub(s.gap, radius);
+        going = cast_advance(&cast, going, s, direction, limit);
+        if (!vm_any(going)) {
+            break;
+        }
+        s = point_separation(shape, v3_fma(cast.at, direction, from));
+    }
+    cast.hit = vm_or(cast.hit, going);
+    return cast;
+}
+
 /* Unity's SphereCast, or its Raycast with no radius: the nearest hit within `distance` along a
  * unit or zero `direction`. A shape that the sphere starts inside is not seen. */
-static inline cast_hit sphere_cast(const scene *world, vec3 from, vf radius, vec3 direction,
-                                   vf distance, vmask lanes)
+LT_INLINE cast_hit sphere_cast(const scene *world, vec3 from, vf radius, vec3 direction,
+                               vf distance, vmask lanes)
 {
     cast_hit nearest = {vm_none(), distance, v3_zero(), vf_zero()};
-    for (int i = 0; i < world->count; i++) {
+    for (int i = 0; vm_any(lanes) && i < world->count; i++) {
         const collider *shape = &world->shapes[i];
-        vmask going = vm_and(lanes, is_within(shape, from, vf_add(nearest.at, radius)));
-        if (!vm_any(going)) {
-            continue;
-        }
-        separation s = point_separation(shape, from);
-        going = vm_and(going,
-                       vm_and(vf_gt(s.gap, radius), vf_lt(v3_dot(s.normal, direction), vf_zero())));
-        cast_hit cast = {vm_none(), vf_zero(), s.normal, vf_zero()};
-        for (int round = 0; round < CAST_ROUNDS; round++) {
-            s.gap = vf_sub(s.gap, radius);
-            going = cast_advance(&cast, going, s, direction, nearest.at);
-            if (!vm_any(going)) {
-                break;
+        cast_hit cast;
+        if (shape->kind == PLANE) {
+            cast = cast_at_plane(shape, from, radius, direction, nearest.at, lanes);
+        } else {
+            vmask near = vm_and(lanes, is_within(shape, from, vf_add(nearest.at, radius)));
+            if (!vm_any(near)) {
+                continue;
             }
-            s = point_separation(shape, v3_fma(cast.at, direction, from));
+            cast = cast_at_solid(shape, from, radius, direction, nearest.at, near);
         }
-        vmask hit = vm_or(cast.hit, going);
-        nearest = (cast_hit){vm_or(nearest.hit, hit), vf_select(hit, cast.at, nearest.at),
-                             v3_select(hit, cast.normal, nearest.normal),
-                             vf_select(hit, vf_set(world->slip[i]), nearest.slip)};
+        nearest = (cast_hit){vm_or(nearest.hit, cast.hit), vf_select(cast.hit, cast.at, nearest.at),
+                             v3_select(cast.hit, cast.normal, nearest.normal),
+                             vf_select(cast.hit, vf_set(world->slip[i]), nearest.slip)};
     }
     return nearest;
 }
