@@ -45,6 +45,7 @@ dist: | $(BIN)/python packages
 	cp build/dist/*.tar.gz dist
 
 bench: $(VENV)/has-bench
+	$(BIN)/python benchmarks/table.py
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/footprint.py
 	$(BIN)/python benchmarks/climbing.py

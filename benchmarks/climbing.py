@@ -12,50 +12,41 @@ from scipy.spatial.transform import Rotation
 import locotune as lt
 import machine
 from locotune import gestures, scenes, shapes
-from machine import SETS, on_scalar, unrelated
+from machine import SETS, unrelated
 from physx_climber import Climber, pd_gains, physx
 
 RATE = 90
 STANDING = {"position": (0, 0.35, 0)}
 
 
-def speed():
-    motion = gestures.Stride().motion(RATE)
-    spring = lt.SpringClimb(
-        **unrelated(climb_force=(500, 2000), climb_drag=(200, 600), frequency=(30, 80))
-    )
-    gorilla = lt.GorillaClimb(**unrelated(jump_multiplier=(1, 1.5), max_jump_speed=(3, 7)))
+def stride():
+    return gestures.Stride().motion(RATE)
 
-    def sweep(model, threads=1):
-        return functools.partial(
-            lt.sweep, model, motion, rate=RATE, threads=threads, progress=False
-        )
 
-    runs = {
-        "SpringClimb": sweep(spring),
-        "SpringClimb, all threads": sweep(spring, None),
-        "SpringClimb, scalar": on_scalar(sweep(spring)),
-        "SpringClimb, `hand_rolling=False`": sweep(spring.replace(hand_rolling=False)),
-        "SpringClimb, in the arena": sweep(spring.replace(scene=scenes.Arena())),
-        "GorillaClimb": sweep(gorilla),
-        "GorillaClimb, scalar": on_scalar(sweep(gorilla)),
-    }
-    steps = motion.sizes["time"]
-    rates = {
-        name: SETS * steps / seconds for name, seconds in machine.best_seconds(runs, 5).items()
-    }
+def models():
+    spans = {"climb_force": (500, 2000), "climb_drag": (200, 600), "frequency": (30, 80)}
+    jumps = {"jump_multiplier": (1, 1.5), "max_jump_speed": (3, 7)}
+    return lt.SpringClimb(**unrelated(**spans)), lt.GorillaClimb(**unrelated(**jumps))
+
+
+def physx_rate():
+    """Its steps a second at their best: within the stride, or in a row with everything at rest."""
+    motion = stride()
     engines = [Climber(lt.SpringClimb(initial=STANDING), motion, RATE) for _ in range(5)]
-    rates["PhysX, its step within the stride"] = max(steps / engine.run()[1] for engine in engines)
-    rates["PhysX, steps in a row, at rest"] = max(
-        engine.bare_steps_per_second() for engine in engines
-    )
-    peer = max(rate for name, rate in rates.items() if name.startswith("PhysX"))
+    moving = max(motion.sizes["time"] / engine.run()[1] for engine in engines)
+    return max(moving, *(engine.bare_steps_per_second() for engine in engines))
 
-    print(
-        "| one thread, unless stated | M scene-steps/s | times PhysX at its best |\n| --- | "
-        "---: | ---: |"
-    )
-    for name, rate in rates.items():
+
+def speed():
+    motion, spring, peer = stride(), models()[0], physx_rate()
+    variants = {
+        "`SpringClimb` with `hand_rolling=False`": spring.replace(hand_rolling=False),
+        "`SpringClimb` in the arena, ten shapes": spring.replace(scene=scenes.Arena()),
+    }
+    print("| one thread | M steps/s | times PhysX on a bare floor |\n| --- | ---: | ---: |")
+    for name, model in variants.items():
+        run = functools.partial(lt.sweep, model, motion, rate=RATE, threads=1, progress=False)
+        rate = SETS * motion.sizes["time"] / machine.best_seconds({0: run}, 5)[0]
         print(f"| {name} | {rate / 1e6:.3g} | {rate / peer:.3g} |")
 
 

@@ -21,12 +21,23 @@ import xarray as xr
 
 import locotune as lt
 import machine
+from locotune.models.model import MODELS
 
 
 def status_megabytes(field):
     return (
         int(re.search(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
     )
+
+
+def megabytes_above_result(sweep):
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    before = status_megabytes("VmRSS")
+    tracemalloc.start()  # sees the arrays that reuse memory which was already resident
+    result = sweep()
+    peak = max(status_megabytes("VmHWM") - before, tracemalloc.get_traced_memory()[1] / 1e6)
+    tracemalloc.stop()
+    return peak - sum(variable.nbytes for variable in result.values()) / 1e6
 
 
 def memory_above_result(layout, seconds):
@@ -37,13 +48,19 @@ def memory_above_result(layout, seconds):
     hand = lt.PDHand(
         **{name: xr.DataArray(np.linspace(1, 9, count), dims=dims or name) for name in gains}
     )
-    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
-    before = status_megabytes("VmRSS")
-    tracemalloc.start()  # sees the arrays that reuse memory which was already resident
     metrics = ["position_rms", "angle_rms"]
-    result = lt.sweep(hand, motion, metrics=metrics, progress=False)
-    peak = max(status_megabytes("VmHWM") - before, tracemalloc.get_traced_memory()[1] / 1e6)
-    return peak - sum(variable.nbytes for variable in result.values()) / 1e6
+    return megabytes_above_result(lambda: lt.sweep(hand, motion, metrics=metrics, progress=False))
+
+
+def growth_over_calls(calls=100_000):
+    """Megabytes gained over that many small sweeps and runs, of every model in turn."""
+    models = [kind() for kind in MODELS.values()]
+    for number in range(-2000, calls):
+        if number == 0:
+            before = status_megabytes("VmRSS")
+        verb = lt.simulate if number % 11 == 0 else lt.sweep
+        verb(models[number % len(models)], rate=10)
+    return status_megabytes("VmRSS") - before
 
 
 def call_overhead():
@@ -89,6 +106,7 @@ def main():
     print(f"| a call with one set, one step and all metrics | {1000 * call_overhead():.2f} ms |")
     print(f"| `import locotune`, after xarray | {1000 * import_time():.0f} ms |")
     print(f"| Ctrl-C to `KeyboardInterrupt`, worst of 12 | {1000 * interrupt_delay():.0f} ms |")
+    print(f"| memory gained over 100,000 calls | {growth_over_calls():.1f} MB |")
 
 
 if __name__ == "__main__":

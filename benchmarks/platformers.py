@@ -34,10 +34,13 @@ def jumper_case():
     return model, spans, pad, lambda: box2d.Jumper(model, RATE, boxes)
 
 
+def controls(pad):
+    return lt.controls.from_samples(np.arange(STEPS) / RATE, *pad)
+
+
 def sweep(model, spans, pad):
-    controls = lt.controls.from_samples(np.arange(STEPS) / RATE, *pad)
     model = model.replace(**machine.unrelated(**spans))
-    return functools.partial(lt.sweep, model, controls, rate=RATE, threads=1, progress=False)
+    return functools.partial(lt.sweep, model, controls(pad), rate=RATE, threads=1, progress=False)
 
 
 def engine_rate(make_player, pad):
@@ -51,10 +54,8 @@ def speed():
     print("| --- |" + " ---: |" * 4)
     rest = np.zeros((2, STEPS))
     cases = {
-        "SlopeWalker, over hills of 10 segments": walker_case(),
-        "SlopeWalker, the same among 10,000": walker_case(10_000),
+        "SlopeWalker, its hills among 10,000 segments": walker_case(10_000),
         "SlopeWalker, at rest": (*walker_case()[:2], rest, walker_case()[3]),
-        "WallJumper, up a chimney": jumper_case(),
         "WallJumper, at rest": (*jumper_case()[:2], rest, jumper_case()[3]),
     }
     for name, (model, spans, pad, make_player) in cases.items():

@@ -1,13 +1,14 @@
 """Time `lt.sweep` of the PD hand beside its peers, in one run.
 
-    python benchmarks/speed.py [--peers FOLDER]
+    python benchmarks/speed.py
 
-FOLDER holds hand_peers.py, with the NumPy and tuned Numba sweeps and the synthetic case.
+The NumPy and tuned Numba sweeps and the synthetic case are in hand_peers.py, in ../shared/peers or
+the folder that LOCOTUNE_PEERS names.
 """
 
-import argparse
 import functools
 import importlib
+import os
 import sys
 from pathlib import Path
 
@@ -74,21 +75,6 @@ def race(peers, position, rotation, gains):
     return rates["locotune"]
 
 
-def other_trackers(motion):
-    print("\n| tracker | M hand-steps/s |\n| --- | ---: |")
-    spread = xr.DataArray(np.linspace(0.5, 1, SETS), dims="set")
-    for tracker in (lt.PIDHand, lt.StablePDHand, lt.VelocityHand, lt.JointHand):
-        first = next(iter(tracker.parameters.values()))
-        hand = tracker(
-            **dict.fromkeys([first.name, f"rotation_{first.name}"], first.default * spread)
-        )
-        run = functools.partial(lt.sweep, hand, motion, metrics=METRICS, progress=False)
-        print(
-            f"| {tracker.__name__} | "
-            f"{SETS * STEPS / machine.best_seconds({0: run}, 3)[0] / 1e6:.0f} |"
-        )
-
-
 def separable_grid(motion):
     axes = dict(zip(GAINS, [np.geomspace(10, 200, 32), np.linspace(0.5, 2, 32)] * 2, strict=True))
     small, large = lt.PDHand(**{name: axes[name] for name in GAINS[:2]}), lt.PDHand(**axes)
@@ -104,18 +90,17 @@ def separable_grid(motion):
         print(f"| {label} |", *(f"{value:.1f} ms |" for value in (*ms, 10 * ms[0] + ms[2])))
 
 
-def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("--peers", type=Path, default=machine.HERE.parents[1] / "shared/peers")
-    folder = parser.parse_args().peers
+def load_peers():
+    folder = Path(os.environ.get("LOCOTUNE_PEERS", machine.HERE.parents[1] / "shared/peers"))
     if not (folder / "hand_peers.py").is_file():
-        parser.error(f"there is no hand_peers.py in {folder}")
+        sys.exit(f"There is no hand_peers.py in {folder}. Name its folder in LOCOTUNE_PEERS.")
     sys.path.append(str(folder))
     sys.dont_write_bytecode = True
-    peers = importlib.import_module("hand_peers")
+    return importlib.import_module("hand_peers")
 
+
+def main():
+    peers = load_peers()
     print(f"{SETS:,} unrelated sets by {STEPS:,} steps on {machine.describe()}\n")
     position, rotation, gains = peers.random_case(STEPS, SETS, RATE)
     rate, peak = race(peers, position, rotation, gains), machine.fma_peak()
@@ -125,7 +110,6 @@ def main():
         f"{rate * (2 * FUSED + MULTIPLIES + ADDS) / (2 * peak):.0%} of it."
     )
     motion = lt.make_motion(np.arange(STEPS) / RATE, right=(position, rotation))
-    other_trackers(motion)
     separable_grid(motion)
 
 

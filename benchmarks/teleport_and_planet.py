@@ -1,4 +1,4 @@
-"""Time the rays, the rig and the planet beside vectorised NumPy, and compare them with float64.
+"""Compare the rays, the rig and the planet with float64. table.py times the same cases.
 
 python benchmarks/teleport_and_planet.py
 """
@@ -94,11 +94,6 @@ def _timed(run, rounds):
     return best, result
 
 
-def own_rate(case):
-    """Steps a second, on one thread."""
-    return machine.SETS * case.steps / _timed(lambda: sweep(case), 5)[0]
-
-
 def numpy_rate(case):
     """The peer's steps a second, on the share of the sets that suits it best."""
     truth, rates = sweep(case)[case.agreed].values, []
@@ -107,14 +102,6 @@ def numpy_rate(case):
         assert np.isclose(metrics[case.agreed], truth[:sets], rtol=1e-3).mean() > 0.99
         rates.append(sets * case.steps / seconds)
     return max(rates)
-
-
-def speed():
-    print("| one thread | M steps/s | NumPy | times NumPy |")
-    print("| --- |" + " ---: |" * 3)
-    for name, case in cases().items():
-        rate, peer = own_rate(case), numpy_rate(case)
-        print(f"| {name} | {rate / 1e6:.1f} | {peer / 1e6:.2f} | {rate / peer:.1f} |", flush=True)
 
 
 def _first(model, sets):
@@ -143,6 +130,5 @@ def differences(sets=256):
 
 
 if __name__ == "__main__":
-    print(f"{machine.SETS:,} unrelated sets by {SECONDS} s at {RATE} Hz; {machine.describe()}\n")
-    speed()
+    print(f"{SECONDS} s at {RATE} Hz; {machine.describe()}")
     differences()
