@@ -76,19 +76,21 @@ def cases():
 
 
 def row(case):
-    def sweep(copies=1, threads=1):
-        swept = {name: getattr(case.model, name) for name in case.model._swept()}
-        model = case.model.replace(**{n: xr.concat([v] * copies, "set") for n, v in swept.items()})
+    def with_sets(count):
+        picks = np.arange(count) % machine.SETS
+        return case.model.replace(**{n: getattr(case.model, n)[picks] for n in case.model._swept()})
+
+    def sweep(size=1, threads=1):
+        model = with_sets(round(size * machine.SETS))
         options = {"rate": case.rate, "metrics": case.metrics, "threads": threads}
         return functools.partial(lt.sweep, model, case.input, progress=False, **options)
 
-    one_set = case.model.replace(**{n: getattr(case.model, n)[0] for n in case.model._swept()})
-    steps = lt.simulate(one_set, case.input, rate=case.rate).sizes["time"]
+    steps = lt.simulate(with_sets(1), case.input, rate=case.rate).sizes["time"]
     peer = case.peer_rate()
     seconds = machine.best_seconds({"one": sweep()})
     peer = max(peer, case.peer_rate())  # before and after, in case the machine's speed wanders
     seconds |= machine.best_seconds(
-        {"scalar": machine.on_scalar(sweep()), "ten": sweep(10), "threads": sweep(10, None)}, 3
+        {"scalar": machine.on_scalar(sweep(1 / 8)), "ten": sweep(10), "threads": sweep(10, None)}, 3
     )
     rate = machine.SETS * steps / seconds["one"]
     cells = [
@@ -96,7 +98,7 @@ def row(case):
         f"{rate / 1e6:.3g}",
         case.peer,
         f"{rate / peer:.3g}",
-        f"{seconds['scalar'] / seconds['one']:.1f}x",
+        f"{8 * seconds['scalar'] / seconds['one']:.1f}x",
         f"{seconds['ten'] / seconds['threads']:.2f}x",
         f"{footprint.megabytes_above_result(sweep(10, None)):.0f} MB",
         f"{seconds['ten'] / seconds['one']:.1f}x",
