@@ -13,11 +13,12 @@ from locotune._version import __version__
 from locotune.errors import suggestion
 from locotune.grid import Grid, coordinates
 from locotune.lazy import Chunks, run_lazily
-from locotune.models.model import Feed, Model
+from locotune.models.model import Feed, Model, require_model
 from locotune.motion import clock
 from locotune.motion.schema import COMPONENTS
 from locotune.parameters import Floats
-from locotune.runner import Job
+from locotune.progress import check_progress
+from locotune.runner import Job, Reused
 
 RESULT_VERSION = 1
 
@@ -104,20 +105,14 @@ def _run(
     chunks: Chunks | None,
     progress: bool | None,
 ) -> xr.Dataset:
-    if not isinstance(model, Model):
-        found = (
-            f"the class; call it: {model.__name__}()"
-            if isinstance(model, type)
-            else type(model).__name__
-        )
-        raise TypeError(f"{verb} takes a model first, such as PDHand(), not {found}.")
-    if progress not in (None, True, False):
-        raise TypeError(f"progress must be True, False or None, not {progress!r}.")
+    require_model(model, verb)
+    check_progress(progress)
     engine.thread_count(threads)
     tracing = verb == "simulate"
     names = () if tracing and metrics is None else _metric_names(model, metrics)
 
-    feed = model._feed(input)
+    reused = input if isinstance(input, Reused) else None
+    feed = model._feed(reused.input if reused else input)
     if timing["frame_rate"] is None:
         del timing["frame_rate"]
     shared = feed.values | {
@@ -134,7 +129,8 @@ def _run(
     grouped = tuple(name for name in shared if name not in in_kernel)
     times = _all_times(feed, grid, grouped) if tracing else None
     # Dask runs chunks side by side, so each takes one thread unless told otherwise.
-    job = Job(model, feed, grouped, names, times, threads or (None if chunks is None else 1))
+    threads = threads or (None if chunks is None else 1)
+    job = Job(model, feed, grouped, names, times, threads, engine.backend(), reused)
     _refuse_clashes(job, [*grid.dims, *coords])
     arrays = job.run(grid, progress) if chunks is None else run_lazily(job, grid, chunks)
 

@@ -9,6 +9,7 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from locotune.parameters import Floats, Parameter, Value
+from locotune.ranges import Range
 
 Indices = NDArray[np.intp]
 Shape = tuple[int, ...]
@@ -29,6 +30,12 @@ class Grid:
         fixed: dict[str, float] = {}
         labelled: dict[str, tuple[tuple[str, ...], Floats]] = {}
         for name, value in values.items():
+            if isinstance(value, Range):
+                raise ValueError(
+                    f"{name} is {value}, which is for tune, pareto, sample, sensitivity and fit. "
+                    f"Give a number or an array here, such as np.linspace({value.low:g}, "
+                    f"{value.high:g}, 32)."
+                )
             if isinstance(value, xr.DataArray):
                 labelled[name] = (_dims_of(name, value), value.values)
             elif isinstance(value, np.ndarray):

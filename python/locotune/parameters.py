@@ -3,18 +3,20 @@
 import inspect
 import math
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self
 
 import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 
+from locotune import display
 from locotune.errors import suggestion
+from locotune.ranges import Range
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
-Value = float | Floats | xr.DataArray
+Value = float | Floats | xr.DataArray | Range
 
 
 class Parameter(NamedTuple):
@@ -44,8 +46,12 @@ class Parameter(NamedTuple):
         return bool(number) if self.kind == "switch" else int(number)
 
     def check(self, value: object, owner: str) -> Value:
-        """Return a scalar, or a read-only float64 copy of an array."""
+        """Return a scalar, a range, or a read-only float64 copy of an array."""
         label = f"{owner}: {self.name}"
+        if isinstance(value, Range):
+            for end in ("low", "high"):
+                self._check_range(np.array(getattr(value, end)), f"{label}'s {end} end")
+            return value
         numbers = as_floats(value, label).copy()
         labelled = isinstance(value, xr.DataArray)
         if numbers.ndim > 1 and not labelled:
@@ -63,8 +69,9 @@ class Parameter(NamedTuple):
 
     def check_scalar(self, value: object, owner: str) -> float:
         checked = self.check(value, owner)
-        if isinstance(checked, np.ndarray | xr.DataArray):
-            raise TypeError(f"{owner}: {self.name} must be one number, not an array.")
+        if isinstance(checked, np.ndarray | xr.DataArray | Range):
+            found = "a range" if isinstance(checked, Range) else "an array"
+            raise TypeError(f"{owner}: {self.name} must be one number, not {found}.")
         return checked
 
     def _check_range(self, numbers: Floats, label: str) -> None:
@@ -82,6 +89,10 @@ class Parameter(NamedTuple):
 
 def as_floats(value: object, label: str) -> Floats:
     """Any real scalar or array as native float64, with NaN where it is masked."""
+    if isinstance(value, Range):
+        raise TypeError(f"{label} must be a number or an array of numbers, not {value}.")
+    if isinstance(value, list | tuple) and value and isinstance(value[0], Range):
+        raise TypeError(f"{label} takes one Range, not a list of them.")
     try:
         array = np.asarray(value)
     except ValueError:
@@ -96,14 +107,16 @@ def as_floats(value: object, label: str) -> Floats:
 
 
 def is_swept(value: Value) -> bool:
-    return isinstance(value, np.ndarray | xr.DataArray)
+    return isinstance(value, np.ndarray | xr.DataArray | Range)
 
 
 def _labelled(value: Value, name: str) -> xr.DataArray:
-    return value if isinstance(value, xr.DataArray) else xr.DataArray(value, dims=name)
+    return value if isinstance(value, xr.DataArray) else xr.DataArray(np.array(value), dims=name)
 
 
 def _same(a: Value, b: Value) -> bool:
+    if isinstance(a, Range) or isinstance(b, Range):
+        return type(a) is type(b) and bool(a == b)
     if isinstance(a, xr.DataArray) or isinstance(b, xr.DataArray):
         return isinstance(a, xr.DataArray) and isinstance(b, xr.DataArray) and a.equals(b)
     return np.array_equal(a, b)
@@ -260,3 +273,20 @@ class Parameterized:
         shown = [f"{name}={_show(value)}" for name, value in self._given.items()]
         shown += [f"{k}={v!r}" for k, v in self._options().items() if v != defaults.get(k)]
         return f"{type(self).__name__}({', '.join(shown)})"
+
+    def _repr_html_(self) -> str:
+        def table(names: Iterable[str]) -> str:
+            rows = [("parameter", "value", "unit", "meaning")]
+            for name in names:
+                value, p = getattr(self, name), self.parameters[name]
+                shown = _show(value) if is_swept(value) else display.amount(value)
+                rows.append((name, shown, "" if p.unit == "1" else p.unit, p.doc))
+            return display.as_html([rows] if rows[1:] else [])
+
+        options = (f"{k}={v!r}" for k, v in self._options().items() if v is not None)
+        title = display.as_html([", ".join([type(self).__name__, *options])])
+        rest = [name for name in self.values if name not in self._given]
+        if not (self._given and rest):
+            return title + table(self.values)
+        folded = f"<details><summary>{len(rest)} at their defaults</summary>{table(rest)}</details>"
+        return title + table(self._given) + folded

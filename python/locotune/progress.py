@@ -6,10 +6,16 @@ from typing import Any, Self
 QUIET_SECONDS = 1.0
 
 
+def check_progress(progress: object) -> None:
+    if progress not in (None, True, False):
+        raise TypeError(f"progress must be True, False or None, not {progress!r}.")
+
+
 class Progress:
     """`show` is True for a bar at once, False for none, and None for one after a second."""
 
     def __init__(self, label: str, total: int, show: bool | None) -> None:
+        check_progress(show)
         self._label, self._total, self._finished = label, total, 0
         self._due = time.monotonic() + {True: 0, None: QUIET_SECONDS, False: float("inf")}[show]
         self._bar: Any = None
@@ -44,4 +50,6 @@ class Progress:
 
     def __exit__(self, *exception: object) -> None:
         if self._bar is not None:
+            if exception[0] is None:
+                self._bar.total = self._bar.n  # a search may finish early
             self._bar.close()

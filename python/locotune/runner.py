@@ -17,6 +17,26 @@ from locotune.progress import Progress
 Arrays = dict[str, NDArray[Any]]
 
 _SLAB_BYTES = 16 << 20  # of parameters and results on their way to and from the engine
+_REUSED_BYTES = 256 << 20
+
+
+class Reused:
+    """An input that keeps its tables from one sweep to the next. It is for a search, in which
+    nothing changes but the values of the stepper's own parameters."""
+
+    def __init__(self, input: Any) -> None:
+        self.input = input
+        self._kept: dict[Any, Tables] = {}
+        self._room = _REUSED_BYTES
+
+    def tables(self, feed: Feed, values: Mapping[str, float], tracing: bool) -> Tables:
+        key = (tracing, *sorted(values.items()))
+        if key in self._kept:
+            return self._kept[key]
+        tables = feed.tables(values, tracing)
+        if (size := sum(table.nbytes for table in tables.values())) <= self._room:
+            self._kept[key], self._room = tables, self._room - size
+        return tables
 
 
 @dataclass
@@ -40,6 +60,8 @@ class Job:
     metrics: tuple[str, ...]
     times: Floats | None  # the rows of the traces; None for a sweep
     threads: int | None
+    backend: str  # the caller's, so that a cluster gives the same bits wherever it can
+    reused: Reused | None
 
     def outputs(self) -> dict[str, tuple[Shape, type]]:
         """The shape and type that each variable of the result has for one set."""
@@ -68,7 +90,7 @@ class Job:
         total = sum(math.prod(each.shape) for each in passes)
         with Progress(type(self.model).__name__, total, show_progress) as progress:
             for values, places in grid.groups(self.shared):
-                tables = self.feed.tables(values, tracing=self.times is not None)
+                tables = self._tables(values)
                 rows = self.rows_of(values)
                 for each in passes:
                     for sets in select(each.shape, group_shape, places, self._slab(grid)):
@@ -78,6 +100,12 @@ class Job:
                         progress.advance(count)
                 del tables  # or two long inputs would be alive at once
         return self._gather(grid, passes)
+
+    def _tables(self, values: Mapping[str, float]) -> Tables:
+        tracing = self.times is not None
+        if self.reused:
+            return self.reused.tables(self.feed, values, tracing)
+        return self.feed.tables(values, tracing)
 
     def rows_of(self, values: Mapping[str, float]) -> Indices | None:
         """Which rows of the traces one input fills; None for all."""
@@ -152,7 +180,7 @@ class Job:
         traces = {name: array[cells] for name, array in each.traces.items()}
         refusal = _core.run(
             stepper.name,
-            engine.backend(),
+            self.backend if self.backend in engine.backends() else engine.backend(),
             values["rate"],
             each.parts,
             params,

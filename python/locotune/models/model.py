@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
+import numpy as np
+import xarray as xr
 from numpy.typing import NDArray
 
 from locotune.engine import Metric, Stepper, Trace
@@ -63,6 +65,36 @@ class Model(Parameterized, ABC):
     def _feed(self, input: Any) -> Feed:
         """Check the input; None stands for the model's own example."""
 
+    def at(self, point: xr.Dataset | xr.DataArray | Mapping[str, Any]) -> Self:
+        """The model at one set of a result, such as ``model.at(front.isel(set=3))``.
+
+        Each parameter that is swept or a range takes its value there, those of a scene or a drag
+        curve included.
+        """
+        known: Mapping[Any, Any] = point.coords if isinstance(point, xr.DataArray) else point
+        values = {}
+        for prefix, part in self._parts().items():
+            for name in (prefix + own for own in part._swept()):
+                if name not in known or np.size(known[name]) != 1:
+                    raise ValueError(
+                        f"the point needs one value of {name}. Choose one set with .isel or .sel."
+                    )
+                values[name] = np.asarray(known[name]).item()
+        return self._with(values)
+
+    def _parts(self) -> dict[str, Parameterized]:
+        """The model and the objects that it was given, by the prefix of their parameters."""
+        given = self._options().items()
+        return {"": self} | {f"{k}_": v for k, v in given if isinstance(v, Parameterized)}
+
+    def _with(self, values: Mapping[str, Any]) -> Self:
+        """A copy with those of these values that are its own, named as in a result."""
+        changes: dict[str, Any] = {}
+        for prefix, part in self._parts().items():
+            own = {name: values[prefix + name] for name in part.values if prefix + name in values}
+            changes |= {prefix[:-1]: part.replace(**own)} if prefix and own else own
+        return self.replace(**changes)
+
     def _keep(self, name: str, value: object, kind: Any, example: str) -> None:
         if not isinstance(value, kind):
             raise TypeError(
@@ -86,3 +118,13 @@ class Model(Parameterized, ABC):
     def _parts_for(self, metric: str) -> int:
         """The parts of the stepper that must run together for a metric."""
         return self.metrics[metric].parts
+
+
+def require_model(model: object, verb: str) -> None:
+    if not isinstance(model, Model):
+        found = (
+            f"the class; call it: {model.__name__}()"
+            if isinstance(model, type)
+            else type(model).__name__
+        )
+        raise TypeError(f"{verb} takes a model first, such as PDHand(), not {found}.")

@@ -1,0 +1,57 @@
+"""A span of values for a parameter, for the verbs that search."""
+
+import math
+import numbers
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+@dataclass(frozen=True, repr=False)
+class Range:
+    """Any value from `low` to `high`, for `tune`, `pareto`, `sample`, `sensitivity` and `fit`.
+
+    It goes wherever a number can be swept: in a model, a scene, a drag curve or a scripted input.
+    With `log`, each doubling gets the same share of the search, which suits a gain.
+    """
+
+    low: float
+    high: float
+    _: KW_ONLY
+    log: bool = False
+
+    def __post_init__(self) -> None:
+        for name in ("low", "high"):
+            if not isinstance(end := getattr(self, name), numbers.Real):
+                raise TypeError(f"Range: {name} must be a number, not {end!r:.60}.")
+            object.__setattr__(self, name, float(end))
+        if not isinstance(self.log, bool | np.bool_):
+            raise TypeError(f"Range: log must be True or False, not {self.log!r:.60}.")
+        if not math.isfinite(self.high - self.low):
+            raise ValueError(f"{self} cannot be searched. Give it two finite ends.")
+        if self.low >= self.high:
+            raise ValueError(f"{self} is empty. Put the lower end first, or give a plain number.")
+        if self.log and self.low <= 0:
+            raise ValueError(f"{self} needs a positive lower end. Raise it, or leave out log.")
+
+    def at(self, share: ArrayLike) -> NDArray[np.float64]:
+        """The value at each share of the way, from 0 to 1. The ends are exact."""
+        s = np.clip(np.asarray(share, np.float64), 0, 1)
+        low, high = self.low, self.high
+        values = low ** (1 - s) * high**s if self.log else low * (1 - s) + high * s
+        return np.asarray(np.clip(values, low, high))
+
+    def share(self, value: ArrayLike) -> NDArray[np.float64]:
+        """The inverse of `at`."""
+        scale: Any = np.log if self.log else np.asarray
+        low, high = scale(self.low), scale(self.high)
+        return np.asarray((scale(np.clip(value, self.low, self.high)) - low) / (high - low))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[np.float64]:
+        # So a check that is written for swept values holds for both ends of a range.
+        return np.array([self.low, self.high], dtype)
+
+    def __repr__(self) -> str:
+        return f"Range({self.low:.10g}, {self.high:.10g}{', log=True' if self.log else ''})"

@@ -1,0 +1,161 @@
+"""What `fit` reads from a log: its rate, its input and the state at each step."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from locotune import controls, memory
+from locotune.errors import suggestion
+from locotune.models.model import Model
+from locotune.models.state import HandState
+from locotune.motion import schema
+from locotune.parameters import Floats
+from locotune.tuning.matching import poses_of, rows_of
+
+
+def check_log(log: object) -> xr.Dataset:
+    if not isinstance(log, xr.Dataset):
+        raise TypeError(
+            "a log is an xarray.Dataset laid out as simulate's result for one set, "
+            f"not {type(log).__name__}."
+        )
+    if "time" not in log.dims or "time" not in log.coords:
+        raise ValueError("the log has no time coordinate. Lay it out as simulate's result.")
+    if "device" in log.dims:
+        raise ValueError(
+            "that is a motion, not a log. Pass the log first, and the motion after it."
+        )
+    traced = {dim for array in log.values() if "time" in array.dims for dim in array.dims}
+    others = sorted(map(str, traced - {"time", *schema.COMPONENTS}))
+    if several := [dim for dim in others if log.sizes[dim] > 1]:
+        raise ValueError(f"the log has several runs along {several}. Choose one with .isel.")
+    for dim, labels in schema.COMPONENTS.items():
+        if dim in log.coords and sorted(log[dim].values) == sorted(labels[: log.sizes[dim]]):
+            log = log.sel({dim: labels[: log.sizes[dim]]})
+    schema.check_time(log["time"].values)
+    return log.squeeze(others).compute()
+
+
+def setting(log: xr.Dataset, name: str) -> float | None:
+    value = log.coords[name].values if name in log.coords else log.attrs.get(name)
+    return None if value is None or np.ndim(value) else float(value)
+
+
+def rate_of(log: xr.Dataset) -> float:
+    """The rate that the log states, or else that of its rows."""
+    if stated := setting(log, "rate"):
+        return stated
+    time = schema.check_time(log["time"].values)
+    gaps = np.diff(time)
+    rate = np.round(gaps / np.median(gaps)).sum() / time[-1]
+    # Times are rounded in a file, and most rates are whole.
+    return float(round(rate) if abs(rate - round(rate)) * time[-1] < 0.1 else rate)
+
+
+def steps_of(log: xr.Dataset, rate: float, from_first_row: bool) -> Any:
+    """The step of each row. Rows may be missing."""
+    time = schema.check_time(log["time"].values)
+    if not from_first_row and log["time"].dtype.kind in "iuf":
+        time = log["time"].values
+    steps = np.round(time * rate).astype(np.intp)
+    wrong = (np.abs(time * rate - steps) > 0.3) | (np.diff(steps, prepend=-1) <= 0)
+    if wrong.any():
+        row = int(np.argmax(wrong))
+        raise ValueError(
+            f"row {row} of the log, at {time[row]:g} s, is not on a step at {rate:g} Hz. "
+            "Log once in each fixed step, with time in seconds, and check rate=."
+        )
+    memory.require(400 * steps[-1], f"a log of {steps[-1]:,} steps", "Check its time's unit.")
+    return steps
+
+
+def input_of(log: xr.Dataset, model: Model, time: Floats) -> Any:
+    """The input that the log holds, in the form that `simulate` returns it."""
+    tracked = log["tracked"].values if "tracked" in log else True
+
+    def pose(position: str, rotation: str) -> tuple[Any, ...]:
+        return rows_of(log, position), rows_of(log, rotation) if rotation in log else None, tracked
+
+    devices: dict[str, Any] = {}
+    if "target_position" in log:
+        devices[vars(model).get("side", "right")] = pose("target_position", "target_rotation")
+    elif "left_target" in log and "right_target" in log:
+        devices = {s: pose(f"{s}_target", f"{s}_target_rotation") for s in ("left", "right")}
+        if "head_position" in log and "position" in log:
+            devices["head"] = (rows_of(log, "head_position") - rows_of(log, "position"), None)
+    elif "move" in log and "jump" in log:
+        return controls.from_samples(time, log["move"].values, log["jump"].values, source="a log")
+    else:
+        raise ValueError(
+            "the log holds no input: no target_position, no left_target and right_target, and no "
+            "move and jump. Pass the input after the log."
+        )
+    return schema.make_motion(time, attrs={"source": "a log"}, **devices)
+
+
+def variables_of(
+    log: xr.Dataset, model: Model, named: str | Iterable[str] | None, own_input: bool
+) -> list[str]:
+    """The traces to match."""
+    widths = {trace.name: trace.width for trace in model._stepper.traces}
+    if named is None:
+        names = [name for name in poses_of(model) if name in log]
+        if own_input:  # a rotation says nothing without the one that it followed
+            aims = {n: ("target_rotation", n.replace("rotation", "target_rotation")) for n in names}
+            names = [n for n in names if widths[n] != 4 or any(aim in log for aim in aims[n])]
+    else:
+        names = [named] if isinstance(named, str) else list(named)
+    if not names:
+        raise ValueError(
+            f"the log has nothing to fit {type(model).__name__} to. "
+            f"It needs {' or '.join(poses_of(model))}."
+        )
+    for name in names:
+        if name not in widths:
+            raise ValueError(f"the model has no trace {name!r}. {suggestion(name, widths)}")
+        if name not in log or "time" not in log[name].dims:
+            raise ValueError(f"the log has no {name!r} over time.")
+        if (found := len(rows_of(log, name).T)) != widths[name]:
+            raise ValueError(
+                f"the log's {name} has {found} components, and that of "
+                f"{type(model).__name__} has {widths[name]}."
+            )
+    return names
+
+
+def expected_of(log: xr.Dataset, names: list[str], steps: Any) -> dict[str, Floats]:
+    expected = {}
+    for name in names:
+        values = rows_of(log, name)
+        if values.shape[1] == 4:  # a file rounds its quaternions
+            with np.errstate(invalid="ignore"):
+                values = values / np.linalg.norm(values, axis=1, keepdims=True)
+        expected[name] = np.full((steps[-1] + 1, values.shape[1]), np.nan)
+        expected[name][steps] = values
+    return expected
+
+
+def hand_in_flight(log: xr.Dataset, rate: float) -> tuple[HandState, xr.Dataset] | None:
+    """A hand's state in the log's second row, and the rest of the log, if it holds both."""
+    from scipy.spatial.transform import Rotation
+
+    if "position" not in log or log.sizes["time"] < 8:
+        return None
+    state = {}
+    for pose, speed in (("position", "velocity"), ("rotation", "angular_velocity")):
+        if pose not in log:
+            continue
+        before, now = rows_of(log, pose)[:2]
+        if not np.isfinite([before, now]).all():
+            return None
+        state[pose] = now
+        if speed in log and np.isfinite(logged := rows_of(log, speed)[1]).all():
+            state[speed] = logged
+        elif pose == "position":
+            state[speed] = (now - before) * rate
+        else:
+            turn = Rotation.from_quat(now) * Rotation.from_quat(before).inv()
+            state[speed] = turn.as_rotvec() * rate
+    return HandState(**state), log.isel(time=slice(2, None))
