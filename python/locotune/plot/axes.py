@@ -1,7 +1,21 @@
 """What the plots share."""
 
+from typing import Any
+
 import xarray as xr
 from matplotlib.axes import Axes
+
+MISSING = "0.85"
+HATCH: dict[str, Any] = {"facecolor": MISSING, "edgecolor": "0.55", "hatch": "///", "linewidth": 0}
+STAR: dict[str, Any] = {
+    "marker": "*",
+    "markersize": 16,
+    "color": "tab:red",
+    "markeredgecolor": "white",
+    "linestyle": "",
+    "clip_on": False,
+    "zorder": 6,
+}
 
 
 def axes_or_new(ax: Axes | None) -> Axes:

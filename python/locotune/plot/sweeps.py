@@ -1,19 +1,21 @@
 """One metric of a sweep, over one or two parameters."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
 import xarray as xr
 from matplotlib import colors, patches, patheffects, ticker
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 
-from locotune.errors import suggestion
+from locotune.errors import check_choice, suggestion
+from locotune.models.model import Model
 from locotune.parameters import Floats
-from locotune.plot.axes import axes_or_new, label, plain, selection
+from locotune.plot.axes import HATCH, MISSING, STAR, axes_or_new, label, plain, selection
+from locotune.tuning.tune import Tuned
 
-_MISSING = "0.85"
 _LOG_BEYOND = 20  # a ratio of largest to smallest
 
 
@@ -22,6 +24,7 @@ def heatmap(
     *,
     x: str | None = None,
     y: str | None = None,
+    optimum: Any = None,
     log: bool | None = None,
     contours: bool = True,
     colorbar: bool = True,
@@ -37,6 +40,9 @@ def heatmap(
     x, y
         The dimension for each axis; by default the first runs across. An axis whose values grow
         geometrically is logarithmic.
+    optimum
+        A set to mark with a star: what `tune` returned, a model, a dict of the two parameters,
+        or "min" or "max" for the extreme of the map itself.
     log
         Whether colours are logarithmic. By default they are if the values span a factor of 20.
     contours, colorbar
@@ -55,6 +61,7 @@ def heatmap(
             f"{metric.name} has no positive value, so it cannot be drawn with log=True."
         )
     log = _spans_decades(values.compressed()) if log is None else log
+    star = _optimum(metric, optimum)
 
     ax = axes_or_new(ax)
     (xs, x_edges), (ys, y_edges) = (
@@ -73,20 +80,22 @@ def heatmap(
             _plain_log_ticks(bar.ax.yaxis, *mesh.get_clim())
     if contours and min(values.shape) >= 8 and values.count():
         _add_contours(ax, xs, ys, values, log)
+    handles: list[Artist] = []
+    if star:
+        place = (_place(star[dim], metric[dim], at) for dim, at in ((across, xs), (up, ys)))
+        text = plain(", ".join(f"{dim} = {star[dim]:.4g}" for dim in (across, up)))
+        handles += ax.plot(*place, label=text, **STAR)
     if np.ma.is_masked(values):
-        hatch: dict[str, Any] = {
-            "facecolor": _MISSING,
-            "edgecolor": "0.55",
-            "hatch": "///",
-            "linewidth": 0,
-        }
-        ax.add_artist(patches.Rectangle((0, 0), 1, 1, transform=ax.transAxes, zorder=0, **hatch))
+        ax.add_artist(patches.Rectangle((0, 0), 1, 1, transform=ax.transAxes, zorder=0, **HATCH))
         cases = {
             "diverged": np.isnan(metric.values).any(),
             "infinite": np.isinf(metric.values).any(),
         }
         text = " or ".join(case for case, present in cases.items() if present)
-        ax.legend(handles=[patches.Patch(label=text, **hatch)], loc="upper right")
+        handles.append(patches.Patch(label=text, **HATCH))
+    if handles:
+        high = star and star[up] > np.median(metric[up].values.astype(float))
+        ax.legend(handles=handles, loc="lower right" if high else "upper right")
     if title := selection(metric):
         ax.set_title(title)
     return ax
@@ -105,7 +114,7 @@ def curve(metric: xr.DataArray, *, ax: Axes | None = None, **line_options: Any) 
     ends = np.flatnonzero(np.diff(np.isnan(metric.values), prepend=False, append=False))
     for i, (start, stop) in enumerate(ends.reshape(-1, 2)):
         ax.axvspan(
-            edges[start], edges[stop], color=_MISSING, linewidth=0, label=None if i else "diverged"
+            edges[start], edges[stop], color=MISSING, linewidth=0, label=None if i else "diverged"
         )
     if ends.size:
         ax.legend()
@@ -113,6 +122,36 @@ def curve(metric: xr.DataArray, *, ax: Axes | None = None, **line_options: Any) 
     if title := selection(metric):
         ax.set_title(title)
     return ax
+
+
+def _optimum(metric: xr.DataArray, optimum: Any) -> dict[Hashable, float]:
+    if optimum is None:
+        return {}
+    if isinstance(optimum, str):
+        sign = 1 if check_choice(optimum, ("min", "max"), "optimum") == "min" else -1
+        if metric.isnull().all():
+            return {}
+        optimum = metric.isel((sign * metric).argmin(...)).coords
+    elif isinstance(optimum, Tuned):
+        optimum = optimum.metrics.attrs
+    elif isinstance(optimum, Model):
+        parts = optimum._parts().items()
+        optimum = {k: v for prefix, part in parts for k, v in part._under(prefix)[1].items()}
+    if not isinstance(optimum, Mapping):
+        raise TypeError(
+            f"optimum must be what tune returned, a model, a dict, 'min' or 'max', "
+            f"not {optimum!r:.60}."
+        )
+    for dim in metric.dims:
+        if dim not in optimum or np.size(optimum[dim]) != 1:
+            raise ValueError(f"the optimum needs one value of {dim}, which the map has as an axis.")
+    return {dim: float(optimum[dim]) for dim in metric.dims}
+
+
+def _place(value: float, coordinate: xr.DataArray, centres: Floats) -> float:
+    """Where a value lies on an axis, which may only count its cells."""
+    values = coordinate.values.astype(float)
+    return value if np.array_equal(values, centres) else float(np.interp(value, values, centres))
 
 
 def _with_dimensions(metric: xr.DataArray, count: int, caller: str) -> xr.DataArray:
