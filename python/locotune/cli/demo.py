@@ -1,4 +1,4 @@
-"""Sweep the physics hand on the built-in motion, and draw the result."""
+"""Sweep and tune the physics hand on the built-in motion, and draw the result."""
 
 import argparse
 import itertools
@@ -12,9 +12,10 @@ import locotune as lt
 from locotune import engine
 from locotune.cli import output
 from locotune.files import check_destination
+from locotune.tuning.tune import side_by_side
+from locotune.tuning.usual import MOST_OVERSHOOT, usual_ranges
 
 _RATE = 50
-_MOST_OVERSHOOT = 0.02
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,31 +43,32 @@ def run(arguments: argparse.Namespace) -> int:
     started = time.perf_counter()
     result = lt.sweep(hand, motion, rate=_RATE)
     seconds = time.perf_counter() - started
-    output.write_picture(result, "position_rms", path, arguments.force)
+
+    ranges = usual_ranges(lt.PDHand)
+    best = lt.tune(
+        lt.PDHand(frequency=ranges["frequency"], damping=ranges["damping"]),
+        motion,
+        minimize="position_rms",
+        subject_to={"overshoot": (None, MOST_OVERSHOOT)},
+        rate=_RATE,
+        progress=False,
+    )
+    output.write_picture(result, "position_rms", path, arguments.force, optimum=best)
     print(
         f"Swept {math.prod(result.sizes.values()):,} gain sets over "
         f"{float(motion['time'][-1]):g} s of "
         f"synthetic hand motion in {seconds:.2f} s ({engine.backend()}, "
-        f"{engine.thread_count()} threads).\n"
+        f"{engine.thread_count()} threads).\nWrote {path}\n\n"
+        "The error alone would choose the least damping, and a hand that rings. Tuned for the\n"
+        f"least error with overshoot under {MOST_OVERSHOOT:.0%} and frequency up to "
+        f"{ranges['frequency'].high:g}, from {best.evaluations:,} sets:\n"
     )
-
-    # The error alone would choose the least damping, and a hand that rings.
-    calm = result["position_rms"].where(result["overshoot"] <= _MOST_OVERSHOOT)
-    best = result.isel(calm.argmin(...))
-    default = lt.sweep(lt.PDHand(), motion, rate=_RATE)
-    shown = ("position_rms", "position_max", "lag", "overshoot", "settling_time")
+    shown = ["position_rms", "position_max", "lag", "overshoot", "settling_time", "diverged"]
+    columns = {"default": best.before, "tuned": best.metrics}
     output.print_table(
-        [
-            ("", "default", f"closest with overshoot under {_MOST_OVERSHOOT:.0%}"),
-            *(
-                (gain, f"{default.attrs[gain]:.4g}", f"{float(best[gain]):.4g}")
-                for gain in ("frequency", "damping")
-            ),
-            *(
-                (name, output.with_unit(default[name]), output.with_unit(best[name]))
-                for name in shown
-            ),
-        ]
+        side_by_side(
+            {title: result[shown] for title, result in columns.items() if result is not None},
+            {name: lt.PDHand.parameters[name].unit for name in best.parameters},
+        )
     )
-    print(f"\nWrote {path}")
     return 0

@@ -19,26 +19,13 @@ import numpy as np
 
 import locotune as lt
 from locotune.cli import output, settings
-from locotune.models.model import MODELS
 from locotune.motion import clock
 
 _WRITERS = {".nc": output.write_netcdf, ".csv": output.write_csv}
-_FLAGS = {
-    "rate": "physics steps per second (default: 50)",
-    "phase": "read the input later by this fraction of a step",
-    "frame_rate": "score the hand as drawn on a display of this rate",
-    "side": "left or right (default: right)",
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help=", ".join(MODELS))
-    parser.add_argument(
-        "file", metavar="FILE", type=Path, help="a recording, 'example', or a script such as Stride"
-    )
-    parser.add_argument(
-        "settings", metavar="NAME=LOW:HIGH:COUNT", nargs="*", default=[], help="see above"
-    )
+    settings.add_arguments(parser, "NAME=LOW:HIGH:COUNT")
     parser.add_argument(
         "-o",
         "--output",
@@ -53,22 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME,...",
         help="compute only these; the first is drawn and ranked (default: all)",
     )
-    for name, meaning in _FLAGS.items():
-        parser.add_argument(f"--{name.replace('_', '-')}", help=meaning)
-    parser.add_argument("--threads", type=int, help="default: one for each processor")
     output.add_force(parser)
-
-
-def _input(file: Path, own: dict[str, Any]) -> Any:
-    """A recording; or else the built-in example, or a script with its own settings."""
-    name = str(file)
-    if not file.is_file() and name.lower() in map(str.lower, settings.SCRIPTS):
-        return settings.choose(name, settings.SCRIPTS, "script")(**own)
-    if own:
-        raise ValueError(
-            f"input_{next(iter(own))} belongs to a script, such as Stride, and {file} is not one."
-        )
-    return None if name == "example" and not file.is_file() else lt.load(file)
 
 
 def _check_kind(path: Path, given: dict[str, Any]) -> None:
@@ -85,15 +57,8 @@ def _check_kind(path: Path, given: dict[str, Any]) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    model = settings.choose(arguments.model, MODELS, "model")
-    if "=" in arguments.file.name and not arguments.file.exists():
-        raise ValueError(
-            f"name a recording before {arguments.file}, or 'example' for the built-in motion."
-        )
-    flags = [
-        f"{name}={value}" for name in _FLAGS if (value := getattr(arguments, name)) is not None
-    ]
-    given, path = settings.parse(arguments.settings + flags), arguments.output
+    model, given = settings.read(arguments)
+    path = arguments.output
     if path:
         _check_kind(path, given)
         output.check_output(path, arguments.file, arguments.force)
@@ -103,7 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
     input_settings = settings.take(given, "input_")
     result = lt.sweep(
         settings.build_model(model, given),
-        _input(arguments.file, input_settings),
+        settings.read_input(arguments.file, input_settings),
         metrics=metrics or None,
         threads=arguments.threads,
         **timing,
