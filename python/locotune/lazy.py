@@ -2,6 +2,7 @@
 
 import itertools
 import operator
+import pickle
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,8 +15,24 @@ from locotune.runner import Arrays, Job
 Chunks = int | str | Mapping[str, int | str]
 
 
-def _run_block(job: Job, grid: Grid, starts: list[int], stops: list[int]) -> Arrays:
-    return job.run(grid.block(zip(starts, stops, strict=True)), show_progress=False)
+class _Work:
+    """A job and its grid. They travel as one string of bytes: a cluster would otherwise hand each
+    array over at its place in a message, and C needs them aligned."""
+
+    def __init__(self, job: Job, grid: Grid) -> None:
+        self.job, self.grid = job, grid
+
+    def __getstate__(self) -> bytes:
+        import cloudpickle  # Dask's own, which can send a model that a notebook defined
+
+        return bytes(cloudpickle.dumps(vars(self), protocol=4))
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(pickle.loads(state))
+
+
+def _run_block(work: _Work, starts: list[int], stops: list[int]) -> Arrays:
+    return work.job.run(work.grid.block(zip(starts, stops, strict=True)), show_progress=False)
 
 
 def run_lazily(job: Job, grid: Grid, chunks: Chunks) -> dict[str, Any]:
@@ -38,12 +55,12 @@ def run_lazily(job: Job, grid: Grid, chunks: Chunks) -> dict[str, Any]:
     blocks = list(np.ndindex(*map(len, sizes)))
 
     run = f"locotune-{uuid.uuid4().hex}"
-    tasks: dict[Any, Any] = {f"job-{run}": job, f"grid-{run}": grid}
+    tasks: dict[Any, Any] = {f"work-{run}": _Work(job, grid)}
     for block in blocks:
         starts, stops = (
             [along[i + end] for along, i in zip(edges, block, strict=True)] for end in (0, 1)
         )
-        tasks[run, *block, 0] = (_run_block, f"job-{run}", f"grid-{run}", starts, stops)
+        tasks[run, *block, 0] = (_run_block, f"work-{run}", starts, stops)
 
     variables = {}
     for name, (shape, dtype) in outputs.items():
