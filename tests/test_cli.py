@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -37,6 +38,10 @@ def test_demo_can_be_run_twice(run):
         status, out, _ = run("demo")
         assert (status, "synthetic" in out, name in out) == (0, True, True)
         assert Path(name).read_bytes().startswith(PNG)
+    rows = {line.split()[0]: line.split()[1:] for line in out.splitlines() if line}
+    assert rows["default"] == ["tuned"]
+    assert float(rows["position_rms"][2]) < float(rows["position_rms"][0]) / 2
+    assert float(rows["overshoot"][1]) <= 0.01
 
 
 def test_info(run):
@@ -117,6 +122,16 @@ def test_sweep_a_real_replay_to_a_picture(run, shared, axes):
         ("sweep PDHand take.h5 -m lagg", "Did you mean 'lag'"),
         ("sweep PDHand take.h5 -o out.xlsx", ".nc, .csv, .png"),
         ("sweep PDHand take.h5 -o out.png", "one or two swept parameters"),
+        ("tune PDHand take.h5 frequency=5:200:64", "with no count"),
+        ("tune PDHand take.h5 frequency=200:5", "lower end first"),
+        ("tune PDHand take.h5 frequency=1 damping=1", "nothing to search"),
+        ("tune PDHand take.h5 --subject-to lag", "not a limit"),
+        ("tune PDHand take.h5 --subject-to lag<1 --subject-to lag<2", "twice"),
+        ("tune PDHand take.h5 --target lag=1,2", "one number"),
+        ("tune PDHand take.h5 --minimize lag --maximize lag", "not allowed with"),
+        ("tune PDHand take.h5 --held-out absent.h5", "No such file"),
+        ("tune PDHand take.h5 -o best.png", ".json"),
+        ("tune SlopeWalker example", "say what to tune"),
     ],
 )
 def test_a_mistake_gives_one_line_and_writes_nothing(run, line, message):
@@ -188,3 +203,34 @@ def test_a_closed_pipe_does_not_cost_the_file(run):
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         process.stdout.close()
     assert xr.load_dataset("out.nc").model == "PDHand"
+
+
+def test_tune_keeps_a_hand_from_ringing_by_default(run):
+    status, out, _ = run("tune PDHand take.h5 --rate 50,90 --held-out example --json -o best.txt")
+    found = json.loads(out)
+    result = lt.sweep(lt.PDHand(**found["parameters"]), lt.load("take.h5"), rate=[50, 90])
+    assert (status, list(found["parameters"])) == (0, ["frequency", "damping"])
+    assert found["metrics"]["lag"] == result.lag.values.tolist()
+    assert (found["value"], found["conditions"]) == (result.position_rms.max(), {"rate": [50, 90]})
+    assert 0.0099 < result.overshoot.max() <= 0.01
+    assert found["held_out"]["conditions"]["motion"] == ["example"]
+    assert "default" in Path("best.txt").read_text()
+
+    turning = json.loads(run("tune PDHand take.h5 --minimize angle_rms --json")[1])["parameters"]
+    assert 0.0099 < lt.rotation_overshoot(lt.sweep(lt.PDHand(**turning))) <= 0.01
+    loose = run("tune PDHand take.h5 damping=0.1:2 --subject-to overshoot<=1 --also Swing")[1]
+    assert "damping sits on the low bound" in loose
+
+
+def test_tune_aims_at_a_target(run):
+    line = "tune WallJumper Reactive scene=Flat jump_height=1:8 --target apex=1.75117 -o best.json"
+    assert run(f"{line} --subject-to distance=0:100 --subject-to air_time>0")[0] == 0
+    found = json.loads(Path("best.json").read_text())
+    assert found["parameters"]["jump_height"] == pytest.approx(3, rel=1e-3)
+    assert run(line)[0] == 1  # the file is there now
+
+
+def test_tune_shows_the_nearest_miss_and_fails(run):
+    status, out, err = run("tune PDHand take.h5 --subject-to lag<=-5 --evaluations 99 --json")
+    assert (status, json.loads(out)["feasible"]) == (1, False)
+    assert err.splitlines()[-1].startswith("locotune: error: Nothing is feasible")

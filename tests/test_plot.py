@@ -142,3 +142,77 @@ def test_a_fan_is_coloured_by_a_parameter():
     assert ax.collections[0].get_array().tolist() == [20, 40] * 3
     assert_array_equal(ax.collections[0].get_segments()[3], run.position[1, 1])
     assert len(ax.patches) == 2
+
+
+SPACE = lt.PDHand(frequency=lt.Range(5, 200, log=True), damping=lt.Range(0.2, 3))
+SWAY = lt.Sine(duration=1)
+
+
+def test_a_heatmap_marks_the_optimum():
+    best = lt.tune(SPACE, SWAY, minimize="jitter", evaluations=50)
+    grid = lt.sweep(lt.PDHand(frequency=np.geomspace(5, 200, 9), damping=[0.2, 1, 3]), SWAY)
+    # Three dampings are drawn as cells 0, 1 and 2.
+    row = np.interp(best.model.damping, [0.2, 1, 3], [0, 1, 2])
+    marks = [
+        (best, (best.model.frequency, row)),
+        (lt.PDHand(frequency=20, damping=2), (20, 1.5)),
+        ("min", (200, 0)),
+    ]
+    for optimum, place in marks:
+        (star,) = lt.plot.heatmap(grid.lag, optimum=optimum).lines
+        np.testing.assert_allclose(star.get_xydata(), [place])
+    with pytest.raises(ValueError, match="one value of damping"):
+        lt.plot.heatmap(grid.lag, optimum={"frequency": 5})
+
+
+def test_a_front_and_sensitivity_bars():
+    front = lt.pareto(SPACE, SWAY, minimize=["lag", "effort"], population=8, evaluations=40)
+    _, (left, right) = plt.subplots(1, 2)
+    assert lt.plot.pareto(front, among=lt.sample(SPACE, SWAY, count=8), ax=left) is left
+    np.testing.assert_array_equal(left.collections[0].get_offsets().T, [front.lag, front.effort])
+    assert (left.get_xlabel()[-4:], left.get_ylabel()[-6:]) == ("[ms]", "[m/s²]")
+
+    found = lt.sensitivity(SPACE, SWAY, metrics=["jitter", "lag"], count=32)
+    assert lt.plot.sensitivity(found, "lag", ax=right) is right
+    totals = sorted(found.total_order.sel(metric="lag").values)
+    assert [bar.get_width() for bar in right.containers[0]] == totals
+
+
+def test_before_and_after_gives_values_and_marks_divergence():
+    before, after = (lt.sweep(lt.StablePDHand(kp=kp), SWAY) for kp in (1e6, 1e4))
+    ax = lt.plot.before_after(before, after, metrics="lag")
+    assert [text.get_text() for text in ax.texts] == ["diverged", f"{float(after.lag):.4g} ms"]
+    best = lt.tune(SPACE, SWAY, minimize="lag", evaluations=20, rate=[50, 90])
+    ax = lt.plot.before_after(best)
+    assert legend(ax) == ["default", "tuned"]
+    assert "angle_rms" not in [label.get_text() for label in ax.get_yticklabels()]
+
+
+def test_linear_plots():
+    linear = lt.linearize(lt.PDHand())
+    gain, phase = lt.plot.bode(linear)
+    hertz, decibels = gain.lines[0].get_data()
+    assert np.interp(linear.bandwidth, hertz, decibels) == pytest.approx(-3, abs=0.01)
+    assert (phase.get_xlabel(), phase.get_ylabel()) == ("Frequency [Hz]", "Phase [degree]")
+    first_steps = lt.plot.step(linear).lines[0].get_ydata()[:3]
+    np.testing.assert_allclose(first_steps, [0.620690, 0.898930, 0.980852], atol=1e-6)
+    np.testing.assert_array_equal(lt.plot.poles(linear).lines[-1].get_ydata(), linear.poles.imag)
+    region = lt.stability(lt.VelocityHand(scale=[1, 2, 3], damping=[0.4, 0.9, 1.6]))
+    ax = lt.plot.stability(region)
+    assert (legend(ax), ax.collections[0].get_array().count()) == (["unstable"], 5)
+
+
+def test_sliders_redraw_and_survive_a_set_that_cannot_run():
+    box = lt.explore(lt.PDHand(frequency=300), SWAY)
+    picture, numbers = box.children[1].children[0], box.children[0].children[-1]
+    first = picture.value
+    assert (box.tuned.frequency, next(iter(box.sliders))) == (300, "frequency")
+    box.sliders["frequency"].value = 10
+    assert picture.value != first
+    assert f"{float(lt.sweep(box.tuned, SWAY).lag):.4g} ms" in numbers.value
+
+    jumper = lt.WallJumper(air_jumps=[0, 2], scene=lt.terrain.Chimney(width=lt.Range(0.5, 4)))
+    box = lt.explore(jumper, rate=lt.Range(30, 120))
+    assert list(box.sliders) == ["air_jumps", "scene_width", "rate"]
+    box.sliders["scene_width"].value = 0.5
+    assert "cannot be run" in box.children[0].children[-1].value

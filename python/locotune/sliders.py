@@ -1,6 +1,7 @@
 """`explore`: sliders in a notebook, which redraw a run as they move."""
 
 import io
+import math
 from typing import Any
 
 import numpy as np
@@ -141,5 +142,8 @@ def _slider(widgets: Any, name: str, parameter: Parameter, span: Range, start: f
     if parameter.kind == "whole":
         return widgets.IntSlider(min=int(span.low), max=int(span.high), **common)
     low, high = np.log10([span.low, span.high]).tolist() if span.log else (span.low, span.high)
+    # A browser moves a slider to its nearest notch at once, so one must lie on the start.
+    share = float(span.share(value))
+    notch = share / math.ceil(share * _NOTCHES) if share > 1e-6 else 1 / _NOTCHES
     kind = widgets.FloatLogSlider if span.log else widgets.FloatSlider
-    return kind(min=low, max=high, step=(high - low) / _NOTCHES, readout_format=".4g", **common)
+    return kind(min=low, max=high, step=(high - low) * notch, readout_format=".4g", **common)

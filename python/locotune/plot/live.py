@@ -42,7 +42,7 @@ class LivePlot:
             if not run["diverged"]:  # or the limits would hide the first run
                 ax.relim()
                 ax.autoscale_view()
-        self.figure.axes[0].set_title("diverged" if run["diverged"] else " ", color="tab:red")
+        self.figure.axes[0].set_title("diverged" * bool(run["diverged"]), color="tab:red")
 
     def _build(self, run: xr.Dataset, panels: list[xr.DataArray]) -> None:
         time = run["time"]
@@ -58,7 +58,8 @@ class LivePlot:
                 line.set_label(str(part) if panel.ndim > 1 else "now")
             ax.set_ylabel(label(panel))
             ax.ticklabel_format(useOffset=False)
-        self.figure.axes[0].legend(ncols=6, fontsize="small", loc="upper right")
+        handles = self.figure.axes[0].get_legend_handles_labels()[0]
+        self.figure.legend(handles=handles, ncols=6, loc="outside upper center", frameon=False)
         self.figure.axes[-1].set_xlabel(label(time))
 
 

@@ -159,11 +159,12 @@ class Matcher:
 
         options: dict[str, Any] = {"xtol": 1e-7, "ftol": 1e-5, "gtol": None, "max_nfev": most}
         with np.errstate(all="ignore"):
-            fitted = least_squares(residual, point[free], jacobian, (0, 1), "dogbox", **options)
-        return np.asarray(placed(fitted.x[None])[0])
+            fitted = least_squares(residual, point[free], jacobian, (0, 1), "trf", **options)
+        # It starts a little inside the bounds, so it may end above where it began.
+        return np.asarray(placed(fitted.x[None])[0]) if 2 * fitted.cost < 1 else point
 
     def solve(self, start: Floats, evaluations: int, random: np.random.Generator) -> Floats:
-        """The better of a descent from `start` and one from the best of a global search."""
+        """Descend from `start`, search the whole space for better, and descend from the best."""
         near = self.polish(start)
         found = search.evolve(
             lambda points: search.ranked(self.costs(points)),

@@ -1,0 +1,194 @@
+"""`fit` and `retime`."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+import xarray as xr
+
+import locotune as lt
+import parity_physx as physx
+from cases import waving
+from locotune import Range
+
+MOTION = waving(seconds=3, lost=[(1, 1.2)])
+GAINS = {"frequency": 23, "damping": 0.7, "rotation_frequency": 41, "rotation_damping": 1.3}
+SPACE = lt.PDHand(
+    **{k: Range(1, 300, log=True) if v > 2 else Range(0.1, 3) for k, v in GAINS.items()}
+)
+LOG = lt.simulate(lt.PDHand(**GAINS), MOTION, rate=72)
+QUICK = {"evaluations": 200}
+TRACES = {
+    "hand_low_gains": [],
+    "hand_recorded_50": [],
+    "hand_recorded_90": [],
+    "hand_recorded_cap": [],
+    "hand_spin_cap": ["frequency", "damping"],
+    "hand_step_position": ["rotation_frequency", "rotation_damping"],
+    "hand_step_rotation": ["frequency", "damping"],
+    "hand_sweep": [],
+}
+
+
+@pytest.mark.parametrize(("name", "unexcited"), TRACES.items())
+def test_the_gains_of_physx_are_recovered(shared, name, unexcited, monkeypatch):
+    # Most traces have the default gains, from which the search would otherwise start.
+    wrong = dict(zip(GAINS, (150, 2.5, 10, 2.5), strict=True))
+    monkeypatch.setattr("locotune.tuning.space.Space.defaults", lambda _: wrong)
+    path = shared / "engine-traces/physx" / f"{name}.json"
+    trace, table = json.loads(path.read_text()), pd.read_csv(path.with_suffix(".csv"))
+    truth, motion = physx.hand_options(trace), physx.targets(trace, table)
+    body = physx.columns(table, "out_body", "p") * physx.MIRROR["p"]
+    position, rotation = (physx.columns(table, "out_r", s) * physx.MIRROR[s] for s in "pq")
+    log = xr.Dataset(
+        {"position": (("time", "axis"), position - body), "rotation": (("time", "quat"), rotation)},
+        {"time": table["time"].to_numpy()},
+    )
+    rig = zip("xyz", physx.vector(trace["initial"]["body"], "v"), strict=True)
+    known = truth | {f"rig_velocity_{axis}": v for axis, v in rig}
+    known["gravity"] *= trace["hand"]["gravity"]
+    space = lt.PDHand(**known | SPACE._given, initial=physx.hand_start(trace, "r"))
+    found = lt.fit(space, log, motion, **QUICK)
+    assert set(found.unidentified) <= set(unexcited)
+    for gain in GAINS.keys() - found.unidentified.keys():
+        assert found.parameters[gain] == pytest.approx(truth[gain], rel=0.01)
+
+
+def test_a_log_brings_its_input_and_rate_and_may_lack_rows():
+    log = LOG[["position", "rotation", "target_position", "target_rotation"]].drop_attrs()
+    log = log.assign_coords(time=np.round(log.time + 500, 5))
+    found = lt.fit(lt.PDHand(), log, **QUICK)
+    assert found.parameters == pytest.approx(GAINS, rel=1e-3)
+    assert (found.unidentified, found.notes, found.run.rate) == ({}, [], 72)
+    sparse = LOG[["position"]].isel(time=slice(30, None, 3), axis=[2, 0, 1]).transpose()
+    found = lt.fit(SPACE, sparse, MOTION, **QUICK)
+    assert found.model.frequency == pytest.approx(23, rel=1e-3)
+    assert list(found.unidentified) == ["rotation_frequency", "rotation_damping"]
+
+
+def test_a_log_may_begin_in_flight():
+    found = lt.fit(SPACE, LOG.isel(time=slice(100, None)), **QUICK)
+    assert found.parameters == pytest.approx(GAINS, rel=1e-3)
+    assert "does not start at rest" in found.notes[0]
+
+
+def test_standard_errors_match_the_scatter_under_noise():
+    space = lt.PDHand(frequency=SPACE.frequency, damping=SPACE.damping)
+    scores = []
+    for seed in range(8):
+        noise = np.random.default_rng(seed).normal(0, 1e-3, LOG.position.shape)
+        found = lt.fit(space, LOG[["position"]] + noise, MOTION, evaluations=40)
+        scores.append((found.model.frequency - 23) / found.errors["frequency"])
+        assert (found.unidentified, found.notes) == ({}, [])
+    assert 0.45 < np.sqrt(np.mean(np.square(scores))) < 1.6  # 1, within the scatter of 8
+
+
+def test_it_says_what_cannot_be_pinned_down_and_why():
+    """A drive feels only stiffness and damping over mass, and this limit never acts."""
+    log = lt.simulate(lt.JointHand(stiffness=2e4, damping=700, mass=10, gravity=5), MOTION)
+    wide = {
+        "stiffness": (1e3, 1e6),
+        "damping": (50, 1e4),
+        "mass": (1, 100),
+        "max_force": (1e5, 1e6),
+    }
+    ranges = {name: Range(*ends, log=True) for name, ends in wide.items()}
+    found = lt.fit(lt.JointHand(**ranges, gravity=Range(0, 20)), log, **QUICK)
+    assert list(found.unidentified) == list(wide)
+    assert found.unidentified["mass"] == "stiffness and damping can make up for it"
+    assert "no difference" in found.unidentified["max_force"]
+    assert found.model.gravity == pytest.approx(5, rel=1e-3)
+    assert found.model.stiffness / found.model.mass == pytest.approx(2e3, rel=1e-3)
+
+
+def test_the_wrong_model_is_called_out():
+    found = lt.fit(lt.PDHand(), lt.simulate(lt.PIDHand(), MOTION), **QUICK)
+    assert "does not explain the log's position" in " ".join(found.notes)
+
+
+def test_a_climber_and_a_jumper_are_recovered():
+    log = lt.simulate(lt.SpringClimb(climb_force=700, climb_drag=350), rate=90)
+    found = lt.fit(lt.SpringClimb(climb_force=Range(300, 3000), climb_drag=Range(100, 800)), log)
+    assert found.parameters == pytest.approx({"climb_force": 700, "climb_drag": 350}, rel=0.01)
+
+    jumper, run = (
+        lt.WallJumper(scene=lt.terrain.Flat()),
+        lt.controls.Timeline(move=1, jump=[(1, 1)]),
+    )
+    log = lt.simulate(jumper.replace(max_speed=6, jump_height=2), run)
+    ranges = {"max_speed": Range(1, 10), "jump_height": Range(1, 5), "leap_x": Range(1, 20)}
+    found = lt.fit(jumper.replace(**ranges), log)
+    assert found.parameters == pytest.approx({"max_speed": 6, "jump_height": 2, "leap_x": 14}, 0.01)
+    assert list(found.unidentified) == ["leap_x"]
+
+
+def test_a_retimed_hand_keeps_its_lag():
+    """A velocity hand lags by (damping / scale - 1) steps, so the same gains lag less at 90 Hz."""
+    hand = lt.VelocityHand(scale=0.25, rotation_scale=0.25, gravity=0)
+    found = lt.retime(hand, MOTION, rate=50, to=90, evaluations=400)
+    assert (found.model.damping / found.model.scale - 1) / 90 == pytest.approx(3 / 50, rel=0.05)
+    for name in ("position", "rotation"):
+        assert found.difference[name] < 0.15 * found.unchanged_difference[name]
+
+    # Every 0.1 s both rates have a step, so the difference can be checked without interpolating.
+    old, new = lt.simulate(hand, MOTION).position[::5], lt.simulate(found.model, MOTION, rate=90)
+    gaps = np.linalg.norm(old.values - new.position.values[::9], axis=1)
+    assert np.sqrt(np.nanmean(gaps**2)) == pytest.approx(found.difference["position"], rel=0.3)
+    xr.testing.assert_identical(found.metrics, lt.sweep(found.model, MOTION, rate=90))
+
+
+def test_retiming_does_not_make_a_hand_ring():
+    found = lt.retime(lt.VelocityHand(), MOTION, to=90, evaluations=400)
+    assert found.metrics.overshoot < 0.02
+    assert "hangs 2.7 mm higher" in " ".join(found.notes)  # g (1/50^2 - 1/90^2)
+
+
+@pytest.mark.parametrize("to", [72, 90, 120])
+def test_a_retimed_jump_reaches_the_same_height(to):
+    walker, jump = (
+        lt.SlopeWalker(scene=lt.terrain.Flat()),
+        lt.controls.Timeline(jump=[(0.2, 1)], duration=1),
+    )
+    found = lt.retime(walker, jump, to=to, vary="jump_impulse", match="apex")
+    # The apex is v^2 / 2g - v h / 2.
+    g, apex = 9 * 9.81, float(found.original.apex)
+    assert found.model.jump_impulse == pytest.approx(
+        g / to / 2 + np.hypot(g / to / 2, (2 * g * apex) ** 0.5), rel=2e-3
+    )
+    assert found.difference["apex"] < 0.002 < 0.05 < found.unchanged_difference["apex"]
+
+
+def test_a_retimed_climb_follows_the_old_one_and_the_same_rate_changes_nothing():
+    found = lt.retime(lt.SpringClimb(), to=90, evaluations=500)
+    assert abs(found.metrics.apex - found.original.apex) < 0.01
+    assert abs(found.unchanged.apex - found.original.apex) > 0.05
+    same = lt.retime(lt.WallJumper(), to=50, evaluations=50)
+    assert (same.model, same.parameters, same.difference) == (lt.WallJumper(), {}, {"position": 0})
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: lt.fit(SPACE, LOG.position), TypeError, "Dataset"),
+        (lambda: lt.fit(SPACE, MOTION), ValueError, "a motion, not a log"),
+        (lambda: lt.fit(SPACE, lt.sweep(lt.PDHand())), ValueError, "no time"),
+        (lambda: lt.fit(SPACE, lt.simulate(lt.PDHand(damping=[1, 2]))), ValueError, "several runs"),
+        (lambda: lt.fit(SPACE, LOG[["position"]]), ValueError, "holds no input"),
+        (lambda: lt.fit(SPACE, LOG[["velocity"]], MOTION), ValueError, "nothing to fit"),
+        (lambda: lt.fit(SPACE, LOG[["position"]] * np.nan, MOTION), ValueError, "to compare"),
+        (lambda: lt.fit(SPACE, LOG, rate=50), ValueError, "not on a step at 50 Hz"),
+        (lambda: lt.fit(SPACE, LOG, variables="velocty"), ValueError, "Did you mean"),
+        (lambda: lt.fit(SPACE.replace(gravity=[0, 1]), LOG), ValueError, "is an array"),
+        (lambda: lt.fit(lt.WallJumper(), LOG), ValueError, "3 components"),
+        (lambda: lt.retime(SPACE), ValueError, "one value"),
+        (lambda: lt.retime(lt.PDHand(), to=[72, 90]), TypeError, "to must be one number"),
+        (lambda: lt.retime(lt.StablePDHand(kp=1e6)), ValueError, "diverges at 50 Hz"),
+        (lambda: lt.retime(lt.PDHand(), vary="dampin"), ValueError, "Did you mean 'damping'"),
+        (lambda: lt.retime(lt.PDHand(), vary="linear_damping"), ValueError, "needs a range"),
+        (lambda: lt.retime(lt.PDHand(), match="apex"), ValueError, "no metric 'apex'"),
+    ],
+)
+def test_mistakes(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
