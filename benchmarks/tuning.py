@@ -209,7 +209,7 @@ def race(shared, seeds):
                 f"| {most_overshoot or 'free'} | {seed} | {best.value:.4f} "
                 f"| {seconds:.2f} s, {best.evaluations:,} sets "
                 f"| {slower:.1f} s, {f'{sets:,} sets' if sets else 'never there'} "
-                f"| {stepping:.1f} s | {slower / seconds:.1f}x |"
+                f"| {stepping:.1f} s | {'over ' * (not sets)}{slower / seconds:.1f}x |"
             )
 
 

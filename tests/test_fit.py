@@ -24,9 +24,9 @@ TRACES = {
     "hand_recorded_50": [],
     "hand_recorded_90": [],
     "hand_recorded_cap": [],
-    "hand_spin_cap": ["frequency", "damping"],
+    "hand_spin_cap": [],
     "hand_step_position": ["rotation_frequency", "rotation_damping"],
-    "hand_step_rotation": ["frequency", "damping"],
+    "hand_step_rotation": [],
     "hand_sweep": [],
 }
 
@@ -50,7 +50,7 @@ def test_the_gains_of_physx_are_recovered(shared, name, unexcited, monkeypatch):
     known["gravity"] *= trace["hand"]["gravity"]
     space = lt.PDHand(**known | SPACE._given, initial=physx.hand_start(trace, "r"))
     found = lt.fit(space, log, motion, **QUICK)
-    assert set(found.unidentified) <= set(unexcited)
+    assert list(found.unidentified) == unexcited
     for gain in GAINS.keys() - found.unidentified.keys():
         assert found.parameters[gain] == pytest.approx(truth[gain], rel=0.01)
 
@@ -70,7 +70,20 @@ def test_a_log_brings_its_input_and_rate_and_may_lack_rows():
 def test_a_log_may_begin_in_flight():
     found = lt.fit(SPACE, LOG.isel(time=slice(100, None)), **QUICK)
     assert found.parameters == pytest.approx(GAINS, rel=1e-3)
-    assert "does not start at rest" in found.notes[0]
+    assert "second row" in found.notes[0]
+
+    start = {"position": (3, 0.35, 4)}
+    log = lt.simulate(lt.SpringClimb(climb_force=700, initial=start), rate=90).isel(
+        time=slice(20, 120)
+    )
+    found = lt.fit(lt.SpringClimb(climb_force=Range(300, 3000)), log, **QUICK)
+    assert found.model.climb_force == pytest.approx(700, rel=0.01)
+
+    walker = lt.SlopeWalker(speed=7, scene=lt.terrain.Ramp())
+    log = lt.simulate(walker).isel(time=slice(30, None))
+    assert lt.fit(walker.replace(speed=Range(2, 16)), log, **QUICK).model.speed == pytest.approx(
+        7, 0.01
+    )
 
 
 def test_standard_errors_match_the_scatter_under_noise():
@@ -121,6 +134,16 @@ def test_a_climber_and_a_jumper_are_recovered():
     found = lt.fit(jumper.replace(**ranges), log)
     assert found.parameters == pytest.approx({"max_speed": 6, "jump_height": 2, "leap_x": 14}, 0.01)
     assert list(found.unidentified) == ["leap_x"]
+
+
+def test_a_count_is_recovered_beside_limits_that_never_act():
+    climber = lt.GorillaClimb(velocity_history=5, jump_multiplier=1.3)
+    log = lt.simulate(climber, rate=[50, 90]).sel(rate=90)
+    found = lt.fit(lt.GorillaClimb(jump_multiplier=1.3), log, **QUICK)
+    assert (found.model.velocity_history, "max_jump_speed" in found.unidentified) == (5, True)
+    # One launch shows only the product of the multiplier and a mean over the history.
+    loose = lt.fit(lt.GorillaClimb(), log).unidentified
+    assert loose.keys() >= {"velocity_history", "jump_multiplier"}
 
 
 def test_a_retimed_hand_keeps_its_lag():

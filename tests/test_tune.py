@@ -90,7 +90,7 @@ def test_a_target_is_met():
     assert "not reached" in str(lt.tune(jumper, JUMP, target={"apex": 50}, evaluations=200))
 
     wanted = lt.sweep(lt.PDHand(frequency=12, damping=0.6), MOTION)
-    best = lt.tune(HAND, MOTION, target={k: float(wanted[k]) for k in ("lag", "overshoot")})
+    best = lt.tune(HAND, MOTION, target={k: wanted[k] for k in ("lag", "overshoot")})
     assert best.parameters == pytest.approx({"frequency": 12, "damping": 0.6}, rel=1e-3)
 
 
@@ -108,6 +108,10 @@ def test_ranges_in_a_scene_a_curve_and_an_input():
     hold = lt.controls.Timeline(jump=[(0.1, Range(0, 1))], duration=1)
     best = lt.tune(lt.WallJumper(), hold, target={"apex": 1.4}, evaluations=100)
     assert lt.sweep(best.model, best.input).apex == pytest.approx(1.4, abs=0.05)
+
+    reflex = lt.controls.Reactive(wall_delay=Range(0, 0.5))
+    best = lt.tune(lt.WallJumper(), reflex, maximize="apex", evaluations=100)
+    assert lt.sweep(best.model, best.input).apex == best.value
 
 
 def test_whole_numbers_and_switches_stay_so():
@@ -146,6 +150,12 @@ def test_a_diverged_set_never_wins():
     assert 0.999 < best.value / (16 * 2500 / 3) < 1
     with pytest.raises(ValueError, match="diverged"):
         lt.tune(lt.StablePDHand(kp=Range(1e5, 1e6)), BRIEF, minimize="lag", evaluations=100)
+
+
+def test_an_explosion_that_wins_is_called_one():
+    climber = lt.SpringClimb(scene=lt.scenes.Wall(), drag=lt.ConstantDrag(value=Range(0.01, 1)))
+    best = lt.tune(climber, maximize="launch_speed", evaluations=200)
+    assert (best.value > 50, "explosion" in " ".join(best.notes)) == (True, True)
 
 
 def test_a_narrow_prize_on_a_plateau_is_found():
@@ -239,6 +249,9 @@ def test_sensitivity_keeps_conditions_and_tells_of_divergence():
     found = lt.sensitivity(space, MOTION, **options)
     xr.testing.assert_identical(found, lt.sensitivity(space, MOTION, **options))
     assert (found.total_order > 0).all("rate").values.tolist() == [[1, 1, 0], [0, 0, 1], [0, 0, 0]]
+
+    alone = lt.sensitivity(HAND.replace(frequency=50), MOTION, metrics="lag", count=256)
+    assert alone.first_order.item() == pytest.approx(1, abs=0.02)
 
     wild = lt.StablePDHand(kp=Range(1e3, 3e4), gravity=Range(0, 10))
     with pytest.warns(UserWarning, match="of the sets diverged"):

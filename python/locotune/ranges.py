@@ -9,6 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 
+def as_number(value: Any, label: str) -> float:
+    """A real number, which may be an array without dimensions, such as one value of a result."""
+    number = value.item() if getattr(value, "shape", None) == () else value
+    if not isinstance(number, numbers.Real):
+        raise TypeError(f"{label} must be a number, not {value!r:.60}.")
+    return float(number)
+
+
 @dataclass(frozen=True, repr=False)
 class Range:
     """Any value from `low` to `high`, for `tune`, `pareto`, `sample`, `sensitivity` and `fit`.
@@ -24,9 +32,7 @@ class Range:
 
     def __post_init__(self) -> None:
         for name in ("low", "high"):
-            if not isinstance(end := getattr(self, name), numbers.Real):
-                raise TypeError(f"Range: {name} must be a number, not {end!r:.60}.")
-            object.__setattr__(self, name, float(end))
+            object.__setattr__(self, name, as_number(getattr(self, name), f"Range: {name}"))
         if not isinstance(self.log, bool | np.bool_):
             raise TypeError(f"Range: log must be True or False, not {self.log!r:.60}.")
         if not math.isfinite(self.high - self.low):

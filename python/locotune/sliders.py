@@ -39,7 +39,7 @@ def explore(
     model, input, rate, phase, frame_rate
         As for `simulate`.
     variable
-        The trace to draw. By default, the model's first.
+        The trace to draw. By default, the position, or where a ray lands.
     """
     require_model(model, "explore")
     try:
@@ -65,7 +65,8 @@ def explore(
     box = widgets.HBox([controls, drawn], layout={"flex_flow": "row wrap"})
     box.sliders = sliders
     metrics = [name for name in model.metrics if not model._lacks(name)]
-    plot = LivePlot(variable or model._stepper.traces[0].name)
+    traces = [trace.name for trace in model._stepper.traces]
+    plot = LivePlot(variable or next(n for n in ("position", "landing", *traces) if n in traces))
     first: dict[str, str] = {}
 
     def redraw() -> None:
@@ -109,9 +110,9 @@ def _space(model: Model, input: Any, timing: dict[str, Any]) -> tuple[Space, dic
         given |= part._under(prefix)[1]
     spans = {name: _span(value) for name, value in given.items() if is_swept(value)}
     starts: dict[str, Any] = {}
-    if not spans:
+    if not any(isinstance(span, Range) for span in spans.values()):
         for name, span in usual_ranges(type(model)).items():
-            starts[name] = value = getattr(model, name)
+            starts[name] = value = spans.get(name, given[name])
             low, high = min(span.low, value), max(span.high, value)
             spans[name] = Range(low, high, log=span.log and low > 0) if high < np.inf else value
     if "input_" in parts:

@@ -117,8 +117,8 @@ def _add_defaults(
         for name, span in usual.usual_ranges(model).items():
             if not hand or name.startswith("rotation_") in turning:
                 given.setdefault(name, span)
-    if hand and "overshoot" not in wish.get("target", ()):
-        searched = [name for name, value in given.items() if isinstance(value, lt.Range)]
+    if hand and "overshoot" not in (named if "target" in wish else [wish.get("maximize")]):
+        searched = [k for k in usual.usual_ranges(model) if isinstance(given.get(k), lt.Range)]
         turning = {name.startswith("rotation_") for name in searched}
         limit = limits.get("overshoot", (None, usual.MOST_OVERSHOOT))
         if False in turning:
@@ -169,7 +169,9 @@ def run(arguments: argparse.Namespace) -> int:
     if path and arguments.format == "text":
         print(f"\nWrote {path}")
     if not best.feasible:
-        raise ValueError(best.notes[0])
+        raise ValueError(
+            f"{best.notes[0]} Widen the ranges, or set looser limits with --subject-to."
+        )
     return 0
 
 

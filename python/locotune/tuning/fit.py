@@ -1,5 +1,6 @@
 """`fit`: the parameters behind a logged trajectory."""
 
+import contextlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,7 +11,6 @@ import xarray as xr
 from locotune.batch import simulate
 from locotune.display import Block, Shown, amount, listed
 from locotune.models.model import Model, require_model
-from locotune.models.tracker import Tracker
 from locotune.motion import clock
 from locotune.parameters import Floats, Parameterized
 from locotune.ranges import Range
@@ -122,14 +122,14 @@ def fit(
     with progress_of("fit", model, 0, progress) as bar:
         matcher, point = attempt(model, log)
         cost = matcher.cost(point)
-        unplaced = isinstance(model, Tracker) and model.initial is None and input is None
-        if unplaced and row_rate == rate and cost > _EXACT**2 * matcher.steps:
-            # The log may have begun in mid-flight, and not at rest on the target.
-            flight = logged.hand_in_flight(log, rate)
-            other = flight and attempt(model.replace(initial=flight[0]), flight[1])
-            if other and other[0].cost(other[1]) < 0.9 * cost:
-                matcher, point = other
-                notes.append("The hand does not start at rest, so it is run from the second row.")
+        if input is None and row_rate == rate and cost > _EXACT**2 * matcher.steps:
+            # A game's log may begin anywhere, and in mid-flight. The model may refuse that start.
+            with contextlib.suppress(ValueError):
+                resumed = logged.resumed(model, log, rate)
+                other = resumed and attempt(*resumed)
+                if other and other[0].cost(other[1]) < 0.9 * cost:
+                    matcher, point = other
+                    notes.append("It starts from the log's second row, which fits better.")
 
         space = matcher.space
         identify.weigh_by_noise(matcher, point)
@@ -137,13 +137,11 @@ def fit(
         usual_point = space.point(space.defaults())
         idle = matching.needless(matcher.cost, point, usual_point, matcher.cost(point) + 1e-4)
         point = np.where(idle, usual_point, point)
-        profiles = {k: identify.profile(matcher, point, i) for i, k in enumerate(space.ranges)}
+        point, profiles = identify.profiles(matcher, point)
 
     values = space.one(point)
-    for name, default in space.defaults().items():  # undo the rounding of the unit cube
-        values[name] = default if np.isclose(values[name], default, 1e-12, 0) else values[name]
     run = space.run_at(values, simulate)
-    unidentified = {name: _doubt(p) for name, p in profiles.items() if not p.pinned}
+    unidentified = {name: p.doubt for name, p in profiles.items() if p.doubt}
     notes += [n for n in space.bound_notes(values) if n.split()[0] not in unidentified]
     notes += _misfits(matcher, point, run)
     residuals = matcher.rms(run)
@@ -176,14 +174,6 @@ def _with_ranges(model: Model, input: Any) -> Model:
             wider = limits.kind == "real" and span.low > 0
             ranges[name] = Range(low, high, log=True) if wider else span
     return model._with(ranges)
-
-
-def _doubt(profile: identify.Profile) -> str:
-    if not profile.matters:
-        return "changing it makes no difference to this log"
-    if profile.offset_by:
-        return f"{listed(profile.offset_by)} can make up for it"
-    return "its effect is lost in the misfit"
 
 
 def _misfits(matcher: matching.Matcher, point: Floats, run: xr.Dataset) -> list[str]:

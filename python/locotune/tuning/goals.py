@@ -1,7 +1,6 @@
 """What a search wants: objectives and constraints, judged over all conditions."""
 
 import math
-import numbers
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +11,7 @@ import xarray as xr
 from locotune.display import amount
 from locotune.errors import check_choice, suggestion
 from locotune.parameters import Flags, Floats
+from locotune.ranges import Range, as_number
 from locotune.tuning.space import SET, Space
 
 Measure = str | Callable[[xr.Dataset], Any]
@@ -104,11 +104,9 @@ def metrics_for(
 
 
 def _number(value: object, label: str) -> float:
-    if not isinstance(value, numbers.Real):
-        raise TypeError(f"{label} must be a number, not {value!r:.60}.")
-    if math.isnan(value):
+    if math.isnan(number := as_number(value, label)):
         raise ValueError(f"{label} is NaN.")
-    return float(value)
+    return number
 
 
 def aim(target: Mapping[Any, float], space: Space) -> tuple[Quantity, list[Quantity]]:
@@ -168,6 +166,8 @@ class Judge:
         for measure, limits in (subject_to or {}).items():
             quantity = Quantity.of(measure, space)
             label = f"the limit of {quantity.name}"
+            if isinstance(limits, Range | np.ndarray):
+                limits = np.asarray(limits).tolist()
             if not isinstance(limits, tuple | list) or len(limits) != 2:
                 raise TypeError(f"{label} is {limits!r:.60}. Give (low, high), {example}.")
             low = -math.inf if limits[0] is None else _number(limits[0], label)

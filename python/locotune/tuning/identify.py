@@ -4,24 +4,37 @@ A Jacobian would miss a limit that never acts, and in float32 it cannot tell a w
 one that others make up for exactly. So each is moved in earnest, and the rest are fitted again.
 """
 
+import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from locotune.display import listed
 from locotune.parameters import Floats
 from locotune.tuning.matching import Matcher
+from locotune.tuning.space import Space
 
 PINNED_WITHIN = 0.1  # of the value, at two standard errors
 SIGNIFICANT = 4.0  # a rise of chi-squared: two standard errors
 
 _ROUNDING = 1e-6  # of a trace's size: what float32 leaves, and no length of log averages out
+_NO_RISE = 1e-2
+_MOST_MOVES = 3
 
 
 class Profile(NamedTuple):
     error: float  # standard; infinite if the log sets no limit
-    pinned: bool
-    matters: bool  # the run changes with it when the others stay
-    offset_by: list[str]
+    doubt: str | None  # why it is not pinned down
+
+
+class _Probe(NamedTuple):
+    """One parameter moved, and the rest fitted again."""
+
+    name: str
+    point: Floats
+    alone: float  # the rise of the cost before the rest were fitted
+    rise: float
 
 
 def weigh_by_noise(matcher: Matcher, point: Floats) -> None:
@@ -35,29 +48,56 @@ def weigh_by_noise(matcher: Matcher, point: Floats) -> None:
         matcher.weights[name] = variance**-0.5
 
 
-def profile(matcher: Matcher, point: Floats, index: int) -> Profile:
-    space = matcher.space
-    values, least = space.one(point), matcher.cost(point)
-    name = list(space.ranges)[index]
-    span, value = space.ranges[name], float(values[name])
-    width = span.high - span.low
-    reach = PINNED_WITHIN * (value if span.log else max(abs(value), 0.1 * width))
-    if not matcher.smooth[index]:
-        reach = max(round(reach), 1)
+def profiles(matcher: Matcher, point: Floats) -> tuple[Floats, dict[str, Profile]]:
+    """The point, or a better one that probing came across, and each parameter's profile there."""
+    probes = list(_probes(matcher, point))
+    for _ in range(_MOST_MOVES):
+        best = min(probes, key=lambda probe: probe.rise, default=None)
+        if best is None or best.rise > -SIGNIFICANT:
+            break
+        weigh_by_noise(matcher, point := matcher.polish(best.point))
+        probes = list(_probes(matcher, point))
+    return point, {name: _profile(matcher, point, name, probes) for name in matcher.space.ranges}
 
-    error, matters, offset_by = 0.0, False, []
-    for way in (1, -1):
-        moved = point.copy()
-        moved[index] = span.share(value + way * reach)
-        distance = abs(space.one(moved)[name] - value)
-        if distance < 0.1 * min(reach, width):  # it is on that bound
-            continue
-        alone = matcher.cost(moved) - least
-        refitted = matcher.polish(moved, [index], most=12) if alone > SIGNIFICANT else moved
-        rise = matcher.cost(refitted) - least
-        own = distance / np.sqrt(rise) if rise > 1e-2 else np.inf
-        if own >= error:
-            error, matters = float(own), alone > 1e-2
-            shifts = zip(space.ranges, np.abs(refitted - moved), strict=True)
-            offset_by = [other for other, shift in shifts if shift > 1e-3]
-    return Profile(error, bool(2 * error <= reach), matters, offset_by)
+
+def _reach(space: Space, name: str, value: float) -> float:
+    span = space.ranges[name]
+    reach = PINNED_WITHIN * (value if span.log else max(abs(value), 0.1 * (span.high - span.low)))
+    return reach if space.parameters[name].kind == "real" else max(round(reach), 1)
+
+
+def _probes(matcher: Matcher, point: Floats) -> Iterator[_Probe]:
+    space, least = matcher.space, matcher.cost(point)
+    values = space.one(point)
+    for index, (name, span) in enumerate(space.ranges.items()):
+        value, reach = values[name], _reach(space, name, values[name])
+        for way in (1, -1):
+            moved = point.copy()
+            moved[index] = space.point(values | {name: value + way * reach})[index]
+            if abs(space.one(moved)[name] - value) < 0.1 * min(reach, span.high - span.low):
+                continue  # it is on that bound
+            alone = matcher.cost(moved) - least
+            refitted = matcher.polish(moved, [index], most=12) if alone > SIGNIFICANT else moved
+            yield _Probe(name, refitted, alone, matcher.cost(refitted) - least)
+
+
+def _profile(matcher: Matcher, point: Floats, name: str, probes: list[_Probe]) -> Profile:
+    """Another's probe counts too if it took this one along, since a count is never refitted."""
+    space, values = matcher.space, matcher.space.one(point)
+
+    def error_by(probe: _Probe) -> float:
+        if probe.name == name and probe.rise <= _NO_RISE:
+            return math.inf
+        shift = abs(space.one(probe.point)[name] - values[name])
+        return shift / math.sqrt(max(probe.rise, _NO_RISE))
+
+    widest = max(probes, key=error_by)
+    error = error_by(widest)
+    if 2 * error <= _reach(space, name, values[name]):
+        return Profile(error, None)
+    if widest.alone <= _NO_RISE:
+        return Profile(error, "changing it makes no difference to this log")
+    shifts = zip(space.ranges, np.abs(widest.point - point), strict=True)
+    if others := [other for other, shift in shifts if shift > 1e-3 and other != name]:
+        return Profile(error, f"{listed(others)} can make up for it")
+    return Profile(error, "its effect is lost in the misfit")

@@ -21,7 +21,7 @@ from locotune.tuning import laws
 
 PARTS = ("position", "rotation")
 
-_HALF_POWER = 10 ** (-3 / 20)
+_THREE_DECIBELS = 10 ** (-3 / 20)
 _DURATION = Parameter("duration", "s", 1, 0, 1e5, "")
 
 
@@ -59,7 +59,7 @@ class LinearHand(Shown):
         if not self.stable:
             return math.nan
         found = self._crossings(
-            lambda f: abs(self._at(self._forward, self._closed, f)) - _HALF_POWER
+            lambda f: abs(self._at(self._forward, self._closed, f)) - _THREE_DECIBELS
         )
         return min(found, default=math.inf)
 

@@ -8,8 +8,10 @@ import xarray as xr
 
 from locotune import controls, memory
 from locotune.errors import suggestion
+from locotune.models.climbers import Climber, SpringClimb
 from locotune.models.model import Model
-from locotune.models.state import HandState
+from locotune.models.platformers import Platformer
+from locotune.models.tracker import Tracker
 from locotune.motion import schema
 from locotune.parameters import Floats
 from locotune.tuning.matching import poses_of, rows_of
@@ -35,7 +37,11 @@ def check_log(log: object) -> xr.Dataset:
         if dim in log.coords and sorted(log[dim].values) == sorted(labels[: log.sizes[dim]]):
             log = log.sel({dim: labels[: log.sizes[dim]]})
     schema.check_time(log["time"].values)
-    return log.squeeze(others).compute()
+    log = log.squeeze(others)
+    if "rate" in log.coords and not setting(log, "frame_rate"):  # one of several simulated rates
+        ticks = (log["time"] * log["rate"]).values
+        log = log.isel(time=np.abs(ticks - np.round(ticks)) < 1e-6)
+    return log.compute()
 
 
 def setting(log: xr.Dataset, name: str) -> float | None:
@@ -137,25 +143,37 @@ def expected_of(log: xr.Dataset, names: list[str], steps: Any) -> dict[str, Floa
     return expected
 
 
-def hand_in_flight(log: xr.Dataset, rate: float) -> tuple[HandState, xr.Dataset] | None:
-    """A hand's state in the log's second row, and the rest of the log, if it holds both."""
-    from scipy.spatial.transform import Rotation
-
+def resumed(model: Model, log: xr.Dataset, rate: float) -> tuple[Model, xr.Dataset] | None:
+    """The model started from the log's second row, and the rest of the log. None if it has a start
+    already, or if the log cannot give one."""
+    if not isinstance(model, Tracker | Climber | Platformer) or model.initial is not None:
+        return None
     if "position" not in log or log.sizes["time"] < 8:
         return None
+    initial = _state(log, "", rate, turns=isinstance(model, Tracker))
+    for side in ("left", "right") if isinstance(model, SpringClimb) else ():
+        hand = _state(log, f"{side}_", rate, turns=True)
+        initial[side] = hand | {k: hand[k] - initial[k] for k in hand.keys() & initial.keys()}
+    if isinstance(model, Climber) and "left_touching" in log and "right_touching" in log:
+        initial["touching"] = [log[f"{side}_touching"].values[1] for side in ("left", "right")]
+    return model.replace(initial=initial), log.isel(time=slice(2, None))
+
+
+def _state(log: xr.Dataset, prefix: str, rate: float, turns: bool) -> dict[str, Any]:
+    """A body in the second row. A velocity that was not logged is that since the first."""
+    from scipy.spatial.transform import Rotation
+
     state = {}
-    for pose, speed in (("position", "velocity"), ("rotation", "angular_velocity")):
-        if pose not in log:
+    for pose, speed in [("position", "velocity"), ("rotation", "angular_velocity")][: 1 + turns]:
+        if prefix + pose not in log:
             continue
-        before, now = rows_of(log, pose)[:2]
-        if not np.isfinite([before, now]).all():
-            return None
+        before, now = rows_of(log, prefix + pose)[:2]
         state[pose] = now
-        if speed in log and np.isfinite(logged := rows_of(log, speed)[1]).all():
-            state[speed] = logged
+        if prefix + speed in log:
+            state[speed] = rows_of(log, prefix + speed)[1]
         elif pose == "position":
             state[speed] = (now - before) * rate
         else:
             turn = Rotation.from_quat(now) * Rotation.from_quat(before).inv()
             state[speed] = turn.as_rotvec() * rate
-    return HandState(**state), log.isel(time=slice(2, None))
+    return state

@@ -146,7 +146,7 @@ class Matcher:
 
         def placed(values: Floats) -> Floats:
             points = np.tile(point, (len(values), 1))
-            points[:, free] = values
+            points[:, free] = np.nan_to_num(values)  # 0 / 0, once a step has no effect
             return points
 
         def residual(x: Floats) -> Any:
@@ -157,9 +157,22 @@ class Matcher:
             above, below = np.split(self._residuals(placed(np.r_[up, down])), 2)
             return np.nan_to_num((above - below).T / (scale * np.diag(up - down)))
 
-        options: dict[str, Any] = {"xtol": 1e-7, "ftol": 1e-5, "gtol": None, "max_nfev": most}
+        # A parameter without effect makes the Jacobian singular, and the descent crawl.
+        first = jacobian(point[free])
+        acts = first.any(axis=0)
+        if not acts.any():
+            return point
+        free, known = free[acts], [first[:, acts]]
+
+        options: dict[str, Any] = {"xtol": 1e-7, "ftol": 1e-5, "gtol": 1e-14, "max_nfev": most}
         with np.errstate(all="ignore"):
-            fitted = least_squares(residual, point[free], jacobian, (0, 1), "trf", **options)
+            fitted = least_squares(
+                residual,
+                point[free],
+                lambda x: known.pop() if known else jacobian(x),
+                (0, 1),
+                **options,
+            )
         # It starts a little inside the bounds, so it may end above where it began.
         return np.asarray(placed(fitted.x[None])[0]) if 2 * fitted.cost < 1 else point
 

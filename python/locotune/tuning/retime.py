@@ -10,8 +10,9 @@ import xarray as xr
 from locotune.batch import simulate, sweep
 from locotune.display import Block, Shown, amount, listed
 from locotune.errors import suggestion
+from locotune.models.climbers import Climber
 from locotune.models.model import Model, require_model
-from locotune.models.platformers import Platformer
+from locotune.models.tracker import Tracker
 from locotune.motion import clock
 from locotune.parameters import Floats, Parameterized
 from locotune.progress import Progress
@@ -116,7 +117,7 @@ def retime(
             f"check(model, rate={rate:g}) says why."
         )
     # A gain can scale with the square of the step, whereas a speed is off by a few steps' worth.
-    factor = 1.25 if isinstance(model, Platformer) else 2 * max(rate / to, to / rate) ** 2
+    factor = 2 * max(rate / to, to / rate) ** 2 if isinstance(model, Tracker | Climber) else 1.25
     ranges = _ranges(model, vary, factor)
     space = Space("retime", model._with(ranges), input, {"rate": to}, threads)
     given = {name: original.attrs[name] for name in space.ranges}

@@ -158,12 +158,13 @@ def _indices(values: Floats, count: int, level: float, seed: int) -> tuple[Float
 
     def estimate(chosen: Any, axis: int = -1) -> Floats:
         """SciPy takes several outputs at once, so each resample goes in as one."""
-        drawn = blocks[:, np.atleast_2d(chosen)]
+        rows = np.atleast_2d(chosen)
+        drawn = blocks[:, np.r_[rows, rows[:1]]]  # it fails on a lone output of a lone parameter
         with np.errstate(divide="ignore", invalid="ignore"):
             fit = stats.sobol_indices(
                 func={"f_A": drawn[0], "f_B": drawn[1], "f_AB": drawn[2:]}, n=count
             )
-        both = np.reshape([fit.first_order, fit.total_order], (2, -1, len(blocks) - 2))
+        both = np.reshape([fit.first_order, fit.total_order], (2, -1, len(blocks) - 2))[:, :-1]
         return np.asarray(both.transpose(0, 2, 1) if np.ndim(chosen) > 1 else both[:, 0])
 
     everything = np.arange(count)

@@ -106,12 +106,19 @@ class Space:
         """Each range's values at points of the unit cube, which are along the last axis."""
         values = {}
         for (name, span), share in zip(self.ranges.items(), points.T, strict=True):
-            if self.parameters[name].kind == "real":
-                values[name] = span.at(share)
-            else:  # the ends get as wide a share as the numbers between them
-                wide = Range(span.low - 0.5, span.high + 0.5, log=span.log)
-                values[name] = np.clip(np.round(wide.at(share)), span.low, span.high)
+            parameter, found = self.parameters[name], self._stretched(name).at(share)
+            if parameter.kind != "real":
+                found = np.round(found)
+            at_default = np.abs(found - parameter.default) <= 1e-14 * (span.high - span.low)
+            values[name] = np.clip(
+                np.where(at_default, parameter.default, found), span.low, span.high
+            )
         return values
+
+    def _stretched(self, name: str) -> Range:
+        """For a count, the ends get as wide a share as the numbers between them."""
+        span, half = self.ranges[name], 0.5 * (self.parameters[name].kind != "real")
+        return Range(span.low - half, span.high + half, log=span.log) if half else span
 
     def coordinates(self, points: Floats) -> dict[str, xr.Variable]:
         return coordinates(self._columns(points), self.parameters)
@@ -124,14 +131,14 @@ class Space:
 
     def point(self, values: Mapping[str, float]) -> Floats:
         """The nearest point to some values."""
-        return np.array([span.share(values[name]) for name, span in self.ranges.items()])
+        return np.array([self._stretched(name).share(values[name]) for name in self.ranges])
 
     def defaults(self) -> dict[str, float]:
         return {name: p.typed(p.default) for name, p in self.parameters.items()}
 
     def on_bounds(self, values: Mapping[str, float]) -> dict[str, str]:
         """The parameters that are at an end of their range, and which: "low" or "high"."""
-        shares = zip(self.ranges, self.point(values), strict=True)
+        shares = ((name, float(span.share(values[name]))) for name, span in self.ranges.items())
         return {
             name: "low" if share < 0.5 else "high"
             for name, share in shares
@@ -163,10 +170,11 @@ class Space:
         model = self.model._with(values)
         timing = {name: values.get(name, value) for name, value in self.timing.items()}
         options = {"threads": self.threads, "progress": False} | timing | options
-        results = [
-            verb(model, _with(one, values) if self.splits else self._reused[label], **options)
-            for label, one in self.inputs.items()
-        ]
+        results = []
+        for label, one in self.inputs.items():
+            fixed = _with(one, values)
+            same = fixed is one and not self.splits
+            results.append(verb(model, self._reused[label] if same else fixed, **options))
         return _join(results, list(self.inputs)) if self.several else results[0]
 
 

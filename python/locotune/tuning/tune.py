@@ -16,6 +16,8 @@ from locotune.tuning import goals, search
 from locotune.tuning.goals import Judge, Limits, Measure, Quantity
 from locotune.tuning.space import SET, Space, check_count, generator, progress_of
 
+_EXPLOSIVE = 50  # m/s
+
 
 class InfeasibleWarning(UserWarning):
     """No set met the constraints, so the answer is only the nearest miss."""
@@ -195,11 +197,15 @@ def tune(
 
     best = space.one(found.point)
     result, value, misses = score(space)
-    notes = space.bound_notes(best)
+    notes = _doubts(trials, objective, value, found, target, space.bound_notes(best))
     if misses:
         notes.insert(0, f"Nothing is feasible. The nearest miss has {listed(misses)}.")
         warnings.warn(notes[0], InfeasibleWarning, stacklevel=2)
-    notes += _doubts(trials, objective, value, found, target)
+    if "peak_speed" in result and (speed := result["peak_speed"].max()) > _EXPLOSIVE:
+        notes.append(
+            f"It reaches {amount(speed, 'm/s')}, which looks like an explosion that stops short of "
+            "counting as diverged. Limit peak_speed, and see what check says of it."
+        )
     held, held_value, held_misses = score(unseen) if unseen else (None, None, [])
     if held is not None and held["diverged"].any():
         notes.append("It diverges on a motion held out.")
@@ -250,7 +256,7 @@ def _objective(
 
 def _scale(target: Mapping[Any, float]) -> float:
     """The size against which a miss is measured. That of several targets is relative already."""
-    return (abs(next(iter(target.values()))) or 1.0) if len(target) == 1 else 1.0
+    return (abs(float(next(iter(target.values())))) or 1.0) if len(target) == 1 else 1.0
 
 
 def _unseen(space: Space, held_out: Any) -> Space:
@@ -275,12 +281,17 @@ def _trials(space: Space, objective: Quantity, tried: list[tuple[Any, ...]]) -> 
 
 
 def _doubts(
-    trials: xr.Dataset, objective: Quantity, value: float, found: search.Found, target: Any
+    trials: xr.Dataset,
+    objective: Quantity,
+    value: float,
+    found: search.Found,
+    target: Any,
+    bounds: list[str],
 ) -> list[str]:
     values = trials["value"].values
     if np.nanmin(values) == np.nanmax(values):
         return [f"{objective.name} is the same for every set, so these ranges do not decide it."]
-    notes = []
+    notes = list(bounds)
     if target is not None and value > 0.01 * _scale(target):
         notes.append("The target is not reached within 1%. This is the closest that was found.")
     elif target is None and not found.converged:

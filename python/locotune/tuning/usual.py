@@ -52,6 +52,25 @@ _USUAL = {
         "leap_x": Range(2, 24),
         "leap_y": Range(2, 20),
     },
+    "StraightRay": {"max_distance": Range(2, 60), "tilt": Range(-45, 45)},
+    "ProjectileRay": {
+        "velocity": Range(2, 30),
+        "acceleration": Range(2, 30),
+        "additional_flight_time": Range(0, 2),
+    },
+    "BezierRay": {
+        "end_point_distance": Range(2, 60),
+        "end_point_height": Range(-30, 0),
+        "control_point_distance": Range(1, 30),
+        "control_point_height": Range(0, 15),
+    },
+    "Rig": {"dead_zone": Range(0.2, 1), "activation_timeout": Range(0.05, 1.5)},
+    "Planet": {
+        "speed": Range(1, 20),
+        "jump_speed": Range(1, 15),
+        "recentre_period": _log(0.5, 30),
+        "recentre_speed": _log(0.1, 20),
+    },
 }
 # What also changes with the rate, though few would tune it by hand.
 _ALSO_TIMED = {
