@@ -194,6 +194,7 @@ def test_a_retimed_climb_follows_the_old_one_and_the_same_rate_changes_nothing()
     ("call", "error", "message"),
     [
         (lambda: lt.fit(SPACE, LOG.position), TypeError, "Dataset"),
+        (lambda: lt.fit(SPACE, LOG.isel(time=[0])), ValueError, "fewer than two rows"),
         (lambda: lt.fit(SPACE, MOTION), ValueError, "a motion, not a log"),
         (lambda: lt.fit(SPACE, lt.sweep(lt.PDHand())), ValueError, "no time"),
         (lambda: lt.fit(SPACE, lt.simulate(lt.PDHand(damping=[1, 2]))), ValueError, "several runs"),

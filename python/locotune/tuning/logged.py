@@ -25,6 +25,8 @@ def check_log(log: object) -> xr.Dataset:
         )
     if "time" not in log.dims or "time" not in log.coords:
         raise ValueError("the log has no time coordinate. Lay it out as simulate's result.")
+    if log.sizes["time"] < 2:
+        raise ValueError("the log has fewer than two rows, which is too little to fit.")
     if "device" in log.dims:
         raise ValueError(
             "that is a motion, not a log. Pass the log first, and the motion after it."
