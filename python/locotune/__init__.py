@@ -26,8 +26,18 @@ from locotune.motion.resampling import resample
 from locotune.motion.schema import make_motion
 from locotune.motion.scripted import Reach, Sine, Step, Swing
 from locotune.motion.storage import save
+from locotune.ranges import Range
 from locotune.recorder.finish import TakeSummary, recover
 from locotune.recorder.take import Take, capture
+from locotune.sliders import explore
+from locotune.tuning.check import Findings, check
+from locotune.tuning.fit import Fitted, fit
+from locotune.tuning.linear import LinearHand, linearize, stability
+from locotune.tuning.pareto import pareto
+from locotune.tuning.retime import Retimed, retime
+from locotune.tuning.ringing import rotation_overshoot
+from locotune.tuning.sampling import sample, sensitivity
+from locotune.tuning.tune import InfeasibleWarning, Tuned, tune
 
 __all__ = [
     "BezierRay",
@@ -37,13 +47,17 @@ __all__ = [
     "ConstantDrag",
     "Cube",
     "ExponentialDrag",
+    "Findings",
+    "Fitted",
     "FormatError",
     "Goal",
     "GorillaClimb",
     "HandState",
+    "InfeasibleWarning",
     "InverseDrag",
     "JointHand",
     "LineVisual",
+    "LinearHand",
     "Locomotion",
     "Model",
     "PDHand",
@@ -53,8 +67,10 @@ __all__ = [
     "PlanetState",
     "ProjectileRay",
     "Provider",
+    "Range",
     "Reach",
     "Request",
+    "Retimed",
     "Rig",
     "RigState",
     "Sine",
@@ -67,25 +83,37 @@ __all__ = [
     "Take",
     "TakeSummary",
     "TooLargeError",
+    "Tuned",
     "VelocityHand",
     "WallJumper",
     "__version__",
     "aims",
     "capture",
+    "check",
     "controls",
     "example_motion",
+    "explore",
+    "fit",
     "gestures",
+    "linearize",
     "load",
     "make_motion",
+    "pareto",
     "plot",
     "recover",
     "resample",
+    "retime",
+    "rotation_overshoot",
+    "sample",
     "save",
     "scenes",
+    "sensitivity",
     "shapes",
     "simulate",
+    "stability",
     "sweep",
     "terrain",
+    "tune",
 ]
 
 if TYPE_CHECKING:

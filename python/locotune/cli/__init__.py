@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from locotune._version import __version__
-from locotune.cli import capture, convert, demo, doctor, info, recover, sweep
+from locotune.cli import capture, convert, demo, doctor, info, recover, sweep, tune
 from locotune.errors import CaptureError, suggestion
 
 COMMANDS = {
@@ -16,6 +16,7 @@ COMMANDS = {
     "info": info,
     "convert": convert,
     "sweep": sweep,
+    "tune": tune,
     "capture": capture,
     "recover": recover,
     "doctor": doctor,

@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -64,7 +65,7 @@ def with_unit(value: xr.DataArray) -> str:
     return f"{float(value):.4g} {value.attrs['units']}".removesuffix(" 1")
 
 
-def write_picture(result: xr.Dataset, metric: str, path: Path, force: bool) -> None:
+def write_picture(result: xr.Dataset, metric: str, path: Path, force: bool, **options: Any) -> None:
     from matplotlib.figure import Figure
 
     from locotune import plot
@@ -72,7 +73,7 @@ def write_picture(result: xr.Dataset, metric: str, path: Path, force: bool) -> N
 
     figure = Figure(figsize=(8, 5.5), dpi=130, layout="constrained")
     values = result[metric].squeeze()
-    (plot.heatmap if values.ndim == 2 else plot.curve)(values, ax=figure.subplots())
+    (plot.heatmap if values.ndim == 2 else plot.curve)(values, ax=figure.subplots(), **options)
     rate = f" at {result.attrs['rate']:g} Hz" if "rate" in result.attrs else ""
     figure.suptitle(plain(f"{result.attrs['model']} on {result.attrs['input']}{rate}"))
     with replacing(path, force) as temporary:

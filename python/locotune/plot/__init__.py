@@ -1,9 +1,27 @@
 """Pictures of results. Each function takes `ax=`, and none simulates or shows."""
 
+from locotune.plot.answers import before_after, pareto, sensitivity
 from locotune.plot.drag import drag_curve
+from locotune.plot.linear import bode, poles, stability, step
 from locotune.plot.rig_events import events
 from locotune.plot.sweeps import curve, heatmap
 from locotune.plot.traces import trajectory
 from locotune.plot.worlds import animation, fan, scene
 
-__all__ = ["animation", "curve", "drag_curve", "events", "fan", "heatmap", "scene", "trajectory"]
+__all__ = [
+    "animation",
+    "before_after",
+    "bode",
+    "curve",
+    "drag_curve",
+    "events",
+    "fan",
+    "heatmap",
+    "pareto",
+    "poles",
+    "scene",
+    "sensitivity",
+    "stability",
+    "step",
+    "trajectory",
+]
