@@ -1,10 +1,10 @@
 """Tune game and VR movement by replaying real motion for millions of parameter sets."""
 
 import importlib
-from types import ModuleType
+import pkgutil
 from typing import TYPE_CHECKING
 
-from locotune import aims, controls, scenes, shapes, terrain
+from locotune import aims, controls, models, scenes, shapes, terrain
 from locotune._version import __version__
 from locotune.batch import simulate, sweep
 from locotune.errors import CaptureError, FormatError, TooLargeError
@@ -116,14 +116,20 @@ __all__ = [
     "tune",
 ]
 
+# A file in models/ is all that a model needs, even before it is listed above.
+for _module in pkgutil.iter_modules(models.__path__):
+    importlib.import_module(f"locotune.models.{_module.name}")
+
 if TYPE_CHECKING:
     from locotune import plot
 else:
 
-    def __getattr__(name: str) -> ModuleType:
+    def __getattr__(name: str) -> object:
         # Matplotlib takes longer to import than everything else together.
         if name == "plot":
             return importlib.import_module("locotune.plot")
+        if name in models.model.MODELS:
+            return models.model.MODELS[name]
         raise AttributeError(f"module 'locotune' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

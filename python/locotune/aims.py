@@ -14,7 +14,7 @@ from locotune.motion.keyed import Keyed, Pairs, presses, values_by_time
 from locotune.motion.pointing import inverse, pointing, rotate
 from locotune.motion.scripted import HEAD, RIGHT_HAND, Script, duration
 from locotune.motion.source import as_aim
-from locotune.parameters import Floats, Parameter
+from locotune.parameters import Floats, Parameter, Sweepable
 
 __all__ = ["Aim", "tremor_of"]
 
@@ -65,7 +65,7 @@ class Aim(Keyed, Script, parameters=_AIM):
         select: Pairs = (),
         left_stick: ArrayLike | Pairs = (),
         right_stick: ArrayLike | Pairs = (),
-        **values: ArrayLike,
+        **values: Sweepable,
     ) -> None:
         """
         select : (time, how long it is held) pairs

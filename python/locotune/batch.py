@@ -115,7 +115,7 @@ def _run(
     feed = model._feed(reused.input if reused else input)
     if timing["frame_rate"] is None:
         del timing["frame_rate"]
-    shared = feed.values | {
+    shared = dict(feed.values) | {
         name: clock.PARAMETERS[name].check(v, verb) for name, v in timing.items()
     }
     parameters, values = {**model.parameters, **feed.parameters, **clock.PARAMETERS}, model.values

@@ -15,7 +15,7 @@ from locotune.errors import check_choice
 from locotune.motion import schema
 from locotune.motion.keyed import Keyed, Pairs, presses, values_by_time
 from locotune.motion.scripted import duration
-from locotune.parameters import Floats, Parameter, Parameterized, as_floats
+from locotune.parameters import Floats, Parameter, Parameterized, Sweepable, as_floats
 
 __all__ = ["Null", "Reactive", "Timeline", "from_motion", "from_samples"]
 
@@ -115,7 +115,7 @@ class _Sampled(Controls, parameters=(duration(1),)):
     _sampled: Events
     _source: str
 
-    def __init__(self, *, events: Events, source: str, **values: ArrayLike) -> None:
+    def __init__(self, *, events: Events, source: str, **values: Sweepable) -> None:
         super().__init__(**values)
         self.__dict__.update(_sampled=events, _source=source)
 

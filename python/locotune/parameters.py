@@ -16,6 +16,7 @@ from locotune.ranges import Range
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
+Sweepable = ArrayLike | Range
 Value = float | Floats | xr.DataArray | Range
 
 
@@ -164,7 +165,7 @@ class Parameterized:
         summary = textwrap.dedent("    " + (cls.__doc__ or "")).strip()
         cls.__doc__ = "\n".join([summary, "", "Parameters", "----------", *entries])
 
-    def __init__(self, **values: ArrayLike) -> None:
+    def __init__(self, **values: Sweepable) -> None:
         owner = type(self).__name__
         given = {}
         for name, value in values.items():

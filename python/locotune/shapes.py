@@ -4,11 +4,10 @@ from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from locotune.errors import check_choice
 from locotune.motion import quaternions
-from locotune.parameters import Floats, Parameter, Parameterized, is_swept
+from locotune.parameters import Floats, Parameter, Parameterized, Sweepable, is_swept
 
 __all__ = ["Anchor", "Area", "Box", "Plane", "Pole", "Sphere"]
 
@@ -60,7 +59,7 @@ class Material(Parameterized):
 
     combine: str
 
-    def __init__(self, *, combine: str = "average", **values: ArrayLike) -> None:
+    def __init__(self, *, combine: str = "average", **values: Sweepable) -> None:
         """
         combine : "average", "minimum", "multiply" or "maximum", default "average"
             How its friction combines with another's. Of two modes, the later in this list decides.

@@ -14,7 +14,6 @@ from locotune.models.state import ClimbState
 from locotune.motion import schema
 from locotune.motion.clock import Clock
 from locotune.motion.source import as_source
-from locotune.parameters import Floats
 from locotune.scenes import Scenery
 
 _HEAD, _SCORED = slice(0, 3), 19
@@ -40,14 +39,11 @@ class ClimbFeed(Feed):
         self.origin = source.origin
         self.parameters, self.values = {**parameters, **source.parameters}, values | source.values
 
-    def _clock(self, values: Mapping[str, float]) -> Clock:
+    def clock(self, values: Mapping[str, float]) -> Clock:
         return Clock.of_run(self.sources["right"].fix(values).duration, values, bytes_per_step=256)
 
-    def times(self, values: Mapping[str, float]) -> Floats:
-        return self._clock(values).step_times()
-
     def _steps(self, values: Mapping[str, float]) -> NDArray[np.float32]:
-        clock = self._clock(values)
+        clock = self.clock(values)
         count = np.arange(clock.steps)
         reads, steps = clock.step_reads(count), np.zeros((clock.steps, 20), np.float32)
         scored = np.ones(clock.steps, np.bool_)

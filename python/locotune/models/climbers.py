@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from locotune.engine import Stepper
 from locotune.errors import check_choice
@@ -16,7 +15,7 @@ from locotune.models.state import ClimbState, HandState, as_state
 from locotune.motion import gestures
 from locotune.motion.clock import PARAMETERS
 from locotune.motion.scripted import Script
-from locotune.parameters import Parameterized
+from locotune.parameters import Sweepable
 from locotune.scenes import Floor, Pole, Scenery, Wall
 from locotune.shapes import COMBINE_MODES, Material
 
@@ -43,7 +42,7 @@ class Climber(Model):
         scene: Scenery = _FLOOR,
         initial: ClimbState | Mapping[str, Any] | None = None,
         body_combine: str = "average",
-        **values: ArrayLike,
+        **values: Sweepable,
     ) -> None:
         """
         scene : one of locotune.scenes, default Floor()
@@ -60,9 +59,6 @@ class Climber(Model):
 
     def _keep_mode(self, name: str, mode: str) -> None:
         self.__dict__[name] = check_choice(mode, COMBINE_MODES, f"{type(self).__name__}: {name}")
-
-    def _options(self) -> dict[str, Any]:
-        return {"scene": self.scene, "initial": self.initial, "body_combine": self.body_combine}
 
     def _choices(self) -> dict[str, float]:
         return {"body_combine": COMBINE_MODES.index(self.body_combine)}
@@ -95,7 +91,7 @@ class SpringClimb(Climber, stepper="spring_climb", owners=("drag_", "cube_")):
         hand_combine: str = "maximum",
         drag: DragCurve = _ORIGINAL_DRAG,
         cube: Cube | None = None,
-        **values: ArrayLike,
+        **values: Sweepable,
     ) -> None:
         """
         scene, initial, body_combine
@@ -112,13 +108,6 @@ class SpringClimb(Climber, stepper="spring_climb", owners=("drag_", "cube_")):
         self._keep("drag", drag, DragCurve, "ConstantDrag()")
         self._keep("cube", cube, Cube | None, "Cube()")
 
-    def _options(self) -> dict[str, Any]:
-        return super()._options() | {
-            "hand_combine": self.hand_combine,
-            "drag": self.drag,
-            "cube": self.cube,
-        }
-
     def stable_drag(self, *, rate: float = 50, hands: int = 1) -> float:
         """The drag factor below which a hold with so many hands is stable.
 
@@ -133,9 +122,6 @@ class SpringClimb(Climber, stepper="spring_climb", owners=("drag_", "cube_")):
         if braking == 0 or np.all(self.implicit_drag):
             return math.copysign(math.inf, room)
         return room / braking
-
-    def _owned(self) -> dict[str, Parameterized]:
-        return {"drag_": self.drag} | ({} if self.cube is None else {"cube_": self.cube})
 
     def _choices(self) -> dict[str, float]:
         choices = super()._choices() | self.drag._choices()

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from locotune.engine import Stepper
 from locotune.grid import Grid, coordinates
-from locotune.parameters import Floats, Parameter, Parameterized, Value, as_floats
+from locotune.parameters import Floats, Parameter, Parameterized, Sweepable, Value, as_floats
 
 MOST_KNOTS = 8
 
@@ -100,7 +100,7 @@ class PiecewiseDrag(
     _kind = 3
 
     def __init__(
-        self, knots: Iterable[tuple[ArrayLike, ArrayLike]] = (), /, **values: ArrayLike
+        self, knots: Iterable[tuple[ArrayLike, ArrayLike]] = (), /, **values: Sweepable
     ) -> None:
         named = {}
         for i, knot in enumerate(knots):

@@ -38,8 +38,11 @@ class HandFeed(Feed):
         source = self.source.fix(values)
         return source, Clock.of_run(source.duration, values, bytes_per_step=40, bytes_per_frame=52)
 
+    def clock(self, values: Mapping[str, float]) -> Clock:
+        return self._fix(values)[1]
+
     def times(self, values: Mapping[str, float]) -> Floats:
-        return self._fix(values)[1].row_times()
+        return self.clock(values).row_times()
 
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
         source, clock = self._fix(values)

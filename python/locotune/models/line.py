@@ -8,7 +8,7 @@ import xarray as xr
 from numpy.typing import ArrayLike
 
 from locotune.engine import Stepper
-from locotune.parameters import Parameterized, as_floats
+from locotune.parameters import Parameterized, Sweepable, as_floats
 
 Colors = str | Sequence[str]
 
@@ -59,7 +59,7 @@ class LineVisual(Parameterized, parameters=tuple(Stepper("rig").owned_by("line_"
         width_curve: ArrayLike = _EVEN,
         valid_color: Colors = "white",
         invalid_color: Colors = "red",
-        **values: ArrayLike,
+        **values: Sweepable,
     ) -> None:
         """
         width_curve : factors, or (place, factor) pairs, default even

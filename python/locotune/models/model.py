@@ -9,6 +9,7 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from locotune.engine import Metric, Stepper, Trace
+from locotune.motion.clock import Clock
 from locotune.parameters import Floats, Parameter, Parameterized, Value
 
 Tables = dict[str, NDArray[Any]]
@@ -22,9 +23,9 @@ class Feed(ABC):
     values in common share what it builds."""
 
     origin: str
-    parameters: Mapping[str, Parameter]
-    values: dict[str, Value]
-    traces: ClassVar[Sequence[Trace]]
+    parameters: Mapping[str, Parameter] = {}
+    values: Mapping[str, Value] = {}
+    traces: ClassVar[Sequence[Trace]] = ()
     choices: Mapping[str, float] = {}  # the stepper's parameters of kind LT_CHOICE that it sets
 
     @abstractmethod
@@ -32,12 +33,16 @@ class Feed(ABC):
         """The stepper's input tables. One that is left out has no rows."""
 
     @abstractmethod
+    def clock(self, values: Mapping[str, float]) -> Clock:
+        """The run's steps."""
+
     def times(self, values: Mapping[str, float]) -> Floats:
         """The time of each row of a trace."""
+        return self.clock(values).step_times()
 
-    @abstractmethod
     def traced(self, values: Mapping[str, float]) -> Sequence[NDArray[Any]]:
         """The input at each row, as one (rows, width) array for each of `traces`."""
+        return []
 
     def explain(self, reason: str, values: Mapping[str, float]) -> str:
         """Put a stepper's reason for refusing a set into the user's terms."""
@@ -49,13 +54,14 @@ class Model(Parameterized, ABC):
 
     metrics: ClassVar[Mapping[str, Metric]]
     _stepper: ClassVar[Stepper]
+    _owners: ClassVar[tuple[str, ...]]  # prefixes of the stepper's parameters that an option holds
     # A vector pays for every branch that any of its sets takes, so sets run in the order of the
     # parameter that does most to decide where a body is.
     _sort_by: ClassVar[str | None] = None
 
     def __init_subclass__(cls, stepper: str | None = None, owners: tuple[str, ...] = ()) -> None:
         if stepper is not None:
-            cls._stepper = Stepper(stepper)
+            cls._stepper, cls._owners = Stepper(stepper), owners
             cls.metrics = cls._stepper.metrics
             own = (p for p in cls._stepper.parameters if not p.name.startswith(owners))
             cls._declare(*(p for p in own if p.kind != "choice"))
@@ -82,6 +88,10 @@ class Model(Parameterized, ABC):
                 values[name] = np.asarray(known[name]).item()
         return self._with(values)
 
+    def _options(self) -> dict[str, Any]:
+        names = self.__signature__.parameters
+        return {name: vars(self)[name] for name in names if name not in self.parameters}
+
     def _parts(self) -> dict[str, Parameterized]:
         """The model and the objects that it was given, by the prefix of their parameters."""
         given = self._options().items()
@@ -105,7 +115,7 @@ class Model(Parameterized, ABC):
 
     def _owned(self) -> dict[str, Parameterized]:
         """The objects whose parameters are the stepper's too, by their prefix there."""
-        return {}
+        return {prefix: part for prefix, part in self._parts().items() if prefix in self._owners}
 
     def _choices(self) -> dict[str, float]:
         """The stepper's parameters of kind LT_CHOICE."""

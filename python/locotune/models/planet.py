@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
-from numpy.typing import ArrayLike, NDArray
 
 from locotune import controls
 from locotune.models.model import Feed, Model, Tables
 from locotune.models.state import PlanetState, as_state
 from locotune.motion.clock import Clock
-from locotune.parameters import Floats
+from locotune.parameters import Sweepable
 
 _STROLL = controls.Timeline(
     move=[(0, 1), (8, 0), (10, 1), (18, 0), (20, 1), (28, 0)], jump=[(14, 0.1)], duration=30
@@ -19,23 +18,15 @@ _STROLL = controls.Timeline(
 
 
 class PlanetFeed(Feed):
-    traces = ()
-
     def __init__(self, pad: controls.Controls, initial: PlanetState) -> None:
         self.pad, self.initial, self.origin = pad, initial, pad._origin
         self.parameters, self.values = pad._under("input_")
 
-    def _clock(self, values: Mapping[str, float]) -> Clock:
+    def clock(self, values: Mapping[str, float]) -> Clock:
         return Clock.of_run(values["input_duration"], values, bytes_per_step=64)
 
-    def times(self, values: Mapping[str, float]) -> Floats:
-        return self._clock(values).step_times()
-
-    def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
-        return []
-
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
-        clock, position = self._clock(values), self.initial.position
+        clock, position = self.clock(values), self.initial.position
         events = self.pad._fixed("input_", values)._events()
         start: list[Any] = [position is not None, position or (0, 0, 0), self.initial.velocity]
         return {
@@ -55,7 +46,7 @@ class Planet(Model, stepper="planet"):
     initial: PlanetState | None
 
     def __init__(
-        self, *, initial: PlanetState | Mapping[str, Any] | None = None, **values: ArrayLike
+        self, *, initial: PlanetState | Mapping[str, Any] | None = None, **values: Sweepable
     ) -> None:
         """
         initial : PlanetState or a dict of its fields, optional
@@ -68,9 +59,6 @@ class Planet(Model, stepper="planet"):
                 raise ValueError(
                     f"Planet: both {name} and an initial position are given. Keep one."
                 )
-
-    def _options(self) -> dict[str, Any]:
-        return {"initial": self.initial}
 
     def _feed(self, input: Any) -> PlanetFeed:
         if isinstance(input, xr.Dataset):

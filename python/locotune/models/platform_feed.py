@@ -10,15 +10,12 @@ from locotune.controls import Controls, Reactive
 from locotune.models.model import Feed, Tables
 from locotune.models.state import BodyState
 from locotune.motion.clock import Clock
-from locotune.parameters import Floats
 from locotune.terrain.level import Level
 
 _PLACE_IT = "set the start with initial={'position': (x, y)}"
 
 
 class PlatformFeed(Feed):
-    traces = ()
-
     def __init__(self, controls: Controls, scene: Level, initial: BodyState) -> None:
         self.controls, self.scene, self.initial = controls, scene, initial
         self.origin = controls._origin
@@ -29,17 +26,11 @@ class PlatformFeed(Feed):
         self.parameters, self.values = scene_rows | rows, scene_values | values
         self.choices = {"input_reactive": isinstance(controls, Reactive)}
 
-    def _clock(self, values: Mapping[str, float]) -> Clock:
+    def clock(self, values: Mapping[str, float]) -> Clock:
         return Clock.of_run(values["input_duration"], values, bytes_per_step=64)
 
-    def times(self, values: Mapping[str, float]) -> Floats:
-        return self._clock(values).step_times()
-
-    def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
-        return []
-
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
-        clock, scene = self._clock(values), self.scene._fixed("scene_", values)
+        clock, scene = self.clock(values), self.scene._fixed("scene_", values)
         controls = (
             self.controls
             if self.choices["input_reactive"]

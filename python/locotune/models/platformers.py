@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 import xarray as xr
-from numpy.typing import ArrayLike
 
 from locotune import controls, terrain
 from locotune.engine import Stepper
 from locotune.models.model import Model
 from locotune.models.platform_feed import PlatformFeed
 from locotune.models.state import BodyState, as_state
-from locotune.parameters import Parameterized
+from locotune.parameters import Parameterized, Sweepable
 from locotune.terrain.level import Level
 
 
@@ -42,7 +41,7 @@ class Platformer(Model):
         scene: Level | None = None,
         initial: BodyState | Mapping[str, Any] | None = None,
         goal: Goal | None = None,
-        **values: ArrayLike,
+        **values: Sweepable,
     ) -> None:
         """
         scene : one of locotune.terrain, optional
@@ -58,12 +57,6 @@ class Platformer(Model):
         )
         self._keep("goal", goal, Goal | None, "Goal(bottom=10)")
         self.__dict__["initial"] = as_state(initial, BodyState)
-
-    def _options(self) -> dict[str, Any]:
-        return {"scene": self.scene, "initial": self.initial, "goal": self.goal}
-
-    def _owned(self) -> dict[str, Parameterized]:
-        return {} if self.goal is None else {"goal_": self.goal}
 
     def _lacks(self, output: str) -> str | None:
         return (

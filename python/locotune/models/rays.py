@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
-from numpy.typing import ArrayLike
 
 from locotune.aims import BUTTONS, RELATIVE, SIDES
 from locotune.errors import check_choice
@@ -15,7 +14,7 @@ from locotune.models.model import Model
 from locotune.models.state import RigState, as_state
 from locotune.models.xr_feed import RayFeed
 from locotune.motion.source import as_aim
-from locotune.parameters import Parameter, Parameterized, Value
+from locotune.parameters import Parameter, Sweepable, Value
 from locotune.scenes import Floor, Scenery
 
 FLOOR, PLAIN_LINE = Floor(), LineVisual()
@@ -41,7 +40,7 @@ class Pointer(Model):
         side: str = "right",
         select: str = "trigger",
         initial: RigState | Mapping[str, Any] | None = None,
-        **values: ArrayLike,
+        **values: Sweepable,
     ) -> None:
         """
         scene : one of locotune.scenes, default Floor()
@@ -75,13 +74,6 @@ class Pointer(Model):
             select=check_choice(select, BUTTONS, f"{name}: select"),
             initial=as_state(initial, RigState),
         )
-
-    def _options(self) -> dict[str, Any]:
-        names = ("scene", "targets", "line", "side", "select", "initial")
-        return {name: vars(self)[name] for name in names}
-
-    def _owned(self) -> dict[str, Parameterized]:
-        return {"line_": self.line}
 
 
 class Ray(Pointer):

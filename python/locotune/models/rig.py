@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
-from numpy.typing import ArrayLike
 
 from locotune.aims import SIDES, Aim
 from locotune.errors import check_choice
@@ -24,7 +23,7 @@ from locotune.models.rays import (
 )
 from locotune.models.rig_feed import RigFeed
 from locotune.models.state import RigState
-from locotune.parameters import Parameterized
+from locotune.parameters import Sweepable
 from locotune.scenes import Scenery
 
 _RAYS = (StraightRay, ProjectileRay, BezierRay)  # in the order of csrc/steppers/xr/locomotion.h
@@ -72,7 +71,7 @@ class Rig(Pointer, stepper="rig", owners=("ray_", "line_")):
         secondary_device: str | None = "left",
         providers: Provider | Iterable[Provider] = (),
         initial: RigState | Mapping[str, Any] | None = None,
-        **values: ArrayLike,
+        **values: Sweepable,
     ) -> None:
         """
         scene, targets, line, side, select, initial
@@ -117,13 +116,6 @@ class Rig(Pointer, stepper="rig", owners=("ray_", "line_")):
                 f"Rig: there are {len(own)} providers, and the limit is {MOST_PROVIDERS}."
             )
         self.__dict__["providers"] = own
-
-    def _options(self) -> dict[str, Any]:
-        names = ("ray", "primary_device", "secondary_device", "providers")
-        return super()._options() | {name: vars(self)[name] for name in names}
-
-    def _owned(self) -> dict[str, Parameterized]:
-        return {"ray_": self.ray, "line_": self.line}
 
     def _choices(self) -> dict[str, float]:
         return {"ray_kind": next(i for i, kind in enumerate(_RAYS) if isinstance(self.ray, kind))}

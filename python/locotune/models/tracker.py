@@ -12,6 +12,7 @@ from locotune.models.model import Model
 from locotune.models.state import HandState, as_state
 from locotune.motion.example import example_motion
 from locotune.motion.source import as_source
+from locotune.parameters import Sweepable
 
 SIDES = ("left", "right")
 _POSITION, _ROTATION = 1, 2  # the parts in csrc/steppers/hand/tables.h
@@ -31,7 +32,7 @@ class Tracker(Model):
         *,
         side: str = "right",
         initial: HandState | Mapping[str, ArrayLike] | None = None,
-        **values: ArrayLike,
+        **values: Sweepable,
     ) -> None:
         """
         side : "left" or "right", default "right"
@@ -42,9 +43,6 @@ class Tracker(Model):
         super().__init__(**values)
         side = check_choice(side, SIDES, f"{type(self).__name__}: side")
         self.__dict__.update(side=side, initial=as_state(initial, HandState))
-
-    def _options(self) -> dict[str, Any]:
-        return {"side": self.side, "initial": self.initial}
 
     def _feed(self, input: Any) -> HandFeed:
         source = as_source(example_motion() if input is None else input, self.side)

@@ -164,17 +164,14 @@ class SceneFeed(Feed):
         self.origin = source.origin if source else "a still aim"
         if source:
             self.parameters = {**self.parameters, **source.parameters}
-            self.values |= source.values
+            self.values = {**self.values, **source.values}
 
-    def _clock(self, values: Mapping[str, float]) -> Clock:
+    def clock(self, values: Mapping[str, float]) -> Clock:
         duration = self.source.fix(values).duration if self.source else 0
         return Clock.of_run(duration, values, bytes_per_step=800)
 
-    def times(self, values: Mapping[str, float]) -> Floats:
-        return self._clock(values).step_times()
-
     def _reads(self, values: Mapping[str, float]) -> tuple[Floats, Pads]:
-        clock, input = self._clock(values), self.input
+        clock, input = self.clock(values), self.input
         reads = clock.step_reads(np.arange(clock.steps))
         return reads, Pads(
             input._fixed("input_", values) if isinstance(input, Aim) else input, reads

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from locotune.parameters import Flags, Floats, Parameter, as_floats
+from locotune.parameters import Flags, Floats, Parameter, Sweepable, as_floats
 from locotune.terrain.level import FRICTION, MOST_EDGES, Cells, Edges, Level
 
 _SHORTEST = 1e-3
@@ -116,7 +116,7 @@ class Terrain(Level, parameters=(FRICTION,)):
         *,
         polyline: ArrayLike | None = None,
         boxes: ArrayLike | None = None,
-        **values: ArrayLike,
+        **values: Sweepable,
     ) -> None:
         """
         polyline : rows of (x, y), optional
@@ -195,7 +195,7 @@ class TileMap(
 
     _tiles: _Frozen
 
-    def __init__(self, tiles: str | ArrayLike, **values: ArrayLike) -> None:
+    def __init__(self, tiles: str | ArrayLike, **values: Sweepable) -> None:
         super().__init__(**values)
         if isinstance(tiles, list | tuple) and tiles and all(isinstance(row, str) for row in tiles):
             tiles = "\n".join(map(str, tiles))
