@@ -22,5 +22,47 @@ def from_rotation_vector(vector: ArrayLike) -> Floats:
 
 def axes(q: Floats) -> Floats:
     """Where one rotation takes the x, y and z axes, as rows."""
-    twist = 2 * np.cross(q[:3], np.eye(3))
-    return np.asarray(np.eye(3) + q[3] * twist + np.cross(q[:3], twist))
+    return rotate(q, np.eye(3))
+
+
+def row_dots(a: Floats, b: Floats) -> Floats:
+    return np.asarray(np.einsum("ij,ij->i", a, b))
+
+
+def rotate(q: Floats, vector: Floats) -> Floats:
+    twist = 2 * np.cross(q[..., :3], vector)
+    return np.asarray(vector + q[..., 3:] * twist + np.cross(q[..., :3], twist))
+
+
+def angle_between(a: Floats, b: Floats) -> Floats:
+    """In radians, along the shorter arc."""
+    turn = multiply(a, b * (-1, -1, -1, 1))
+    return np.asarray(2 * np.arctan2(np.linalg.norm(turn[..., :3], axis=-1), np.abs(turn[..., 3])))
+
+
+def from_euler(radians: Floats, order: str) -> Floats:
+    """Rows of angles about x, y and z. The order "yxz" is the product qY qX qZ, as in Unity."""
+    i, j, k = map("xyz".index, order)
+    half = radians.T / 2
+    (si, sj, sk), (ci, cj, ck) = ([f(half[n]) for n in (i, j, k)] for f in (np.sin, np.cos))
+    sign = 1 if (j - i) % 3 == 1 else -1
+    a, b, c, d = si * cj, ci * sj, ci * cj, si * sj
+    q = np.empty((4, len(radians)))
+    q[i], q[j] = a * ck + sign * b * sk, b * ck - sign * a * sk
+    q[k], q[3] = c * sk + sign * d * ck, c * ck - sign * d * sk
+    return q.T
+
+
+def from_axes(x: Floats, y: Floats, z: Floats) -> Floats:
+    """The rotations that take the axes to these rows of unit vectors, not yet normalised."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = x.T, y.T, z.T
+    # Each row is the quaternion times one of its components; the largest is the most accurate.
+    rows = np.array(
+        [
+            [1 + xx - yy - zz, xy + yx, xz + zx, yz - zy],
+            [xy + yx, 1 - xx + yy - zz, yz + zy, zx - xz],
+            [xz + zx, yz + zy, 1 - xx - yy + zz, xy - yx],
+            [yz - zy, zx - xz, xy - yx, 1 + xx + yy + zz],
+        ]
+    )
+    return np.asarray(rows[np.einsum("iin->in", rows).argmax(axis=0), :, np.arange(len(x))])

@@ -7,7 +7,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 
-from locotune.motion.quaternions import IDENTITY
+from locotune.motion.quaternions import IDENTITY, row_dots
 from locotune.parameters import Flags, Floats, as_floats
 
 DEVICES = ("head", "left", "right")
@@ -17,6 +17,26 @@ DIMS = {
     "rotation": ("time", "device", "quat"),
     "tracked": ("time", "device"),
 }
+
+_BONES = ("metacarpal", "proximal", "intermediate", "distal", "tip")
+JOINTS = (
+    *("palm", "wrist"),
+    *(f"thumb_{bone}" for bone in _BONES if bone != "intermediate"),
+    *(f"{finger}_{bone}" for finger in ("index", "middle", "ring", "little") for bone in _BONES),
+)
+BUTTONS = ("primary", "secondary", "menu", "thumbstick", "trigger", "squeeze")
+# What a motion holds besides, where its source has it.
+EXTRAS = {
+    **{f"aim_{name}": dims for name, dims in DIMS.items()},
+    "trigger": ("time", "device"),
+    "squeeze": ("time", "device"),
+    "thumbstick": ("time", "device", "stick"),
+    "buttons": ("time", "device", "button"),
+    **{f"joint_{name}": ("time", "hand", "joint", *dims[2:]) for name, dims in DIMS.items()},
+    "joint_radius": ("time", "hand", "joint"),
+}
+
+_ROWS_AT_ONCE = 4096
 
 Poses = Sequence[ArrayLike | None]
 
@@ -53,9 +73,9 @@ def make_motion(
             "a motion needs a device. Pass head=, left= or right=(position, rotation)."
         )
     columns = zip(
-        *(_device_arrays(name, poses, len(seconds)) for name, poses in given.items()), strict=True
+        *(clean_poses(name, poses, len(seconds)) for name, poses in given.items()), strict=True
     )
-    position, rotation, tracked = (np.stack(arrays, axis=1) for arrays in columns)
+    position, rotation, tracked = map(_side_by_side, columns)
     return xr.Dataset(
         {
             "position": (DIMS["position"], position, {"units": "m"}),
@@ -155,13 +175,26 @@ def latest_usable(usable: Flags) -> NDArray[np.intp]:
     return np.maximum.accumulate(np.where(usable, np.arange(len(usable)), np.argmax(usable)))
 
 
+def _side_by_side(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    """np.stack along axis 1, in pieces that stay in the cache whatever the arrays' strides."""
+    first = arrays[0]
+    stacked = np.empty((len(first), len(arrays), *first.shape[1:]), first.dtype)
+    for start in range(0, len(first), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        for index, array in enumerate(arrays):
+            for component in np.ndindex(first.shape[1:]):
+                stacked[rows, index, *component] = array[rows, *component]
+    return stacked
+
+
 def _as_flags(value: object, label: str) -> Flags:
     if isinstance(value, np.ndarray) and value.dtype == np.bool_:
         return value
     return as_floats(value, label) > 0  # so NaN, as left by reindexing, is not tracked
 
 
-def _device_arrays(name: str, poses: Poses, count: int) -> tuple[Floats, Floats, Flags]:
+def clean_poses(name: str, poses: Poses, count: int) -> tuple[Floats, Floats, Flags]:
+    """Finite positions, sign-continuous unit quaternions, and where they can be trusted."""
     if not isinstance(poses, tuple | list) or len(poses) not in (2, 3):
         raise TypeError(f"{name} must be (position, rotation) or (position, rotation, tracked).")
     position = as_floats(poses[0], f"{name} position")
@@ -182,14 +215,14 @@ def _device_arrays(name: str, poses: Poses, count: int) -> tuple[Floats, Floats,
     )
 
     with np.errstate(over="ignore", invalid="ignore"):
-        length = np.sqrt(np.einsum("ij,ij->i", rotation, rotation))
+        length = np.sqrt(row_dots(rotation, rotation))
     usable = np.isfinite(position).all(axis=1) & np.isfinite(length) & (length > 0)
     if not usable.any():
         return np.zeros((count, 3)), np.tile(IDENTITY, (count, 1)), usable
     # A lost pose repeats its neighbour, so that the arrays are safe to compute with anywhere.
-    held = latest_usable(usable)
+    held = slice(None) if usable.all() else latest_usable(usable)
     length[np.abs(length - 1) < 1e-12] = 1  # a clean motion passes through bit for bit
-    unit = rotation[held] / length[held, None]
-    flipped = np.logical_xor.accumulate(np.einsum("ij,ij->i", unit[1:], unit[:-1]) < 0)
-    unit[1:][flipped] *= -1
-    return position[held], unit, tracked & usable
+    rotation, length = rotation[held], length[held]
+    flipped = np.logical_xor.accumulate(row_dots(rotation[1:], rotation[:-1]) < 0)
+    np.negative(length[1:], out=length[1:], where=flipped)
+    return position[held], rotation / length[:, None], tracked & usable

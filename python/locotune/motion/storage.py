@@ -1,13 +1,15 @@
-"""Write a motion as HDF5. docs/motion.md describes the layout; readers/hdf5.py reads it."""
+"""Write a motion as HDF5 or CSV. docs/motion.md describes the layouts; readers/ reads them."""
 
+import csv
+import warnings
 from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from locotune.files import PathLike, as_path, replacing_from_memory
-from locotune.motion.schema import conform
+from locotune.files import PathLike, as_path, replacing, replacing_from_memory
+from locotune.motion.schema import DIMS, EXTRAS, conform
 
 VERSION = 1
 VERSION_KEY, DIMS_KEY, COORDINATE_KEY = (
@@ -43,6 +45,44 @@ def save(motion: xr.Dataset, path: PathLike, *, overwrite: bool = False) -> None
             dataset.attrs.create(DIMS_KEY, dims, dtype=dims.dtype)
             dataset.attrs[COORDINATE_KEY] = np.uint8(name in motion.coords)
             _write_attributes(dataset, variable.attrs, repr(name))
+
+
+def save_csv(motion: xr.Dataset, path: PathLike, *, overwrite: bool = False) -> None:
+    """Write a motion as a table with a row for each frame, which `load` reads back.
+
+    Aim poses, controls and joints come along. Attributes and other variables do not.
+    """
+    motion = conform(motion)
+    columns = {"time_s": motion["time"].values}
+    for name, dims in (DIMS | EXTRAS).items():
+        if name in motion and set(motion[name].dims) == set(dims):
+            values = motion[name].transpose(*dims).values
+            labels = [motion[dim].values.astype(str) for dim in dims[1:]]
+            for index in np.ndindex(values.shape[1:]):
+                device, *rest = (own[i] for own, i in zip(labels, index, strict=True))
+                if name in DIMS or device != "head":
+                    columns[_column_name(name, device, rest)] = values[:, *index]
+    if other := [str(name) for name in motion.data_vars if name not in DIMS | EXTRAS]:
+        warnings.warn(f"CSV has no place for {', '.join(other)}. HDF5 keeps it.", stacklevel=2)
+    # Times keep every digit, so that none comes to repeat. Nine are enough for float32.
+    line = ",".join(["%r", *["%.9g"] * (len(columns) - 1), f"{VERSION}\n"])
+    rows = max(_CHUNK_BYTES // len(columns), 1)
+    with (
+        replacing(as_path(path), overwrite) as temporary,
+        temporary.open("w", encoding="utf-8", newline="") as stream,
+    ):
+        csv.writer(stream, lineterminator="\n").writerow([*columns, VERSION_KEY])
+        for start in range(0, motion.sizes["time"], rows):
+            block = np.stack([own[start : start + rows] for own in columns.values()], axis=1)
+            stream.writelines(line % tuple(row) for row in block.tolist())
+
+
+def _column_name(variable: str, device: str, labels: list[str]) -> str:
+    """Such as left_position_x_m, left_button_menu or right_index_tip_rotation_w."""
+    if variable.startswith("joint_"):
+        variable = variable.replace("joint", labels.pop(0))
+    unit = ["m"] if variable.endswith(("position", "radius")) else []
+    return "_".join([device, "button" if variable == "buttons" else variable, *labels, *unit])
 
 
 def _filters(values: Any) -> dict[str, Any]:

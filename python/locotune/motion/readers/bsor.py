@@ -1,7 +1,6 @@
 """Beat Saber replays in the BS Open Replay format, version 1."""
 
 import struct
-import warnings
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -9,12 +8,14 @@ import numpy as np
 import xarray as xr
 
 from locotune import memory
-from locotune.motion.schema import DEVICES, make_motion
+from locotune.motion.readers.assembly import assemble
+from locotune.motion.readers.reading import Reading
+from locotune.motion.readers.streams import Stream
+from locotune.motion.schema import DEVICES
 
 MAGIC = struct.pack("<I", 0x442D3D69)
 
 _FRAME = np.dtype([("time", "<f4"), ("fps", "<i4"), ("poses", "<f4", (3, 7))])
-_FROM_UNITY = np.array([1, 1, -1, -1, -1, 1, 1])  # mirrors z in a position and a quaternion
 _LONGEST_TEXT = 1 << 16
 _SPEED_MODIFIERS = {"SS": 0.85, "FS": 1.2, "SF": 1.5}
 
@@ -99,7 +100,8 @@ def _read_header(header: _Header) -> tuple[dict[str, Any], int]:
     return attrs | {"song_speed": round(practice_speed, 4) if practice_speed > 0 else speed}, count
 
 
-def read(path: Path) -> xr.Dataset:
+def read(path: Path, reading: Reading) -> xr.Dataset:
+    reading.allow_only("a Beat Saber replay", "frozen_after")
     with path.open("rb") as stream:
         attrs, count = _read_header(_Header(stream))
         whole = (path.stat().st_size - stream.tell()) // _FRAME.itemsize
@@ -111,32 +113,16 @@ def read(path: Path) -> xr.Dataset:
         memory.require(8 * count * _FRAME.itemsize, str(path), "Read it on a machine with more.")
         frames = np.fromfile(stream, _FRAME, count)
 
-    with np.errstate(invalid="ignore"):  # signalling NaNs
-        time, poses = frames["time"].astype(np.float64), frames["poses"] * _FROM_UNITY
-    if (backwards := np.flatnonzero(time[1:] < time[:-1])).size:
-        frame = backwards[0] + 1
-        raise ValueError(
-            f"time runs backwards at frame {frame}: "
-            f"{time[frame]:g} s follows {time[frame - 1]:g} s. "
-            "The replay is damaged, or its song was rewound."
-        )
-    # The song's clock stands still while the level loads; the last pose leads into what follows.
-    kept = np.append(time[1:] != time[:-1], True)[: len(time)]
-    time, poses = time[kept], poses[kept]
+    time, poses = frames["time"].astype(np.float64), frames["poses"].astype(np.float64)
     if attrs["song_speed"] != 1:
-        warnings.warn(
-            f"{path.name} was played at {attrs['song_speed']:g} times the song's speed, "
-            "and its time is "
-            "the song's. For real time: motion.assign_coords(time=motion.time / motion.song_speed)",
-            stacklevel=3,
+        reading.doubt(
+            f"it was played at {attrs['song_speed']:g} times the song's speed, and its time is "
+            "the song's. For real time: motion.assign_coords(time=motion.time / motion.song_speed)"
         )
-    attrs |= {
+    reading.attrs |= attrs | {
         "source": "Beat Saber replay",
         "conversion": "metres and seconds as stored; z mirrored from Unity's left-handed axes",
-        "repeated_frames_dropped": count - len(time),
     }
-    devices = {
-        name: (poses[:, i, :3], poses[:, i, 3:], poses[:, i, :3].any(axis=1))
-        for i, name in enumerate(DEVICES)
-    }
-    return make_motion(time, attrs=attrs, **devices)
+    reading.state("Unity's convention", length_unit="m", handedness="left", up="y", rotation="xyzw")
+    devices = {n: Stream(time, poses[:, i, :3], poses[:, i, 3:]) for i, n in enumerate(DEVICES)}
+    return assemble(devices, reading)

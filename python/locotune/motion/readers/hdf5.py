@@ -7,15 +7,17 @@ import numpy as np
 import xarray as xr
 
 from locotune import memory
+from locotune.motion.readers.reading import Reading
 from locotune.motion.schema import conform
 from locotune.motion.storage import COORDINATE_KEY, DIMS_KEY, VERSION, VERSION_KEY
 
 MAGIC = b"\x89HDF\r\n\x1a\n"
 
 
-def read(path: Path) -> xr.Dataset:
+def read(path: Path, reading: Reading) -> xr.Dataset:
     import h5py
 
+    reading.allow_only("locotune's own HDF5")
     try:
         with h5py.File(path, "r") as file:
             return conform(_read_motion(file))

@@ -1,0 +1,256 @@
+"""The CSV or TSV that a logger wrote, wide or long; TUM trajectories; and folders of such files."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from locotune.motion import schema
+from locotune.motion.readers import devices, layout, timing
+from locotune.motion.readers.assembly import assemble
+from locotune.motion.readers.cells import Table
+from locotune.motion.readers.names import Role, roles_of, words_of
+from locotune.motion.readers.reading import Reading, argument
+from locotune.motion.readers.streams import Rows, Stream
+from locotune.motion.storage import VERSION, VERSION_KEY
+from locotune.parameters import Flags
+
+MOST_FILES = 1000
+
+_TUM = ["timestamp", "tx", "ty", "tz", "qx", "qy", "qz", "qw"]
+_TICKS = ["", "UTC ticks", *[""] * 7, "x", "y", "z", "qx", "qy", "qz", "qw"]
+_LABEL_WORDS = {"device", "node", "tracker", "object", "body", "controller", "hand", "side", "joint"}
+_SUFFIXES = (".csv", ".tsv", ".txt", ".tum", ".log", ".dat", "")
+_MOST_LABELS = 256
+
+
+class Found(NamedTuple):
+    streams: dict[str, Stream]  # under "" or "hand", if the file does not say which device
+    start: float  # s, on the file's own clock
+    hint: str | None
+    exact: bool
+
+
+def _name_known_layouts(table: Table, reading: Reading) -> bool:
+    """Some layouts bring their own conventions. Returns whether this one is locotune's."""
+    filled = [i for i in range(len(table.names)) if table.frame[i].iloc[:100].notna().any()]
+    width, names = max(filled, default=0) + 1, [name.lower() for name in table.names]
+    bare = not any(names) and not isinstance(reading.given.get("columns"), list)
+    if names[:8] == _TUM or (bare and width == 8):
+        table.names[:8] = _TUM
+        reading.attrs["source"] = "TUM trajectory"
+        reading.state("the TUM format", length_unit="m", handedness="right")
+        reading.assume("up", "y", "a TUM file does not say")
+    elif bare and width == 16 and 6e17 < np.nanmax(table.numbers(1)[:100], initial=0) < 7e17:
+        table.names[:16] = _TICKS
+        reading.attrs["source"] = "Unity tick log"
+        reading.state("Unity's convention", length_unit="m", handedness="left", up="y")
+    elif {"indexknuckle", "pinkymiddlejoint"} <= {name.replace("_", "").replace(" ", "") for name in names}:
+        reading.attrs["source"] = "HoloLens joint table"
+        reading.state("MRTK's convention", length_unit="m", handedness="left", up="y")
+    elif VERSION_KEY in names:
+        if (version := np.nanmax(table.numbers(names.index(VERSION_KEY)), initial=0)) != VERSION:
+            raise ValueError(
+                f"its format version is {version:g}, and this locotune reads {VERSION}. "
+                "Upgrade locotune."
+            )
+        reading.state("written by locotune", handedness="right", up="y", time_unit="s")
+        return True
+    return False
+
+
+def _label_rows(table: Table, skipped: set[int], reading: Reading) -> dict[str, Rows]:
+    """The rows of each device of a long table; none if no column tells devices apart."""
+    given, best = reading.given.get("device"), None
+    for column, name in enumerate(table.names):
+        is_named = bool(_LABEL_WORDS.intersection(words_of(name)))
+        if column in skipped or not (is_named or table.is_text(column) or isinstance(given, dict)):
+            continue
+        if table.frame[column].iloc[: 4 * _MOST_LABELS].nunique() > _MOST_LABELS:
+            continue
+        codes, values = pd.factorize(table.frame[column])
+        labels = [str(value).strip().removesuffix(".0") for value in values[: _MOST_LABELS + 1]]
+        found = len(devices.match(dict.fromkeys(labels), reading))
+        # A condition such as "left" and "right" comes in blocks of time; devices take turns.
+        takes_turns = np.count_nonzero(np.diff(codes)) > len(codes) / 4
+        rank = (found, is_named)
+        is_candidate = (is_named and (found or takes_turns)) or found > (1 if takes_turns else 2)
+        if len(labels) <= _MOST_LABELS and is_candidate and (best is None or rank > best[0]):
+            best = rank, codes, labels
+    if best is None:
+        return {}
+    _, codes, labels = best
+    return {
+        device: np.flatnonzero(np.isin(codes, [i for i, own in enumerate(labels) if own == label]))
+        for device, label in devices.assign(list(dict.fromkeys(labels)), reading).items()
+    }
+
+
+def _refuse_mixed_devices(stream: Stream) -> None:
+    """Rows that take turns among devices are nearer to a later row than to the next."""
+    position = stream.position[np.isfinite(stream.position[:, 0])][:1000]
+    if len(position) > 24:
+        next_, *later = (
+            np.median(np.abs(position[lag:] - position[:-lag]).sum(axis=1)) for lag in range(1, 9)
+        )
+        if min(later) < next_ / 3:
+            raise ValueError(
+                "the rows seem to take turns among devices, but no column names them. Say what "
+                f"its values mean with {argument('device')}, as in device={{0: 'head', 1: 'left'}}."
+            )
+
+
+def _data_rows(
+    table: Table, stamps: timing.Stamps, streams: list[Stream], reading: Reading
+) -> Flags:
+    """All but empty rows, notes, repeated headers and a last line that was cut off."""
+    keep = np.isfinite(stamps.offsets)
+    if stamps.column is None:
+        keep = table.frame.notna().any(axis=1).to_numpy().copy()
+    step_back = len(keep) > 2 and stamps.offsets[-1] < stamps.offsets[-2]
+    is_cut = len(keep) > 2 and (table.last_row_is_short() or (table.is_unfinished and step_back))
+    has_pose = np.zeros_like(keep)
+    for stream in streams:
+        has_pose[~keep] |= np.isfinite(stream.position[~keep]).any(axis=1)
+    if is_cut and (table.is_unfinished or not keep[-1]):
+        keep[-1] = has_pose[-1] = False
+    if has_pose.any() and stamps.column is not None:
+        raise table.refuse(int(np.argmax(has_pose)), stamps.column, "a time")
+    skipped = table.frame[~keep].notna().any(axis=1).sum()
+    reading.count("skipped_lines", skipped)
+    return keep
+
+
+def _check_short_rows(table: Table, owners: dict[int, str], keep: Flags, reading: Reading) -> None:
+    """A row that lacks a cell would put its later numbers into the wrong columns."""
+    last = max(i for i, name in enumerate(table.names) if name or i in owners)
+    short = table.short_rows(last, keep)
+    for row, count in short.items():
+        if count in owners and owners[count] == owners.get(count - 1):
+            raise ValueError(
+                f"{table.place(row)} has {count} cells, where the table has {last + 1} columns. "
+                "Mend or remove that line."
+            )
+    if short and (min(short.values()) <= max(owners) or len(short) < len(table) / 2):
+        reading.doubt(
+            f"{len(short):,} lines, from {table.place(min(short))}, have too few cells. "
+            "The last columns were taken to be empty there."
+        )
+
+
+def _read_file(path: Path, reading: Reading) -> Found:
+    table = Table(path, reading, lambda names: layout.understood(names, reading))
+    exact = _name_known_layouts(table, reading)
+    names = layout.renamed(table.names, reading, strict=True)
+    if isinstance(reading.given.get("columns"), list):
+        table.names = names
+        table.dialect = table.dialect._replace(names=[])
+    roles: list[Role | None] = roles_of(names)
+    arranged = layout.arrange(table, roles, reading)
+    streams = {
+        device: stream
+        for device, own in arranged.items()
+        if (stream := layout.stream_of(table, own)) is not None
+    }
+    if not streams:
+        found = f"among {devices.listed(filter(None, names))}" if any(names) else "with no header"
+        raise ValueError(
+            f"found no position columns {found}. Give them usual names, such as time, left_x or "
+            f"head_qw, with {argument('columns')}."
+        )
+    if "" in streams and len(streams) > 1:
+        if "head" not in streams:
+            reading.doubt(
+                "left out a position that names no device. If it is the head's, say so with "
+                f"{argument('columns')}."
+            )
+        del streams[""]
+    elif "hand" in streams and list(streams) == ["hand"] and "" in arranged:
+        streams["hand"] = layout.stream_of(table, arranged[""] | arranged["hand"]) or streams["hand"]
+    owners = {i: d for d in streams for parts in arranged[d].values() for i in parts.values()}
+    layout.state_units(roles, list(owners), reading)
+    for shared in arranged.values():
+        if bits := shared.get(("button_bits", "")):
+            for device, stream in streams.items():
+                stream.extras.pop("button_bits", None)
+                layout.add_button_bits(stream, device, table.numbers(bits[""]))
+
+    clocks = {i for i, role in enumerate(roles) if role and role.kind in ("time", "frame")}
+    is_single = list(streams) in ([""], ["hand"])
+    by_label = _label_rows(table, clocks | set(owners), reading) if is_single else {}
+    lead: Rows | slice = max(by_label.values(), key=len) if by_label else slice(None)
+    if is_single and not by_label:
+        _refuse_mixed_devices(next(iter(streams.values())))
+    stamps = timing.choose(table, roles, lead, reading)
+    keep = _data_rows(table, stamps, list(streams.values()), reading)
+    table.check([*owners, *([] if stamps.column is None else [stamps.column])], keep)
+    _check_short_rows(table, owners, keep, reading)
+    start, time = timing.in_seconds(stamps, lead, reading)
+
+    for stream in streams.values():
+        stream.time, stream.place = time, lambda row: f"{table.place(row)} of {path.name}"
+    if by_label:
+        (whole,) = streams.values()
+        streams = {device: whole.take(rows[keep[rows]]) for device, rows in by_label.items()}
+    elif not keep.all():
+        streams = {device: own.take(np.flatnonzero(keep)) for device, own in streams.items()}
+    for stream in streams.values() if stamps.column is None else ():
+        stream.time = np.arange(len(stream.time)) / reading.given["rate"]
+    unused = [n for i, n in enumerate(table.names) if n and i not in {*owners, *clocks}]
+    if unused and not exact:
+        reading.note("other_columns", devices.listed(unused, 12))
+    return Found(streams, start, layout.unity_hint(table), exact)
+
+
+def read(path: Path, reading: Reading) -> xr.Dataset:
+    reading.attrs["source"] = "table"
+    found = _read_file(path, reading)
+    streams = found.streams
+    if "other hand" in streams:
+        first = reading.given.get("device", "right")
+        if first not in ("left", "right"):
+            raise ValueError("device must be 'left' or 'right': the hand whose joints come first.")
+        reading.note("device", f"{first} (the first of two sets of joints)")
+        streams[first] = streams.pop("hand")
+        streams["left" if first == "right" else "right"] = streams.pop("other hand")
+    elif unnamed := [key for key in streams if key not in schema.DEVICES]:
+        usual = "head" if unnamed == [""] else "left" if "right" in streams else "right"
+        streams.setdefault(devices.only_device(path.stem, usual, reading), streams.pop(unnamed[0]))
+    elif isinstance(only := reading.given.get("device"), str):
+        if len(streams) > 1 and only not in streams:
+            raise ValueError(f"device is {only!r}, but the table holds {' and '.join(streams)}.")
+        streams = {only: streams.get(only) or next(iter(streams.values()))}
+    return assemble(streams, reading, hint=found.hint, exact=found.exact)
+
+
+def read_folder(folder: Path, reading: Reading) -> xr.Dataset:
+    """A file for each device, which its name tells."""
+    files = {}
+    for count, path in enumerate(folder.iterdir()):
+        if count == MOST_FILES:
+            raise ValueError(f"this is a folder of over {MOST_FILES:,} files. Name one take's.")
+        if path.suffix.lower() in _SUFFIXES and path.is_file() and not path.name.startswith("."):
+            files[path.stem if path.stem not in files else path.name] = path
+    if not devices.match(files, reading):
+        raise ValueError(
+            "this is a folder with no table named after a device, such as head.csv or "
+            f"LeftHand.csv. Name a recording, or say which file is which with {argument('device')}."
+        )
+    reading.attrs["source"] = "folder of tables"
+    tables = {name: files[name] for name in sorted(files) if not name.lower().startswith("readme")}
+    found, streams = {}, {}
+    for device, name in devices.assign(list(tables), reading).items():
+        try:
+            found[device] = _read_file(files[name], reading)
+        except ValueError as error:
+            raise type(error)(f"{files[name].name}: {error}") from error
+        own = found[device].streams
+        if len(own) > 1 and device not in own:
+            raise ValueError(f"{files[name].name} holds several devices, and not the {device}.")
+        streams[device] = own.get(device) or next(iter(own.values()))
+    start = min(own.start for own in found.values())
+    for device, stream in streams.items():
+        stream.time = stream.time + (found[device].start - start)
+    return assemble(streams, reading, hint=next(iter(found.values())).hint)
