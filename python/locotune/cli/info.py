@@ -1,4 +1,4 @@
-"""Show what a recording holds."""
+"""Show what a recording holds, and what was inferred about its units and axes."""
 
 import argparse
 from pathlib import Path
@@ -7,12 +7,16 @@ import numpy as np
 import xarray as xr
 
 import locotune as lt
-from locotune.cli.output import print_table
+from locotune.cli import output, reading
 from locotune.motion import schema
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", type=Path, help="a recording")
+    reading.add_recording(parser)
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="OUT", help="also draw the take: .png, .svg or .pdf"
+    )
+    output.add_force(parser)
 
 
 def _device_row(motion: xr.Dataset, index: int, name: str) -> tuple[str, ...]:
@@ -24,11 +28,19 @@ def _device_row(motion: xr.Dataset, index: int, name: str) -> tuple[str, ...]:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    motion = lt.load(arguments.file)
+    if arguments.output:
+        output.check_picture(arguments.output)
+        output.check_output(arguments.output, arguments.file, arguments.force)
+    motion = reading.load(arguments)
+    if arguments.output:
+        with output.picture(arguments.output, arguments.force) as figure:
+            lt.plot.motion(motion, ax=figure.subplots())
+    notes = [(str(key).replace("_", " "), value) for key, value in motion.attrs.items()]
+    inferred = [(key, value) for key, value in notes if key.startswith("inferred ")]
     time = motion["time"].values
     gaps = np.diff(time)
     extras = [str(name) for name in motion.data_vars if name not in schema.DIMS]
-    print_table(
+    output.print_table(
         [
             ("file", arguments.file),
             ("length", f"{time[-1]:.1f} s, {len(time):,} frames"),
@@ -38,10 +50,15 @@ def run(arguments: argparse.Namespace) -> int:
             ),
             ("axes", "metres, right-handed, Y up, -Z forward"),
             *([("also holds", ", ".join(extras))] if extras else []),
-            *((str(key).replace("_", " "), value) for key, value in motion.attrs.items()),
+            *((key, value) for key, value in notes if not key.startswith("inferred ")),
         ]
     )
+    if inferred:
+        print("\nInferred about the source:")
+        output.print_table((key.replace("inferred", " ", 1), value) for key, value in inferred)
     print()
     devices = [_device_row(motion, i, name) for i, name in enumerate(motion["device"].values)]
-    print_table([("device", "tracked", "losses", "median height", "path"), *devices])
+    output.print_table([("device", "tracked", "losses", "median height", "path"), *devices])
+    if arguments.output:
+        print(f"\nWrote {arguments.output}")
     return 0

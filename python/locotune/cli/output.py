@@ -2,15 +2,19 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import xarray as xr
 
 from locotune import memory
 from locotune.files import check_destination, replacing, replacing_from_memory
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 PICTURES = (".png", ".svg", ".pdf")
 _CSV_ROWS_AT_ONCE = 1 << 16
@@ -26,6 +30,8 @@ def check_output(output: Path, source: Path, force: bool) -> None:
     """Fail before the work and not after it. Not even --force replaces the recording being read."""
     if output.exists() and source.exists() and output.samefile(source):
         raise ValueError(f"{output} is the recording itself. Choose another name for the output.")
+    if output.exists() and source.is_dir() and output.resolve().parent.samefile(source):
+        raise ValueError(f"{output} is a part of the recording. Write to another folder.")
     check_destination(output, force)
 
 
@@ -65,19 +71,31 @@ def with_unit(value: xr.DataArray) -> str:
     return f"{float(value):.4g} {value.attrs['units']}".removesuffix(" 1")
 
 
-def write_picture(result: xr.Dataset, metric: str, path: Path, force: bool, **options: Any) -> None:
+def check_picture(path: Path) -> None:
+    if path.suffix.lower() not in PICTURES:
+        raise ValueError(f"{path} is to be a picture, so it must end in {', '.join(PICTURES)}.")
+
+
+@contextmanager
+def picture(path: Path, force: bool) -> Iterator["Figure"]:
+    """Give a figure to draw on, and then write it."""
     from matplotlib.figure import Figure
 
+    figure = Figure(figsize=(8, 5.5), dpi=130, layout="constrained")
+    yield figure
+    with replacing(path, force) as temporary:
+        figure.savefig(temporary, format=path.suffix[1:].lower())
+
+
+def write_picture(result: xr.Dataset, metric: str, path: Path, force: bool, **options: Any) -> None:
     from locotune import plot
     from locotune.plot.axes import plain
 
-    figure = Figure(figsize=(8, 5.5), dpi=130, layout="constrained")
     values = result[metric].squeeze()
-    (plot.heatmap if values.ndim == 2 else plot.curve)(values, ax=figure.subplots(), **options)
     rate = f" at {result.attrs['rate']:g} Hz" if "rate" in result.attrs else ""
-    figure.suptitle(plain(f"{result.attrs['model']} on {result.attrs['input']}{rate}"))
-    with replacing(path, force) as temporary:
-        figure.savefig(temporary, format=path.suffix[1:].lower())
+    with picture(path, force) as figure:
+        (plot.heatmap if values.ndim == 2 else plot.curve)(values, ax=figure.subplots(), **options)
+        figure.suptitle(plain(f"{result.attrs['model']} on {result.attrs['input']}{rate}"))
 
 
 def write_netcdf(result: xr.Dataset, path: Path, force: bool) -> None:

@@ -182,8 +182,9 @@ def _side_by_side(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
     for start in range(0, len(first), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
         for index, array in enumerate(arrays):
+            target, source = stacked[rows, index].T, array[rows].T
             for component in np.ndindex(first.shape[1:]):
-                stacked[rows, index, *component] = array[rows, *component]
+                target[component] = source[component]
     return stacked
 
 

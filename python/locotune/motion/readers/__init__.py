@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -95,16 +95,16 @@ def load(
     return motion
 
 
-def _reader(file: Path) -> Any:
+def _reader(file: Path) -> Callable[..., xr.Dataset]:
     from locotune.motion.readers import bsor, hdf5, table, text, webxr, xror
 
     if file.is_dir():
         return table.read_folder
     with file.open("rb") as stream:
         opening = stream.read(4096)
-    for module in (hdf5, bsor):
-        if opening.startswith(module.MAGIC):
-            return module.read
+    for magic, read in ((hdf5.MAGIC, hdf5.read), (bsor.MAGIC, bsor.read)):
+        if opening.startswith(magic):
+            return read
     if xror.is_xror(opening):
         return xror.read
     for magic, what in _PACKED.items():

@@ -19,7 +19,7 @@ _ARM = 1.3  # m; a hand that stays further from the head is not on it
 def assemble(
     streams: dict[str, Stream], reading: Reading, *, hint: str | None = None, exact: bool = False
 ) -> xr.Dataset:
-    """`hint` is a sign that Unity wrote the file. With `exact`, only its flags and NaN are losses."""
+    """`hint` is a sign that Unity wrote the file. If `exact`, only flags and NaN are losses."""
     samples = max(len(stream.time) for stream in streams.values())
     streams = {
         name: tidy.without_repeats(streams[name]) for name in schema.DEVICES if name in streams
@@ -30,8 +30,8 @@ def assemble(
     for name in [name for name, stream in streams.items() if len(stream.time) < 2]:
         reading.doubt(f"left out the {name}, which has fewer than two samples.")
         del streams[name]
-    for stream in streams.values():
-        tidy.mark_losses(stream, reading, exact)
+    for name, stream in streams.items():
+        tidy.mark_losses(name, stream, reading, exact)
     _drop_absent_hands(streams, exact)
 
     axes = conventions.settle(streams, reading, hint)
@@ -68,7 +68,9 @@ def _convert(name: str, stream: Stream, axes: conventions.Axes, reading: Reading
             stream.extras[key] = values * axes.scale
     if stream.rotation is not None:
         flips = quaternions.row_dots(stream.rotation[1:], stream.rotation[:-1]) < 0
-        reading.count("sign_flips", np.count_nonzero(flips & stream.usable[1:] & stream.usable[:-1]))
+        reading.count(
+            "sign_flips", np.count_nonzero(flips & stream.usable[1:] & stream.usable[:-1])
+        )
         stream.rotation = axes.rotations(stream.rotation)
     elif "joint_position" in stream.extras and reading.given.get("rotation") != "none":
         built = _hand_rotation(stream.extras["joint_position"], name)

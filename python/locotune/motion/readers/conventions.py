@@ -36,12 +36,13 @@ def _mapped(values: Floats, matrix: Floats) -> Floats:
 
 
 def _direction(axis: str) -> Floats:
-    return np.eye(3)["xyz".index(axis[-1])] * (-1 if axis[0] == "-" else 1)
+    sign = -1.0 if "-" in axis else 1.0
+    return np.array([sign * (name == axis[-1]) for name in "xyz"])
 
 
 def _median(values: Floats) -> Floats:
     """Over the rows that are known; NaN if there are none."""
-    known = values[np.isfinite(values.reshape(len(values), -1)).all(axis=1)]
+    known = values[np.isfinite(values).all(axis=tuple(range(1, values.ndim)))]
     return np.median(known, axis=0) if len(known) else np.full(values.shape[1:], np.nan)
 
 
@@ -98,13 +99,13 @@ def _length_unit(evidence: Evidence) -> Finding:
             slowest = 0 if unit == "m" or "head" in reason else 0.02
             if low <= size * METRES[unit] < high and slowest <= speed * METRES[unit] < 30:
                 return Finding(unit, reason.format(size))
-    unit = next((unit for unit in _UNITS if speed * METRES[unit] < 8), None)
-    if unit is None:
-        raise ValueError(
-            f"devices move {speed:.3g} units a second, which is too fast even for millimetres. "
-            f"Give {argument('time_unit')} or {argument('length_unit')}."
-        )
-    return Finding(unit, f"only the speed, {speed:.3g} a second, hints at it", sure=False)
+    for unit in _UNITS:
+        if speed * METRES[unit] < 8:
+            return Finding(unit, f"only the speed, {speed:.3g} a second, hints at it", sure=False)
+    raise ValueError(
+        f"devices move {speed:.3g} units a second, which is too fast even for millimetres. "
+        f"Give {argument('time_unit')} or {argument('length_unit')}."
+    )
 
 
 def _uprightness(rotation: Floats, axis: int) -> float:
@@ -121,12 +122,15 @@ def _up(evidence: Evidence, scale: float) -> Finding:
         below = scale * _median(np.concatenate([head - hand for hand in hands]))
         signs["the head is over the hands"] = below > 0.1
     rotation = evidence.head_rotation()
-    if rotation is not None and evidence.streams["head"].labels == "xyzw":
-        signs["the head stays upright"] = np.array([_uprightness(rotation, i) for i in range(3)]) > 0.7
+    if rotation is not None and "w" in (labels := evidence.streams["head"].labels):
+        rotation = rotation[:, [*map(labels.index, "xyzw")]]
+        signs["the head stays upright"] = (
+            np.array([_uprightness(rotation, i) for i in range(3)]) > 0.7
+        )
     _, y, z = np.sum(list(signs.values()), axis=0)
     axis = 2 if z > y else 1
     reason = ", ".join(text for text, holds in signs.items() if holds[axis])
-    if z > y + 1 or y > z or y == z >= 2:
+    if z > y + 1 or y > z or y == z >= 2 or (z > y > 0 and not 0.6 < height[1] < 2.4):
         return Finding("xyz"[axis], reason)
     if z > y and z >= 2:
         return Finding("z", f"{reason} along z, though y is possible", sure=False)
@@ -179,7 +183,9 @@ def _as_quaternions(evidence: Evidence, reading: Reading, up: int) -> None:
             order = reading.settle("rotation", lambda: _quaternion_order(evidence, labels, up))  # noqa: B023
             order = order if given or labels.isdigit() else labels
             converted[name] = values if order == "xyzw" else values[:, [*map(order.index, "xyzw")]]
-            length = float(_median(np.linalg.norm(values[stream.usable][:2000], axis=1)))
+            length = float(
+                _median(np.linalg.norm(values[np.flatnonzero(stream.usable)[:2000]], axis=1))
+            )
             if abs(length - 1) > 0.1:
                 raise ValueError(
                     f"the {name}'s four rotation numbers have a length of {length:.3g}, so they "

@@ -38,18 +38,23 @@ def assign(labels: list[str], reading: Reading) -> dict[str, str]:
     """As `match`, but on record, and one must be found."""
     found = match(labels, reading)
     if isinstance(only := reading.given.get("device"), str):
-        found = {only: labels[0]} if len(labels) == 1 else {d: n for d, n in found.items() if d == only}
+        found = (
+            {only: labels[0]} if len(labels) == 1 else {d: n for d, n in found.items() if d == only}
+        )
     if not found:
         raise ValueError(
             f"cannot tell which of {listed(labels)} are the head and the hands. Say with "
             f"{argument('device')}, as in device={{{labels[0][:40]!r}: 'right'}}."
         )
     rest = [label for label in labels if label not in found.values()]
-    text = ", ".join(f"{label} is the {device}" for device, label in found.items())
+    text = ", ".join(
+        device if label.lower() == device else f"{label} as the {device}"
+        for device, label in found.items()
+    )
     reading.note("device", text + (f"; left out: {listed(rest)}" if rest else ""))
     if rest and len(found) < 3 and "device" not in reading.given:
         reading.doubt(
-            f"left out {listed(rest)}. If that is a head or a hand, say so with {argument('device')}."
+            f"left out {listed(rest)}. If it is a head or a hand, give {argument('device')}."
         )
     return found
 

@@ -3,7 +3,7 @@
 import csv
 import itertools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from locotune.motion.readers.reading import SEPARATORS, Finding, Reading, argument
@@ -13,10 +13,11 @@ MOST_TITLE_ROWS = 1000
 MOST_COLUMNS = 4096
 
 # A cell such as (0.1, 1.2, 0.3), whose commas may well be unquoted.
-VECTOR = r"""[(\[]((?:[-+\d.eE" ]|NaN|nan|Infinity|inf){1,40}[,;/|\t ][-+\d.,;/|\t eE"NnaIfity]{3,160})[)\]]"""
-VECTOR_MARK = "-9e99"  # stands in for such a cell while the rest is parsed
+_VECTOR = re.compile(r'[(\[](?=[^)\]]{1,50}[,;/|\t ])[-+\d.,;/|\t eE"NnaIfity]{5,200}[)\]]')
+_VECTOR_MARK = "\1"  # stands in for one while a line is split
 
-_NUMBER = re.compile(r"[-+\u2212]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+NUMBER = re.compile(r"[-+\u2212]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
+_TRIPLE = re.compile(_VECTOR_MARK + r"|[-+\d.eE]+(,? [-+\d.eE]+){2,3}")
 _DATE = re.compile(r"\d+:\d\d")
 _SAMPLE = 60  # rows
 
@@ -30,7 +31,7 @@ class Dialect(NamedTuple):
 
 
 def cells_of(line: str, separator: str) -> list[str]:
-    line = re.sub(VECTOR, VECTOR_MARK, line.strip("\r\n").replace("\0", ""))
+    line = _VECTOR.sub(_VECTOR_MARK, line.strip("\r\n").replace("\0", ""))
     if separator == " ":
         line = line.replace("\t", " ").strip()
     try:
@@ -41,12 +42,15 @@ def cells_of(line: str, separator: str) -> list[str]:
 
 
 def _numbers(cells: Sequence[str]) -> int:
-    return sum(3 if c == VECTOR_MARK else 1 for c in cells if len(c) < 64 and _NUMBER.fullmatch(c))
+    return sum(
+        bool(NUMBER.fullmatch(cell[:64])) or 3 * bool(_TRIPLE.fullmatch(cell[:128]))
+        for cell in cells
+    )
 
 
 def _separator(lines: list[str]) -> Finding:
     """The one that parts the lines into the most numbers."""
-    sample = lines[:: len(lines) // _SAMPLE + 1]
+    sample = [line[:2000] for line in lines[:: len(lines) // _SAMPLE + 1]]
     scores = {}
     for name, mark in SEPARATORS.items():
         rows = [cells_of(line, mark) for line in sample if mark in line]
@@ -54,13 +58,13 @@ def _separator(lines: list[str]) -> Finding:
     best = max(scores, key=scores.__getitem__)
     if not scores[best]:  # no numbers, but there may be a header to speak of
         best = max(SEPARATORS, key=lambda name: lines[0].count(SEPARATORS[name]))
-    return Finding(SEPARATORS[best], best)
+    return Finding(best, "it parts the rows into numbers")
 
 
 def _decimal(rows: list[list[str]]) -> Finding:
-    numbers = [cell for cells in rows for cell in cells if _NUMBER.fullmatch(cell[:64])]
+    numbers = [cell for cells in rows for cell in cells[:64] if NUMBER.fullmatch(cell[:64])]
     commas, points = (sum(mark in cell for cell in numbers) for mark in ",.")
-    return Finding(",", "comma") if commas > points else Finding(".", "point")
+    return Finding("," if commas > points else ".", "most numbers have it")
 
 
 def _is_data(cells: list[str]) -> bool:
@@ -78,7 +82,9 @@ def _stacked(rows: list[list[str]]) -> list[str]:
     """The names of a header of several rows, where a name above spans the empty cells after it."""
     width = max(map(len, rows))
     *upper, last = (row + [""] * (width - len(row)) for row in rows)
-    spanned = [itertools.accumulate(row, lambda left, cell: cell or left) for row in upper]
+    spanned: list[Iterable[str]] = [
+        itertools.accumulate(row, lambda left, cell: cell or left) for row in upper
+    ]
     return [" ".join(filter(None, parts)) for parts in zip(*spanned, last, strict=True)]
 
 
@@ -91,7 +97,10 @@ def sniff(data: bytes, reading: Reading, score: Callable[[list[str]], int]) -> D
     if not filled:
         raise ValueError(f"this is not a recording: no row ends in its first {OPENING:,} bytes.")
     separator = reading.settle("separator", lambda: _separator([line for _, line in filled]))
-    if max(line.count(separator) for _, line in filled) > MOST_COLUMNS * (9 if separator == " " else 1):
+    separator = SEPARATORS.get(separator, separator)
+    if max(line.count(separator) for _, line in filled) > MOST_COLUMNS * (
+        9 if separator == " " else 1
+    ):
         raise ValueError(f"the table has more than {MOST_COLUMNS:,} columns, which is the limit.")
 
     # The header is the best understood of the lines before the numbers begin in earnest.
@@ -120,15 +129,15 @@ def sniff(data: bytes, reading: Reading, score: Callable[[list[str]], int]) -> D
         top, after = filled[first_data - bool(names)][0], first_data
     if not best and first_data is None:
         raise ValueError(
-            f"this is not a recording: it has no rows of numbers, and starts {filled[0][1][:40]!r}. "
-            f"If it is a table, give {argument('separator')}."
+            f"this is not a recording: it has no rows of numbers, and starts "
+            f"{filled[0][1][:40]!r}. If it is a table, give {argument('separator')}."
         )
     if names and after < len(filled):
         units = _header_cells(filled[after][1], separator)
-        if len(units) <= len(names) and not re.search(r"\d", filled[after][1]):
-            if sum(map(bool, units)) >= 3 and units != names:
-                names = [" ".join(filter(None, p)) for p in itertools.zip_longest(names, units)]
-                after += 1
+        is_wordy = sum(map(bool, units)) >= 3 and not re.search(r"\d", filled[after][1])
+        if is_wordy and len(units) <= len(names) and units != names:
+            names = [" ".join(filter(None, p)) for p in itertools.zip_longest(names, units)]
+            after += 1
     if after >= len(filled):
         raise ValueError("this is not a recording: it has a header and no rows.")
 
@@ -137,4 +146,7 @@ def sniff(data: bytes, reading: Reading, score: Callable[[list[str]], int]) -> D
     reading.settle("title_rows", lambda: Finding(top, "lines before the table"))
     late = [cells_of(line, separator) for _, line in filled[after :: len(filled) // _SAMPLE + 1]]
     decimal = reading.settle("decimal", lambda: _decimal(rows + late))
-    return Dialect(separator, decimal, names, filled[after][0], max(len(names), *map(len, rows)))
+    while names and not names[-1]:
+        names.pop()
+    width = max(len(names), 1, sorted(map(len, rows))[len(rows) // 2])
+    return Dialect(separator, decimal, names, filled[after][0], width)

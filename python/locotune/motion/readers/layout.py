@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from locotune.errors import suggestion
 from locotune.motion import schema
-from locotune.motion.readers.cells import Table
+from locotune.motion.readers.cells import VECTOR, Table
 from locotune.motion.readers.devices import listed
-from locotune.motion.readers.names import Role, roles_of, words_of
+from locotune.motion.readers.names import CLOCKS, Role, roles_of, words_of
 from locotune.motion.readers.reading import METRES, Reading, argument
 from locotune.motion.readers.streams import Stream, is_somewhere
-from locotune.parameters import Floats
+from locotune.parameters import Flags, Floats
 
 Parts = dict[str, int]  # a column for each component
 Layout = dict[str, dict[tuple[str, str], Parts]]  # by device, then by kind and joint
@@ -47,7 +47,8 @@ def renamed(names: list[str], reading: Reading, strict: bool = False) -> list[st
     if isinstance(devices, dict) and (labels := [k for k in devices if not k.isdigit()]):
         lower = {key.lower(): f" {to} " for key, to in devices.items()}
         pattern = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))
-        names = [re.sub(f"(?i){pattern}", lambda m: lower[m[0].lower()], name) for name in names]
+        pattern = rf"(?<![A-Za-z])(?i:{pattern})(?![a-z\d])"
+        names = [re.sub(pattern, lambda m: lower[m[0].lower()], name) for name in names]
     return names
 
 
@@ -64,18 +65,22 @@ def _is_whole(table: Table, kind: str, parts: Parts) -> bool:
         return False
     if "" not in parts or len(shapes) == 1:
         return True
-    return kind.startswith("joint") or table.vectors(parts[""]) is not None
+    return kind.startswith("joint") or table.holds_vectors(parts[""])
 
 
 def _groups(table: Table, roles: list[Role | None]) -> dict[Role, Parts]:
     groups: dict[Role, Parts] = {}
     for column, role in enumerate(roles):
-        if role is None or role.kind in ("time", "frame"):
+        if role is None or role.kind in CLOCKS:
             continue
         key = role._replace(part="", unit="")
-        if role.joint and role.device in ("", "hand"):  # the same names again are the other hand
+        if role.joint and role.device in (
+            "",
+            "hand",
+        ):  # a name again, or with .1, is the other hand
             first = key._replace(device="hand", flavour=tuple(w for w in role.flavour if w != "1"))
-            key = first._replace(device="other hand") if role.part in groups.get(first, {}) else first
+            again = "1" in role.flavour or role.part in groups.get(first, {})
+            key = first._replace(device="other hand") if again else first
         if role.kind.endswith(("tracked", "lost")):
             key = key._replace(flavour=(str(column),))
         if role.part in groups.setdefault(key, {}):
@@ -95,7 +100,7 @@ def arrange(table: Table, roles: list[Role | None], reading: Reading) -> Layout:
     groups = _groups(table, roles)
     poses = [role for role in groups if role.kind == "position"]
     common = set.intersection(*(role.unknown for role in poses)) if poses else set()
-    rivals: dict[tuple[str, str, str], list[tuple[tuple[int, ...], int, Role]]] = {}
+    rivals: dict[tuple[str, str, str], list[tuple[tuple[int, bool, int], int, Role]]] = {}
     broken = {}
     for role, parts in groups.items():
         if _is_whole(table, role.kind, parts):
@@ -103,14 +108,17 @@ def arrange(table: Table, roles: list[Role | None], reading: Reading) -> Layout:
             rivals.setdefault((role.device, role.kind, role.joint), []).append(
                 (rank, min(parts.values()), role)
             )
-        elif role.kind in ("position", "rotation") and "" not in parts and not role.unknown:
+        elif role.kind == "rotation" or (
+            role.kind == "position" and "" not in parts and not role.unknown
+        ):
             broken[role.device, role.kind, role.joint] = parts
     for (device, kind, _), parts in broken.items():
         if (device, kind, "") not in rivals and (len(parts) > 1 or kind == "rotation"):
             problem = f"the {kind} in {listed(table.names[i] for i in parts.values())} lacks a part"
             if kind == "position" and (device or not poses[1:]):
                 raise ValueError(f"{problem}. Name it with {argument('columns')}.")
-            reading.doubt(f"{problem}, so it was left out. Name it with {argument('columns')}.")
+            if (device, "position", "") in rivals or kind == "position":
+                reading.doubt(f"{problem}, so it was left out. Name it with {argument('columns')}.")
 
     layout: Layout = {}
     has_sides = any(device in schema.DEVICES and kind == "position" for device, kind, _ in rivals)
@@ -149,19 +157,19 @@ def state_units(roles: list[Role | None], columns: list[int], reading: Reading) 
 
 
 def _values(table: Table, parts: Parts, ordered: bool = True) -> tuple[Floats, str]:
-    """The columns side by side, and their labels. Four stay in the file's order unless `ordered`."""
+    """The columns side by side, and their labels. Unless `ordered`, four keep their order."""
     if "" in parts:
-        cells = table.vectors(parts[""])
-        values = np.full((len(table), 3), np.nan) if cells is None else cells
+        values = table.vectors(parts[""])
         return values, "1234" if values.shape[1] == 4 else "xyz"
     labels = "".join(parts)
     if len(labels) < 4 or ordered or labels.isdigit():
-        labels = next((o for o in ("pyr", "xyzw") if set(o) == set(labels)), "".join(sorted(labels)))
-    # Each column stays contiguous, which makes the work across a row several times quicker.
-    return np.stack([table.numbers(parts[label]) for label in labels]).T, labels
+        labels = next(
+            (o for o in ("pyr", "xyzw") if set(o) == set(labels)), "".join(sorted(labels))
+        )
+    return table.block([parts[label] for label in labels]), labels
 
 
-def _flag(table: Table, kind: str, parts: Parts) -> Floats:
+def _flag(table: Table, kind: str, parts: Parts) -> Flags:
     """Each of several flags must hold. An empty cell says that nothing was tracked."""
     values = [table.numbers(column, truth=True) > 0 for column in parts.values()]
     return np.asarray(~np.any(values, axis=0) if kind.endswith("lost") else np.all(values, axis=0))
@@ -182,7 +190,9 @@ def stream_of(table: Table, own: dict[tuple[str, str], Parts]) -> Stream | None:
         elif kind.endswith(("position", "rotation")) or kind == "thumbstick":
             values, labels = _values(table, parts)
             if kind.endswith("position") and len(labels) == 4:
-                raise ValueError(f"{table.names[parts['']]!r} holds four numbers, and not a position.")
+                raise ValueError(
+                    f"{table.names[parts['']]!r} holds four numbers, and not a position."
+                )
             if kind.endswith("rotation") and len(labels) != 4:
                 continue
         else:
@@ -193,9 +203,9 @@ def stream_of(table: Table, own: dict[tuple[str, str], Parts]) -> Stream | None:
                 extras[kind] = np.full(shape, np.nan)
             extras[kind][:, schema.JOINTS.index(joint)] = values
         elif kind == "position":
-            stream.position = values
+            stream.position = np.asarray(values, np.float64)
         elif kind == "tracked":
-            stream.tracked = stream.usable & values
+            stream.tracked = stream.usable & (values > 0)
         else:
             extras[kind] = values
     if not len(stream.position) and "joint_position" in extras:
@@ -209,11 +219,15 @@ def stream_of(table: Table, own: dict[tuple[str, str], Parts]) -> Stream | None:
 
 def add_button_bits(stream: Stream, device: str, mask: Floats) -> None:
     bits = np.nan_to_num(mask).astype(np.int64)
-    stream.extras |= {f"button_{name}": bits & bit > 0 for name, bit in _BITS.get(device, {}).items()}
+    stream.extras |= {
+        f"button_{name}": bits & bit > 0 for name, bit in _BITS.get(device, {}).items()
+    }
 
 
 def unity_hint(table: Table) -> str | None:
-    if table.has_vectors:
+    if (table.kinds[:, :: len(table) // 1000 + 1] == VECTOR).any():
         return "the vectors are written like Unity's"
     words = {word for name in table.names for word in words_of(name)}
-    return "the names are Unity's" if words & {"unity", "anchor", "centereye", "transform"} else None
+    return (
+        "the names are Unity's" if words & {"unity", "anchor", "centereye", "transform"} else None
+    )

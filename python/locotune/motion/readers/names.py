@@ -79,6 +79,8 @@ _KNOWN |= {"pyr", *_BONES, *_FILLERS, *_OTHER_THINGS}
 _INNER = {word for word in _KNOWN if len(word) > 1 or word in "hlrpqtvxyzw"}  # may lack a boundary
 _LONGEST_NAME = 120
 
+CLOCKS = ("time", "interval", "frame")
+
 
 class Role(NamedTuple):
     kind: str  # such as "time", "position", "aim_rotation", "tracked" or "button_primary"
@@ -115,11 +117,11 @@ def words_of(name: str) -> list[str]:
         if not _split(chunk.lower()):
             pieces = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", chunk).split()
         for piece in map(str.lower, pieces):
-            if not _split(piece) and (found := re.search("head|left|right|hmd|time", piece)):
-                if rest := _split(piece[found.start() :]):
-                    words += [piece[: found.start()], *rest]
-                    continue
-            words += _split(piece) or [piece]
+            found = None if _split(piece) else re.search("head|left|right|hmd|time", piece)
+            if found and (rest := _split(piece[found.start() :])):
+                words += [piece[: found.start()], *rest]
+            else:
+                words += _split(piece) or [piece]
     return words
 
 
@@ -178,8 +180,9 @@ def _control(words: list[str], has_index_trigger: bool) -> tuple[str, str]:
 
 
 def _role(words: list[str], everyone: set[tuple[str, ...]], traits: set[str]) -> Role | None:
-    if _OTHER_THINGS.intersection(words):
-        return None
+    if others := _OTHER_THINGS.intersection(words):
+        is_interval = others == {"dt"} or (others == {"delta"} and "time" in words)
+        return Role("interval", unit=_take(list(words), _UNITS)) if is_interval else None
     twin = tuple(" ".join(["", *words, ""]).replace(" r ", " l ", 1).split())
     words = list(words)
     unit, joint = _take(words, _UNITS), _take_joint(words, "fingers" in traits)
@@ -188,7 +191,11 @@ def _role(words: list[str], everyone: set[tuple[str, ...]], traits: set[str]) ->
     is_plain = not set(words) - _KNOWN
     if (joint and joint not in JOINTS) or (not joint and set(words) & _FINGERS.keys() - {"index"}):
         return None
-    if "time" in kinds or words == ["t"] or (not words and unit in ("s", "ms", "us", "ns", "ticks")):
+    if (
+        "time" in kinds
+        or words == ["t"]
+        or (not words and unit in ("s", "ms", "us", "ns", "ticks"))
+    ):
         return Role("time", unit=unit)
     control, part = _control(words, "index trigger" in traits)
     if control or kinds & {"button", "thumbstick"}:
@@ -201,7 +208,11 @@ def _role(words: list[str], everyone: set[tuple[str, ...]], traits: set[str]) ->
         return Role("joint_radius", device, joint=joint)
 
     angle = _take(words, _ANGLES)
-    part = angle or _take(words, _COMPONENTS) or _take(words, {d: d for d in "01234"} if not joint else {})
+    part = (
+        angle
+        or _take(words, _COMPONENTS)
+        or _take(words, {d: d for d in "01234"} if not joint else {})
+    )
     quantities = {_QUANTITIES[word] for word in words if word in _QUANTITIES}
     if angle or "rotation" in quantities or part == "w" or unit in ("deg", "rad"):
         kind = "rotation"

@@ -37,8 +37,8 @@ class Stream:
         place = self.place
         return Stream(
             self.time[rows],
-            self.position[rows],
-            None if self.rotation is None else self.rotation[rows],
+            self.position.T.take(rows, axis=1).T,  # each column stays contiguous
+            None if self.rotation is None else self.rotation.T.take(rows, axis=1).T,
             self.labels,
             None if self.tracked is None else self.tracked[rows],
             {name: array[rows] for name, array in self.extras.items()},
@@ -149,16 +149,26 @@ def frozen(position: Floats, rotation: Floats | None) -> Flags:
     return np.asarray(np.r_[False, same])
 
 
-def mark_losses(stream: Stream, reading: Reading, exact: bool) -> None:
+def mark_losses(name: str, stream: Stream, reading: Reading, exact: bool) -> None:
     """Set `tracked`. A stand-in for a pose becomes NaN, unless the file's flags are `exact`."""
-    valid = np.isfinite(stream.position).all(axis=1) if exact else is_somewhere(stream.position)
+    valid = (
+        np.asarray(np.isfinite(stream.position).all(axis=1))
+        if exact
+        else is_somewhere(stream.position)
+    )
+    placed = valid.copy()
     if stream.rotation is not None:
         length2 = row_dots(stream.rotation, stream.rotation)
         valid &= np.isfinite(length2) & ((length2 > 0) | (stream.rotation.shape[1] == 3))
     if stream.tracked is None:
         valid &= ~_parked(stream, valid)
-    stream.position[~valid] = np.nan
     stream.tracked = valid & stream.usable
+    if not exact and not stream.tracked.any() and len(np.unique(stream.position[placed, 0])) > 9:
+        reading.doubt(
+            f"the {name} moves, but its flags or its rotation say that it is never tracked. "
+            f"If they mean something else, leave them out with {argument('columns')}."
+        )
+    stream.position[~valid] = np.nan
 
     repeated = frozen(stream.position, stream.rotation) & stream.tracked
     reading.count("frozen_poses", np.count_nonzero(repeated))

@@ -1,5 +1,6 @@
 """The CSV or TSV that a logger wrote, wide or long; TUM trajectories; and folders of such files."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,8 +11,8 @@ import xarray as xr
 from locotune.motion import schema
 from locotune.motion.readers import devices, layout, timing
 from locotune.motion.readers.assembly import assemble
-from locotune.motion.readers.cells import Table
-from locotune.motion.readers.names import Role, roles_of, words_of
+from locotune.motion.readers.cells import EMPTY, TEXT, Table
+from locotune.motion.readers.names import CLOCKS, Role, roles_of, words_of
 from locotune.motion.readers.reading import Reading, argument
 from locotune.motion.readers.streams import Rows, Stream
 from locotune.motion.storage import VERSION, VERSION_KEY
@@ -21,7 +22,17 @@ MOST_FILES = 1000
 
 _TUM = ["timestamp", "tx", "ty", "tz", "qx", "qy", "qz", "qw"]
 _TICKS = ["", "UTC ticks", *[""] * 7, "x", "y", "z", "qx", "qy", "qz", "qw"]
-_LABEL_WORDS = {"device", "node", "tracker", "object", "body", "controller", "hand", "side", "joint"}
+_LABEL_WORDS = {
+    "device",
+    "node",
+    "tracker",
+    "object",
+    "body",
+    "controller",
+    "hand",
+    "side",
+    "joint",
+}
 _SUFFIXES = (".csv", ".tsv", ".txt", ".tum", ".log", ".dat", "")
 _MOST_LABELS = 256
 
@@ -35,8 +46,8 @@ class Found(NamedTuple):
 
 def _name_known_layouts(table: Table, reading: Reading) -> bool:
     """Some layouts bring their own conventions. Returns whether this one is locotune's."""
-    filled = [i for i in range(len(table.names)) if table.frame[i].iloc[:100].notna().any()]
-    width, names = max(filled, default=0) + 1, [name.lower() for name in table.names]
+    filled = np.flatnonzero((table.kinds[:, :100] != EMPTY).any(axis=1))
+    width, names = filled.max(initial=0) + 1, [name.lower() for name in table.names]
     bare = not any(names) and not isinstance(reading.given.get("columns"), list)
     if names[:8] == _TUM or (bare and width == 8):
         table.names[:8] = _TUM
@@ -47,7 +58,9 @@ def _name_known_layouts(table: Table, reading: Reading) -> bool:
         table.names[:16] = _TICKS
         reading.attrs["source"] = "Unity tick log"
         reading.state("Unity's convention", length_unit="m", handedness="left", up="y")
-    elif {"indexknuckle", "pinkymiddlejoint"} <= {name.replace("_", "").replace(" ", "") for name in names}:
+    elif {"indexknuckle", "pinkymiddlejoint"} <= {
+        name.replace("_", "").replace(" ", "") for name in names
+    }:
         reading.attrs["source"] = "HoloLens joint table"
         reading.state("MRTK's convention", length_unit="m", handedness="left", up="y")
     elif VERSION_KEY in names:
@@ -66,13 +79,13 @@ def _label_rows(table: Table, skipped: set[int], reading: Reading) -> dict[str, 
     given, best = reading.given.get("device"), None
     for column, name in enumerate(table.names):
         is_named = bool(_LABEL_WORDS.intersection(words_of(name)))
-        if column in skipped or not (is_named or table.is_text(column) or isinstance(given, dict)):
+        is_text = np.mean(table.kinds[column, :1000] == TEXT) > 0.5
+        if column in skipped or not (is_named or is_text or isinstance(given, dict)):
             continue
-        if table.frame[column].iloc[: 4 * _MOST_LABELS].nunique() > _MOST_LABELS:
+        if len({table.cell(row, column) for row in range(min(len(table), 1000))}) > _MOST_LABELS:
             continue
-        codes, values = pd.factorize(table.frame[column])
-        labels = [str(value).strip().removesuffix(".0") for value in values[: _MOST_LABELS + 1]]
-        found = len(devices.match(dict.fromkeys(labels), reading))
+        codes, labels = _labels(table, column, is_text)
+        found = len(devices.match(labels[: _MOST_LABELS + 1], reading))
         # A condition such as "left" and "right" comes in blocks of time; devices take turns.
         takes_turns = np.count_nonzero(np.diff(codes)) > len(codes) / 4
         rank = (found, is_named)
@@ -82,15 +95,31 @@ def _label_rows(table: Table, skipped: set[int], reading: Reading) -> dict[str, 
     if best is None:
         return {}
     _, codes, labels = best
-    return {
-        device: np.flatnonzero(np.isin(codes, [i for i, own in enumerate(labels) if own == label]))
-        for device, label in devices.assign(list(dict.fromkeys(labels)), reading).items()
-    }
+    chosen = {d: labels.index(label) for d, label in devices.assign(labels, reading).items()}
+    counts = np.bincount(codes + 1)  # of the rows with no label first
+    strays = [i for i in np.flatnonzero(counts) if i - 1 not in chosen.values() and counts[i] < 3]
+    if strays and table.counts[row := int(np.argmax(codes == strays[0] - 1))] == table.counts[0]:
+        reading.doubt(f"left out {table.place(row)}, whose label is like no other. Check it.")
+    return {device: np.flatnonzero(codes == code) for device, code in chosen.items()}
+
+
+def _labels(table: Table, column: int, is_text: bool) -> tuple[Rows, list[str]]:
+    """For each row, its place in a list of the column's values; or -1."""
+    if not is_text:
+        codes, values = pd.factorize(table.numbers(column))
+        return codes, [f"{value:.15g}" for value in values]
+    rows, places, words = table.texts(column)
+    keys = [re.sub(r"[\W_]", "", word.lower()) for word in words]
+    spelling = dict(zip(keys[::-1], words[::-1], strict=True))
+    merged, labels = pd.factorize(np.array([spelling[key] for key in keys], object))
+    codes = np.full(len(table), -1)
+    codes[rows] = merged[places]
+    return codes, list(labels)
 
 
 def _refuse_mixed_devices(stream: Stream) -> None:
     """Rows that take turns among devices are nearer to a later row than to the next."""
-    position = stream.position[np.isfinite(stream.position[:, 0])][:1000]
+    position = stream.position[np.flatnonzero(np.isfinite(stream.position[:, 0]))[:1000]]
     if len(position) > 24:
         next_, *later = (
             np.median(np.abs(position[lag:] - position[:-lag]).sum(axis=1)) for lag in range(1, 9)
@@ -108,7 +137,7 @@ def _data_rows(
     """All but empty rows, notes, repeated headers and a last line that was cut off."""
     keep = np.isfinite(stamps.offsets)
     if stamps.column is None:
-        keep = table.frame.notna().any(axis=1).to_numpy().copy()
+        keep = (table.kinds != TEXT).any(axis=0, where=table.kinds != EMPTY)
     step_back = len(keep) > 2 and stamps.offsets[-1] < stamps.offsets[-2]
     is_cut = len(keep) > 2 and (table.last_row_is_short() or (table.is_unfinished and step_back))
     has_pose = np.zeros_like(keep)
@@ -118,24 +147,24 @@ def _data_rows(
         keep[-1] = has_pose[-1] = False
     if has_pose.any() and stamps.column is not None:
         raise table.refuse(int(np.argmax(has_pose)), stamps.column, "a time")
-    skipped = table.frame[~keep].notna().any(axis=1).sum()
-    reading.count("skipped_lines", skipped)
+    reading.count("skipped_lines", np.count_nonzero(~keep))
     return keep
 
 
 def _check_short_rows(table: Table, owners: dict[int, str], keep: Flags, reading: Reading) -> None:
     """A row that lacks a cell would put its later numbers into the wrong columns."""
     last = max(i for i, name in enumerate(table.names) if name or i in owners)
-    short = table.short_rows(last, keep)
-    for row, count in short.items():
+    short = np.flatnonzero((table.counts <= last) & keep)
+    counts = table.counts[short]
+    for count in np.unique(counts).tolist():
         if count in owners and owners[count] == owners.get(count - 1):
             raise ValueError(
-                f"{table.place(row)} has {count} cells, where the table has {last + 1} columns. "
-                "Mend or remove that line."
+                f"{table.place(short[np.argmax(counts == count)])} has {count} cells, where the "
+                f"table has {last + 1} columns. Mend or remove that line."
             )
-    if short and (min(short.values()) <= max(owners) or len(short) < len(table) / 2):
+    if len(short) and (counts.min() <= max(owners) or len(short) < len(table) / 2):
         reading.doubt(
-            f"{len(short):,} lines, from {table.place(min(short))}, have too few cells. "
+            f"{len(short):,} lines, from {table.place(short[0])}, have too few cells. "
             "The last columns were taken to be empty there."
         )
 
@@ -145,8 +174,7 @@ def _read_file(path: Path, reading: Reading) -> Found:
     exact = _name_known_layouts(table, reading)
     names = layout.renamed(table.names, reading, strict=True)
     if isinstance(reading.given.get("columns"), list):
-        table.names = names
-        table.dialect = table.dialect._replace(names=[])
+        table.names, table.named = names, len(reading.given["columns"])
     roles: list[Role | None] = roles_of(names)
     arranged = layout.arrange(table, roles, reading)
     streams = {
@@ -168,7 +196,9 @@ def _read_file(path: Path, reading: Reading) -> Found:
             )
         del streams[""]
     elif "hand" in streams and list(streams) == ["hand"] and "" in arranged:
-        streams["hand"] = layout.stream_of(table, arranged[""] | arranged["hand"]) or streams["hand"]
+        streams["hand"] = (
+            layout.stream_of(table, arranged[""] | arranged["hand"]) or streams["hand"]
+        )
     owners = {i: d for d in streams for parts in arranged[d].values() for i in parts.values()}
     layout.state_units(roles, list(owners), reading)
     for shared in arranged.values():
@@ -177,7 +207,7 @@ def _read_file(path: Path, reading: Reading) -> Found:
                 stream.extras.pop("button_bits", None)
                 layout.add_button_bits(stream, device, table.numbers(bits[""]))
 
-    clocks = {i for i, role in enumerate(roles) if role and role.kind in ("time", "frame")}
+    clocks = {i for i, role in enumerate(roles) if role and role.kind in CLOCKS}
     is_single = list(streams) in ([""], ["hand"])
     by_label = _label_rows(table, clocks | set(owners), reading) if is_single else {}
     lead: Rows | slice = max(by_label.values(), key=len) if by_label else slice(None)
@@ -189,8 +219,9 @@ def _read_file(path: Path, reading: Reading) -> Found:
     _check_short_rows(table, owners, keep, reading)
     start, time = timing.in_seconds(stamps, lead, reading)
 
+    line = table.locator()
     for stream in streams.values():
-        stream.time, stream.place = time, lambda row: f"{table.place(row)} of {path.name}"
+        stream.time, stream.place = time, lambda row: f"{line(row)} of {path.name}"
     if by_label:
         (whole,) = streams.values()
         streams = {device: whole.take(rows[keep[rows]]) for device, rows in by_label.items()}

@@ -10,6 +10,7 @@ import numpy as np
 from locotune import memory
 
 DEEPEST_JSON = 64
+JSON_GROWTH = 12
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -37,8 +38,7 @@ def read_bytes(path: Path, growth: float) -> bytes:
     return data if b"\n" in data[: 1 << 20] else data.replace(b"\r", b"\n")
 
 
-def read_json(path: Path) -> Any:
-    data = read_bytes(path, growth=12)
+def parse_json(data: bytes) -> Any:
     brackets = np.frombuffer(data.translate(None, _NOT_BRACKETS), np.uint8)
     opens = (brackets == ord("[")) | (brackets == ord("{"))
     too_deep = ValueError(f"the JSON is nested more than {DEEPEST_JSON} deep, which is the limit.")
@@ -50,6 +50,6 @@ def read_json(path: Path) -> Any:
         raise too_deep from None
     except json.JSONDecodeError as error:
         raise ValueError(
-            f"the JSON is cut off or damaged at line {error.lineno}, column {error.colno}: "
+            f"the JSON is cut off or not valid at line {error.lineno}, column {error.colno}: "
             f"{error.msg}."
         ) from None

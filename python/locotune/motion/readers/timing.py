@@ -7,14 +7,16 @@ import numpy as np
 import pandas as pd
 
 from locotune.errors import suggestion
-from locotune.motion.readers.cells import Table
+from locotune.motion.readers.cells import LONG, TEXT, Table
 from locotune.motion.readers.names import Role
 from locotune.motion.readers.reading import SECONDS, Finding, Reading, argument
 from locotune.motion.readers.streams import Rows, usual_step
-from locotune.parameters import Floats
+from locotune.parameters import Flags, Floats
 
 _EPOCHS = {"s": 1e9, "ms": 1e12, "us": 1e15, "ns": 1e18}  # Unix time is one to four times these
-_TIME_OF_DAY = r"(?i)(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)(?::(\d{3}))?\s*([AP]M)?"
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:]{8}(?![,:]|.*[aApP])")
+_TIME_OF_DAY = re.compile(r"(?:(0+):)?(0+):(00)(?:(?:[.,]|:(?=000))(0+))?\s*(?:([AaPp])[Mm])?")
+_TO_ZEROS = str.maketrans("123456789", "0" * 9)
 _DAY = 86400
 
 
@@ -27,48 +29,64 @@ class Stamps(NamedTuple):
     unit: str = ""
 
 
-def _from_integers(column: int, values: Any, known: Any, unit: str = "") -> Stamps:
+def _from_integers(column: int, values: Any, known: Flags) -> Stamps:
     origin = values[np.argmax(known)]
-    return Stamps(column, float(origin), np.where(known, values - origin, np.nan), unit)
+    return Stamps(column, float(origin), np.where(known, values - origin, np.nan))
 
 
-def _from_dates(column: int, cells: "pd.Series[str]") -> Stamps:
-    if cells.dropna().iloc[:20].str.match(r"\s*\d{4}-\d\d-\d\d[T ][\d:]{8}(?![,:]|.*[aApP])").any():
-        dates = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)
-        ticks = dates.dt.tz_localize(None).to_numpy()
+def _times_of_day(words: list[str]) -> Floats:
+    """The date is left aside, and with it the question of whether the day or the month is first.
+    Texts that differ only in their digits are read together."""
+    words = [word[:64].replace("\0", "") for word in words]
+    shapes = pd.Series("\0".join(words).translate(_TO_ZEROS).split("\0"), dtype=object)
+    time = np.full(len(words), np.nan)
+    for shape, rows in shapes.groupby(shapes, sort=False).indices.items():
+        if found := _TIME_OF_DAY.search(shape):
+            codes = np.array([words[row] for row in rows.tolist()], f"U{len(shape)}")
+            digits = codes.view(np.uint32).reshape(len(rows), -1)
+            hours, minutes, seconds, part = (
+                (digits[:, a:b] - 48.0) @ 10.0 ** np.arange(b - a)[::-1]
+                for a, b in map(found.span, range(1, 5))
+            )
+            hours = hours % 12 + 12 * (found[5] in "pP") if found[5] else hours
+            time[rows] = 3600 * hours + 60 * minutes + seconds + part / 10 ** len(found[4] or "")
+    return time
+
+
+def _from_dates(table: Table, column: int) -> Stamps:
+    rows, places, words = table.texts(column)
+    if any(map(_ISO_DATE.match, words[:20])):
+        dates = pd.to_datetime(words, format="ISO8601", errors="coerce", utc=True, cache=False)
+        ticks = np.full(len(table), "NaT", dates.tz_localize(None).dtype)
+        ticks[rows] = dates.tz_localize(None).to_numpy()[places]
         unit = np.datetime_data(ticks.dtype)[0]
-        stamps = _from_integers(column, ticks.view(np.int64), dates.notna().to_numpy())
+        stamps = _from_integers(column, ticks.view(np.int64), ~np.isnat(ticks))
         return Stamps(column, stamps.origin * SECONDS[unit], _seconds(stamps.offsets, unit), "date")
-    # The date is left aside, and with it the question of whether the day or the month is first.
-    parts = cells.str.extract(_TIME_OF_DAY)
-    hours, minutes, seconds, millis = (
-        pd.to_numeric(parts[i].str.replace(",", ".")).to_numpy(float) for i in range(4)
-    )
-    half = parts[4].str.upper()
-    hours = np.where(half.isna(), np.nan_to_num(hours), hours % 12 + 12 * (half == "PM"))
-    time = 3600 * hours + 60 * minutes + seconds + np.nan_to_num(millis) / 1000
+    time = np.full(len(table), np.nan)
+    time[rows] = _times_of_day(words)[places]
     known = np.isfinite(time)
-    time[known] += _DAY * np.cumsum(np.diff(time[known], prepend=0) < 3600 - _DAY)
+    time[known] += _DAY * np.cumsum(np.diff(time[known], prepend=0) < 3600 - _DAY)  # midnights
     origin = time[np.argmax(known)]
     return Stamps(column, origin, np.round(time - origin, 9), "date")
 
 
 def _stamps(table: Table, column: int) -> Stamps:
-    cells = table.frame[column]
-    if cells.dtype.kind == "i":
-        return _from_integers(column, cells.to_numpy(), True)
-    if table.is_text(column) and any(
-        re.search(r"\d:\d\d", str(cell)) for cell in cells.iloc[:1000].dropna().iloc[:20]
-    ):
-        return _from_dates(column, table.texts(column))
+    kinds = table.kinds[column]
+    first = np.flatnonzero(kinds[:1000] == TEXT)[:20].tolist()
+    if any(re.search(r"\d:\d\d", table.cell(row, column)) for row in first):
+        return _from_dates(table, column)
     values = table.numbers(column)
     known = np.isfinite(values)
-    origin = float(values[np.argmax(known)])
-    if 2**53 < origin < 2**62:  # an empty row has made floats of them
-        written = table.texts(column).str.strip()
-        if (whole := written.str.fullmatch(r"[1-8]?\d{1,18}").eq(True)).to_numpy()[known].all():
-            return _from_integers(column, written.where(whole, "0").astype(np.int64).to_numpy(), known)
-    return Stamps(column, origin, values - origin)
+    if (kinds[known] == LONG).all():
+        return _from_integers(column, table.whole_numbers(column), known)
+    return _from_integers(column, values, known)
+
+
+def _summed(stamps: Stamps, rows: Rows | slice) -> Stamps:
+    """From the length of each frame. The other devices' rows take the time of the latest."""
+    lengths = np.zeros_like(stamps.offsets)
+    lengths[rows] = np.nan_to_num(stamps.offsets[rows] + stamps.origin)
+    return Stamps(stamps.column, 0, np.cumsum(lengths) + 0 * stamps.offsets)
 
 
 def _flaws(stamps: Stamps, rows: Rows | slice) -> float:
@@ -80,8 +98,9 @@ def _flaws(stamps: Stamps, rows: Rows | slice) -> float:
 def choose(table: Table, roles: list[Role | None], rows: Rows | slice, reading: Reading) -> Stamps:
     """The steadiest column of times, over one device's `rows`; with a rate, of frame numbers."""
     by_frame = "rate" in reading.given
-    kind = "frame" if by_frame else "time"
-    columns = [i for i, role in enumerate(roles) if role and role.kind == kind]
+    kinds = [role and role.kind for role in roles]
+    kind = "frame" if by_frame else "time" if "time" in kinds else "interval"
+    columns = [i for i, own in enumerate(kinds) if own == kind]
     if (name := reading.given.get("time_column")) is not None:
         columns = [i for i, own in enumerate(table.names) if own.lower() == name.lower()][:1]
         if not columns:
@@ -89,6 +108,8 @@ def choose(table: Table, roles: list[Role | None], rows: Rows | slice, reading: 
     best, least = None, np.inf
     for column in columns:
         stamps = _stamps(table, column)
+        if kinds[column] == "interval" and _flaws(stamps, rows) > 0.25:  # some are times after all
+            stamps = _summed(stamps, rows)
         if (flaws := _flaws(stamps, rows)) < least - 1e-3:
             best, least = stamps, flaws
         if least < 1e-3:
@@ -114,7 +135,10 @@ def _unit(stamps: Stamps, step: float) -> Finding:
         sure = 0.9 < rate < 5000
         return Finding(stamps.unit, f"the name says so{f', for {rate:.3g} Hz' * (not sure)}", sure)
     for unit, epoch in (_EPOCHS | {"ticks": 6e17}).items():
-        if epoch < stamps.origin < epoch * (1.1 if unit == "ticks" else 4) and 0.9 < rates[unit] < 5000:
+        if (
+            epoch < stamps.origin < epoch * (1.1 if unit == "ticks" else 4)
+            and 0.9 < rates[unit] < 5000
+        ):
             return Finding(unit, f"it counts from a calendar's start, at {rates[unit]:.4g} Hz")
     if step == 1:
         raise ValueError(

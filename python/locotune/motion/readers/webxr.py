@@ -29,11 +29,12 @@ def _fold(pairs: Any) -> Any:
 
 def read(path: Path, reading: Reading) -> xr.Dataset:
     reading.allow_only("a WebXR recording", "device", *streams.OPTIONS)
-    document = text.read_json(path)
+    document = text.parse_json(text.read_bytes(path, text.JSON_GROWTH))
     top = _fold(document)
     reading.state("WebXR's convention", length_unit="m", handedness="right", up="y")
     if "schema" in top and "frames" in top:
         reading.attrs["source"] = "IWER action recording"
+        reading.state("WebXR's convention", rotation="xyzw")
         return assemble(_iwer(top, reading), reading)
     reading.attrs["source"] = "A-Frame motion capture"
     reading.state("A-Frame's convention", rotation="yxz", angle_unit="deg")
@@ -55,7 +56,9 @@ def _entity(name: str, entity: dict[str, Any]) -> Stream:
     try:
         for pose in entity["poses"]:
             at, turn = pose["position"] or absent, pose["rotation"] or absent
-            rows.append((pose["timestamp"], at["x"], at["y"], at["z"], turn["x"], turn["y"], turn["z"]))
+            rows.append(
+                (pose["timestamp"], at["x"], at["y"], at["z"], turn["x"], turn["y"], turn["z"])
+            )
         table = np.array(rows, np.float64).reshape(len(rows), 7)
     except _MALFORMED as error:
         raise ValueError(
@@ -77,7 +80,7 @@ def _add_events(stream: Stream, entity: dict[str, Any], stamps: Floats) -> None:
     changes: dict[str, list[tuple[float, Any]]] = {}
     for event in entity.get("events") or ():
         kind, detail = event["name"], _fold(event.get("detail"))
-        button = dict(enumerate(names)).get(detail.get("id"))  # type: ignore[arg-type]
+        button = dict(enumerate(names)).get(detail.get("id"))
         level = _fold(detail.get("state")).get("value")
         if kind in ("buttondown", "buttonup") and button:
             key, value = f"button_{button}", kind == "buttondown"
@@ -98,7 +101,8 @@ def _iwer(top: dict[str, Any], reading: Reading) -> dict[str, Stream]:
     where = "its schema"
     try:
         sources = {index: _fold(description) for index, description in top["schema"]}
-        frames, inputs = top["frames"], {index: ([], []) for index in sources}  # type: ignore[var-annotated]
+        frames = top["frames"]
+        inputs: dict[Any, tuple[list[int], list[Any]]] = {index: ([], []) for index in sources}
         for number, frame in enumerate(frames):
             where = f"frame {number}"
             if len(frame) < 8:
@@ -116,7 +120,7 @@ def _iwer(top: dict[str, Any], reading: Reading) -> dict[str, Stream]:
             if rows:
                 if side not in found:
                     memory.require(6000.0 * len(time), "the hands", "Split it into shorter takes.")
-                    found[side] = Stream(time, *(np.full((len(time), n), np.nan) for n in (3, 4)))
+                    found[side] = Stream(time, head[:, 1:4] * np.nan, head[:, 4:] * np.nan)
                 _add_input(found[side], sources[index], rows, entries)
     except _MALFORMED as error:
         if isinstance(error, MemoryError):
@@ -148,7 +152,9 @@ def _add_input(stream: Stream, source: dict[str, Any], rows: list[int], entries:
         joints = np.full((len(rows), len(schema.JOINTS), 8), np.nan)
         joints[:, [*map(schema.JOINTS.index, names)]] = numbers(parts["hand"], len(names), 8)
         # WebXR has no palm. OpenXR's is halfway along the middle finger's metacarpal bone.
-        palm, base, knuckle = map(schema.JOINTS.index, ("palm", "middle_metacarpal", "middle_proximal"))
+        palm, base, knuckle = map(
+            schema.JOINTS.index, ("palm", "middle_metacarpal", "middle_proximal")
+        )
         joints[:, palm] = joints[:, base]
         joints[:, palm, :3] = (joints[:, base, :3] + joints[:, knuckle, :3]) / 2
         aim = (ray[:, 3:] / np.linalg.norm(ray[:, 3:], axis=1, keepdims=True))[:, None]
@@ -156,13 +162,13 @@ def _add_input(stream: Stream, source: dict[str, Any], rows: list[int], entries:
         put("joint_rotation", quaternions.multiply(aim, joints[..., 3:7]))
         put("joint_radius", joints[..., 7])
     if "gamepad" in parts:
-        count = source["numbuttons"]
+        count = int(source["numbuttons"])
         for i, name in enumerate(_XR_STANDARD[:count]):
             if name:
                 state = numbers([pad[i] for pad in parts["gamepad"]], 3)
                 put(f"button_{name}", state[:, 0])
                 if name in ("trigger", "squeeze"):
                     put(name, state[:, 2])
-        if source["numaxes"] >= 4:
+        if int(source["numaxes"]) >= 4:
             axes = numbers([pad[count + 2 : count + 4] for pad in parts["gamepad"]], 2)
             put("thumbstick", axes * _FORWARD_IS_UP)

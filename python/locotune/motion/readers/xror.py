@@ -67,7 +67,8 @@ def _unpack(packed: bytes, width: int) -> Floats:
         )
     if rows * columns > (most := min(MOST_NUMBERS, MOST_NUMBERS_PER_BYTE * len(packed))):
         raise ValueError(
-            f"it claims {rows * columns:,} numbers, and the limit for its size is {most:,}. {_DAMAGED}"
+            f"it claims {rows * columns:,} numbers, and the limit for its size is {most:,}. "
+            f"{_DAMAGED}"
         )
     memory.require(40 * rows * columns, "the frames", "Read it on a machine with more.")
     try:
@@ -98,16 +99,22 @@ def _document(path: Path) -> tuple[list[dict[str, Any]], Any, dict[str, str]]:
     with path.open("rb") as stream:
         (claimed,) = struct.unpack("<i", stream.read(4))
     if claimed != (size := path.stat().st_size):
-        raise ValueError(f"it is cut off or damaged: it has {size:,} of {claimed:,} bytes. {_DAMAGED}")
+        raise ValueError(
+            f"it is cut off or damaged: it has {size:,} of {claimed:,} bytes. {_DAMAGED}"
+        )
     memory.require(4 * size, f"reading {path}", "Read it on a machine with more.")
     try:
         document = RawBSONDocument(path.read_bytes())  # which decodes only what is asked for
         info = document["info"]
-        found = [dict(own) | {"axes": [*map(str, own["axes"])]} for own in info["hardware"]["devices"]]
+        found = [
+            dict(own) | {"axes": [*map(str, own["axes"])]} for own in info["hardware"]["devices"]
+        ]
         app = info.get("software", {}).get("app", {}).get("name")
         return found, document["frames"], {"app": app} if isinstance(app, str) else {}
     except (BSONError, KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
-        raise ValueError(f"it is damaged, or not an XROR file ({error!r:.100}). {_DAMAGED}") from None
+        raise ValueError(
+            f"it is damaged, or not an XROR file ({error!r:.100}). {_DAMAGED}"
+        ) from None
 
 
 def read(path: Path, reading: Reading) -> xr.Dataset:
@@ -126,13 +133,17 @@ def read(path: Path, reading: Reading) -> xr.Dataset:
         if set("xyz") <= column.keys():
             kind = device.get("joint") or (device.get("type") == "HMD" and "HMD")
             label = str(kind or device.get("name") or number)
-            position, rotation = ([column.get(axis, 0) for axis in axes] for axes in ("xyz", "ijk1"))
+            position, rotation = (
+                [column.get(axis, 0) for axis in axes] for axes in ("xyz", "ijk1")
+            )
             labelled[f"{label} {number}" if label in labelled else label] = Stream(
                 table[:, 0], table[:, position], table[:, rotation] if all(rotation) else None
             )
     if not labelled:
         raise ValueError("none of its devices has a position.")
-    reading.attrs |= {"source": "XROR recording"} | {k: v.replace("\0", "") for k, v in attrs.items()}
+    reading.attrs |= {"source": "XROR recording"} | {
+        k: v.replace("\0", "") for k, v in attrs.items()
+    }
     reading.state("XROR's convention", length_unit="m", handedness="left", up="y", rotation="xyzw")
     if len(labelled) == 1 and not devices.match(labelled, reading):
         chosen = {devices.only_device(path.stem, "right", reading): next(iter(labelled))}

@@ -1,0 +1,55 @@
+"""The flags that say how to read a recording: one for each argument of `load`."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+import xarray as xr
+
+import locotune as lt
+
+
+def _names(text: str) -> Any:
+    """A,B,C as a list, and OLD=NEW,OLD=NEW as a dict."""
+    parts = [part.strip().rpartition("=") for part in text.split(",")]
+    if all(equals for _, equals, _ in parts):
+        return {old.strip(): new.strip() for old, _, new in parts}
+    if any(equals for _, equals, _ in parts):
+        raise argparse.ArgumentTypeError("write either NAME,NAME,... or OLD=NEW,OLD=NEW,...")
+    return [name for _, _, name in parts]
+
+
+_FLAGS: dict[str, tuple[str, Any, str]] = {
+    "separator": ("CHAR", str, "or tab, space, comma, semicolon, bar"),
+    "decimal": ("CHAR", str, ". or ,"),
+    "title_rows": ("N", int, "lines before the header"),
+    "columns": ("NAMES", _names, "all of them, as time,x,y,z; or some, as OLD=left_x,OLD=left_y"),
+    "device": (
+        "NAME",
+        lambda text: _names(text) if "=" in text else text,
+        "head, left or right; or the file's labels, as 0=head,1=left",
+    ),
+    "time_column": ("NAME", str, "the column with the clock"),
+    "time_unit": ("UNIT", str, "s, ms, us, ns, ticks or days"),
+    "rate": ("HZ", float, "go by frame numbers, or by the row"),
+    "length_unit": ("UNIT", str, "m, cm, mm or in"),
+    "rotation": ("FORM", str, "xyzw, wxyz, euler (Unity's), an order such as zyx, or none"),
+    "angle_unit": ("UNIT", str, "deg or rad"),
+    "handedness": ("SIDE", str, "left (Unity, Unreal) or right (OpenXR, WebXR, ROS)"),
+    "up": ("AXIS", str, "such as y or z; write a negative one as --up=-y"),
+    "forward": ("AXIS", str, "the way that an unturned head looks"),
+    "frozen_after": ("SECONDS", float, "a pose that repeats for longer is lost"),
+}
+
+
+def add_recording(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", metavar="FILE", type=Path, help="a recording, or a folder of tables"
+    )
+    group = parser.add_argument_group("what the file is like (by default, inferred)")
+    for name, (metavar, kind, meaning) in _FLAGS.items():
+        group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, type=kind, help=meaning)
+
+
+def load(arguments: argparse.Namespace) -> xr.Dataset:
+    return lt.load(arguments.file, **{name: getattr(arguments, name) for name in _FLAGS})
