@@ -1,0 +1,49 @@
+"""Replay a game's log through a model, and say where and why the two part.
+
+Record the log with the component from `locotune export logger`. For example:
+  locotune compare PDHand locotune-log-1.csv frequency=62 damping=1.1
+"""
+
+import argparse
+import itertools
+from pathlib import Path
+
+import locotune as lt
+from locotune.cli import export, output
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    export.add_model(parser)
+    parser.add_argument("log", metavar="LOG", type=Path, help="the logger's CSV")
+    parser.add_argument(
+        "settings", metavar="NAME=VALUE", nargs="*", default=[], help="the game's values"
+    )
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="OUT", help="the picture (default: LOG-compare.png)"
+    )
+    parser.add_argument("--tolerance", type=float, default=1e-3, metavar="M", help="default: 0.001")
+    parser.add_argument(
+        "--angle-tolerance", type=float, default=0.1, metavar="DEGREES", help="default: 0.1"
+    )
+    output.add_force(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if "=" in arguments.log.name and not arguments.log.exists():
+        raise ValueError(f"name the log before {arguments.log}.")
+    stem = f"{arguments.log.stem}-compare"
+    names = (Path(f"{stem}{f'-{n}' * (n > 1)}.png") for n in itertools.count(1))
+    path = arguments.output or next(name for name in names if not name.exists())
+    output.check_picture(path)
+    output.check_output(path, arguments.log, arguments.force)
+    result = lt.compare(
+        export.read_model(arguments.model, arguments.settings),
+        arguments.log,
+        tolerance=arguments.tolerance,
+        angle_tolerance=arguments.angle_tolerance,
+    )
+    with output.picture(path, arguments.force) as figure:
+        result.plot(figure.subplots(2, sharex=True, height_ratios=(3, 2)))
+    output.print_table([line] for line in str(result).splitlines())
+    print(f"Wrote {path}")
+    return 0

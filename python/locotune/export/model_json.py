@@ -1,0 +1,127 @@
+"""Models as JSON, with their scenes, curves and initial states."""
+
+import dataclasses
+import json
+import math
+from collections.abc import Mapping
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from locotune.errors import FormatError, TooLargeError, suggestion
+from locotune.files import PathLike, as_path, replacing
+from locotune.models.model import Model
+from locotune.parameters import Parameterized
+
+VERSION = 1
+VERSION_KEY = "locotune_model_version"
+
+_INFINITIES = {"Infinity": math.inf, "-Infinity": -math.inf}  # JSON has no number for them
+
+
+def _classes() -> dict[str, Any]:
+    """All that a file may name: the package's public values, by the names that users know."""
+    import locotune
+
+    public = {name: own for name, own in vars(locotune).items() if name in locotune.__all__}
+    modules = {n: own for n, own in public.items() if isinstance(own, ModuleType) and n != "plot"}
+    for prefix, module in modules.items():
+        public |= {f"{prefix}.{n}": getattr(module, n) for n in getattr(module, "__all__", ())}
+    return {
+        name: cls
+        for name, cls in public.items()
+        if isinstance(cls, type)
+        and (issubclass(cls, Parameterized) or dataclasses.is_dataclass(cls))
+    }
+
+
+def _encode(value: Any, names: dict[type, str]) -> Any:
+    def tagged(kind: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        return {"type": kind, "parameters": {k: _encode(v, names) for k, v in arguments.items()}}
+
+    if isinstance(value, Parameterized) and type(value) in names:
+        # A model's defaults are written too, so that the file means the same if one changes.
+        numbers = value.values if isinstance(value, Model) else {}
+        return tagged(names[type(value)], numbers | value._arguments())
+    if type(value) in names:
+        fields = [field.name for field in dataclasses.fields(value) if field.init]
+        return tagged(names[type(value)], {name: getattr(value, name) for name in fields})
+    if isinstance(value, xr.DataArray):
+        coords = {str(name): (own.dims, own.values) for name, own in value.coords.items()}
+        return tagged("DataArray", {"data": value.values, "dims": value.dims, "coords": coords})
+    if isinstance(value, Mapping):
+        return tagged("dict", value)
+    if hasattr(value, "__array__"):
+        value = np.asarray(value).tolist()
+    if isinstance(value, list | tuple):
+        return [_encode(item, names) for item in value]
+    if isinstance(value, float) and math.isinf(value):
+        return "Infinity" if value > 0 else "-Infinity"
+    if value is None or isinstance(value, str | int | float):
+        return value
+    raise TypeError(f"{value!r:.60} cannot be written as JSON: it is not one of locotune's values.")
+
+
+def _decode(value: Any, classes: dict[str, Any]) -> Any:
+    if isinstance(value, list):
+        return [_decode(item, classes) for item in value]
+    if not isinstance(value, dict):
+        return _INFINITIES.get(value, value)
+    kind, written = value.get("type"), value.get("parameters", {})
+    if not isinstance(kind, str) or not isinstance(written, dict):
+        raise ValueError("each object needs a 'type', and a dictionary of 'parameters'.")
+    for key in value.keys() - {"type", "parameters", VERSION_KEY}:
+        raise ValueError(f"{key!r} is out of place. Values belong under 'parameters'.")
+    arguments = {name: _decode(own, classes) for name, own in written.items()}
+    if kind == "dict":
+        return arguments
+    if kind == "DataArray":
+        coords = {name: tuple(own) for name, own in dict(arguments.get("coords", {})).items()}
+        return xr.DataArray(arguments.get("data"), coords, arguments.get("dims"))
+    if kind not in classes:
+        raise ValueError(f"there is no type {kind!r}. {suggestion(kind, classes)}")
+    if issubclass(cls := classes[kind], Model):
+        for name, parameter in cls.parameters.items():
+            if isinstance(own := arguments.get(name), int | float) and own == parameter.default:
+                del arguments[name]
+    return cls(**arguments)
+
+
+def to_json(model: Parameterized, path: PathLike | None = None, *, overwrite: bool = False) -> str:
+    """Return a model as JSON, and write it to `path` if there is one. `from_json` reads it back.
+
+    Swept values and ranges are kept. A scene, a drag curve or a script can be written alone too.
+    """
+    if not isinstance(model, Parameterized):
+        raise TypeError(f"to_json takes a model, such as PDHand(), not {model!r:.60}.")
+    names = {cls: name for name, cls in reversed(_classes().items())}
+    text = json.dumps({VERSION_KEY: VERSION} | _encode(model, names), indent=2, allow_nan=False)
+    if path is not None:
+        with replacing(as_path(path), overwrite) as temporary:
+            temporary.write_text(text + "\n", "utf-8")
+    return text
+
+
+def from_json(source: PathLike) -> Any:
+    """Read what `to_json` wrote, from a file or from the text itself."""
+    from locotune.motion.readers import text
+
+    is_text = isinstance(source, str) and source.lstrip("\ufeff \t\r\n").startswith("{")
+    file = None if is_text else as_path(source)
+    try:
+        data = str(source).encode() if file is None else text.read_bytes(file, text.JSON_GROWTH)
+        document = text.parse_json(text.as_utf8(data))
+        if not isinstance(document, dict) or VERSION_KEY not in document:
+            raise ValueError(f"this is not a locotune model: it has no {VERSION_KEY!r}.")
+        if (version := document[VERSION_KEY]) != VERSION:
+            raise ValueError(
+                f"its format version is {version!r:.20}, and this locotune reads {VERSION}. "
+                "Upgrade locotune."
+            )
+        return _decode(document, _classes())
+    except TooLargeError:
+        raise
+    except (ValueError, TypeError, OverflowError) as error:
+        raise FormatError(f"{file or 'the text'}: {error}") from error
