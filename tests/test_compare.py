@@ -83,6 +83,12 @@ def test_the_same_model_agrees(kind):
     assert "agree at every step" in str(result)
 
 
+def test_as_a_recording_a_log_is_its_target(tmp_path):
+    (tmp_path / "log.csv").write_text(as_text(game(lt.PDHand())))
+    motion = lt.load(tmp_path / "log.csv", device="right")
+    xr.testing.assert_allclose(motion, lt.resample(MOTION, 50), atol=1e-7)
+
+
 def test_a_log_may_start_in_flight():
     soft = lt.PDHand(frequency=5)
     assert lt.compare(soft, game(soft).isel(time=slice(100, None))).position_max < 1e-5

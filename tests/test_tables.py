@@ -170,6 +170,12 @@ LABS = {
     ),
     "a delta that is a time": wide(time={"delta_time_ms": 1000 * TIME}),
     "thousands": wide(time={"ns": [f"{t:,}" for t in whole(1e9, 500_000)]}),
+    "dates like file names": wide(time=dates("%Y-%m-%d_%H-%M-%S-%f")),
+    "a change of zone": wide(time=dates("%Y-%m-%d %H:%M:%S.%fZ")).replace(
+        {"Timestamp": r"02 00(.*)Z"}, {"Timestamp": r"02 01\1+01:00"}, regex=True
+    ),
+    "i, j and k": wide("x y z w i j k", form="wxyz"),
+    "another table first": "a,b,c\n1,2,3\n4,5,6\n7,8,9\n\n" + PLAIN,
     "unreal": wide("X Y Z Roll Pitch Yaw", axes=UNREAL, form="rotator", scale=100),
     "ros": wide(axes=ROS),
     "ros angles": wide("x y z roll pitch yaw", axes=ROS, form="rpy"),
@@ -286,6 +292,11 @@ def test_weak_evidence_warns_and_names_the_argument(load):
     with pytest.warns(UserWarning, match="line 5, whose label"):
         load(edited(text(long()), 5, lambda line: line.replace("head", "haed")))
 
+    with pytest.warns(UserWarning, match="no rotation for the (head|left|right)"):
+        load(wide("x y z a b c d"))
+    with pytest.warns(UserWarning, match="jumps by 40 s at line 62"):
+        load(wide(time=dates("%H%M%S%f", "2024-01-01 10:10:59")))
+
     swapped = wide(devices=("head", "right", "left"))
     with pytest.warns(UserWarning, match="sides are swapped"):
         load(swapped)
@@ -396,6 +407,7 @@ def test_controls_come_along(load):
         ("Dear reader,\nthis is a letter.\n", "not a recording"),
         (HEAD + BODY[0], "only one frame"),
         ("1," * 5000 + "\n", "4,096 columns"),
+        ("t,x,y,z" + ",a" * 4000 + "\n" + "1\n" * 9000, "lines are shorter"),
         ("1" * 2**21, "no row ends"),
         (b"PK\x03\x04", "save it as CSV"),
     ],

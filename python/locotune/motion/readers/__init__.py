@@ -74,7 +74,7 @@ def load(
     frozen_after
         A pose that repeats exactly for longer than this many seconds is lost tracking.
     """
-    options = {name: value for name, value in locals().items() if name != "path"}
+    options = {key: value for key, value in locals().items() if key in (load.__kwdefaults__ or ())}
     from locotune.motion.readers.reading import Reading
 
     file, reading = as_path(path), Reading(**options)

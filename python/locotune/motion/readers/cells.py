@@ -16,6 +16,7 @@ from locotune.parameters import Flags, Floats
 
 EMPTY, NUMBER, LONG, VECTOR, TEXT = range(5)  # as in csrc/motion/table.h
 _LONGEST_TEXT = 4096
+_CELLS_PER_BYTE = 4  # a cell takes a byte at least, unless its line stops short
 
 _MISSING = {"", "-", "--", "?", "nan", "-nan", "-nan(ind)", "na", "n/a", "n.a.", "#n/a", "null"}
 _MISSING |= {"none", "nil", "undefined", "lost", "untracked", "missing", "()", "[]"}
@@ -35,6 +36,8 @@ class Cells:
         codes = np.frombuffer(data, np.uint8)
         pieces = (codes[i : i + (1 << 18)] for i in range(start, len(data), 1 << 18))
         lines = 1 + sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces)
+        if lines * width > _CELLS_PER_BYTE * len(data) + 10**6:
+            raise ValueError(f"it has {width:,} columns, but nearly all of its lines are shorter.")
         planes = 4 if data.find(b"(", start) >= 0 or data.find(b"[", start) >= 0 else 1
         memory.require(
             lines * (16 + width * (16 + 8 * planes)),
@@ -69,6 +72,18 @@ class Cells:
         rows = self.kinds[column] == TEXT
         places, codes = pd.factorize(self._values[0, column][rows])
         return rows, places, self._words(codes)
+
+    def characters(self, column: int, most: int) -> NDArray[np.uint8]:
+        """The first bytes of each row's text, and zeros after them."""
+        codes = np.where(self.kinds[column] == TEXT, self._values[0, column], 0).astype(np.int64)
+        starts, lengths = np.divmod(codes, _LONGEST_TEXT)
+        width, data = int(np.clip(lengths.max(), 1, most)), np.frombuffer(self._data, np.uint8)
+        windows = np.lib.stride_tricks.sliding_window_view(data, width)
+        found = windows[np.minimum(starts, len(windows) - 1)]
+        for row in np.flatnonzero(starts >= len(windows)):  # a short text at the very end
+            found[row] = np.roll(found[row], len(windows) - 1 - starts[row])
+        found *= np.arange(width, dtype=np.int16) < lengths.astype(np.int16)[:, None]
+        return np.asarray(found)
 
     def cell(self, row: int, column: int) -> str:
         value = self._values[0, column, row : row + 1]

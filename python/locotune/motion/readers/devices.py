@@ -21,7 +21,7 @@ def match(labels: Iterable[str], reading: Reading) -> dict[str, str]:
         if label.lower() in chosen:
             device, others = chosen[label.lower()], -1
         elif device:
-            device = chosen.get(device, device)
+            device, others = chosen.get(device, device), 2 * others + (label.lower() != device)
         if device:
             ranked.setdefault(device, []).append((others, label))
     for device, rivals in ranked.items():

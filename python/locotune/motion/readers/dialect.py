@@ -13,12 +13,13 @@ MOST_TITLE_ROWS = 1000
 MOST_COLUMNS = 4096
 
 # A cell such as (0.1, 1.2, 0.3), whose commas may well be unquoted.
-_VECTOR = re.compile(r'[(\[](?=[^)\]]{1,50}[,;/|\t ])[-+\d.,;/|\t eE"NnaIfity]{5,200}[)\]]')
+_VECTOR = re.compile(r'[(\[](?=[^()\[\]]{1,50}[,;/|\t ])[-+\d.,;/|\t eE"NnaIfity]{5,200}[)\]]')
 _VECTOR_MARK = "\1"  # stands in for one while a line is split
 
 NUMBER = re.compile(r"[-+\u2212]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _TRIPLE = re.compile(_VECTOR_MARK + r"|[-+\d.eE]+(,? [-+\d.eE]+){2,3}")
 _DATE = re.compile(r"\d+:\d\d")
+_MOST_SCORED = 20_000  # characters of title rows that are tried as a header
 _SAMPLE = 60  # rows
 
 
@@ -106,17 +107,23 @@ def sniff(data: bytes, reading: Reading, score: Callable[[list[str]], int]) -> D
     # The header is the best understood of the lines before the numbers begin in earnest.
     best, names, top, after, streak = 0, [], 0, 0, 0
     above: list[tuple[int, list[str]]] = []
-    first_data = None
+    first_data, longest, scored = None, 0, 0
     for place, (number, line) in enumerate(filled):
         if _is_data(cells_of(line, separator)):
-            first_data, streak = first_data if streak else place, streak + 1
-            if streak == 3:
+            streak += 1
+            if longest < min(streak, 3):
+                first_data, longest = place + 1 - streak, streak
+            if streak == 3 and best:
                 break
             continue
         streak = 0
         above = [*above[-3:], (number, _header_cells(line, separator))]
         if _numbers(above[-1][1]) or _DATE.search(line):
             continue
+        following = "".join(text for _, text in filled[place + 1 : place + 3])
+        if scored > _MOST_SCORED or (following and not re.search(r"\d", following)):
+            continue
+        scored += len(line)
         for depth in range(1, len(above) + 1):
             stacked = _stacked([cells for _, cells in above[-depth:]])
             if (own := score(stacked)) > best:

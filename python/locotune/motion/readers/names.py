@@ -13,13 +13,14 @@ def _table(**meanings: str) -> dict[str, str]:
 
 
 _DEVICES = _table(
-    head="head hmd headset camera cam centereye centreeye viewer h",
+    head="head hmd headset camera cam centereye centreeye viewer view h",
     left="left l lh lc",
     right="right rh rc",
 )
 _QUANTITIES = _table(
     position="position positions pos posn location loc translation trans p t",
-    rotation="rotation rotations rot orientation orient ori quaternion quat q euler angle angles r",
+    rotation="rotation rotations rot orientation orient ori quaternion quat euler angle angles ang "
+    "q r o e",
 )
 _ANGLES = {"pitch": "p", "yaw": "y", "roll": "r"}
 _COMPONENTS = _table(x="x i", y="y j", z="z k", w="w")
@@ -60,23 +61,26 @@ _BONES = _table(
     distal="distal",
     tip="tip",
 )
-_HANDS = {"hand", "controller", "ctrl", "touch", "grip", "wrist", "palm"}
+_HANDS = {"hand", "controller", "ctrl", "touch", "grip", "wrist", "palm", "saber"}
 _FILLERS = _HANDS | set(
     _table(
         _="anchor pose world global local transform tracker device xr vr ovr main player raw value "
-        "is joint finger phalanx axis coord game unix system state status number radius unity data"
+        "is joint finger phalanx axis coord game unix system state status number radius unity data "
+        "user input"
     )
 )
 _OTHER_THINGS = set(
     _table(
-        _="velocity vel v acceleration accel acc angular ang speed gyro force torque gaze eye eyes "
+        _="velocity vel v acceleration accel acc angular speed gyro force torque gaze eye eyes "
         "pupil forward fwd up direction dir scale foot feet ankle knee hip leg toe elbow shoulder "
         "arm forearm delta dt duration error std offset trackpad touchpad touched reaction fps"
     )
 )
 _KNOWN = {*_DEVICES, *_QUANTITIES, *_ANGLES, *_COMPONENTS, *_UNITS, *_KINDS, *_BUTTONS, *_FINGERS}
 _KNOWN |= {"pyr", *_BONES, *_FILLERS, *_OTHER_THINGS}
-_INNER = {word for word in _KNOWN if len(word) > 1 or word in "hlrpqtvxyzw"}  # may lack a boundary
+_INNER = {
+    word for word in _KNOWN if len(word) > 1 or word in "ehlopqrtvxyzw"
+}  # may lack a boundary
 _LONGEST_NAME = 120
 
 CLOCKS = ("time", "interval", "frame")
@@ -207,14 +211,14 @@ def _role(words: list[str], everyone: set[tuple[str, ...]], traits: set[str]) ->
     if joint and "radius" in words:
         return Role("joint_radius", device, joint=joint)
 
-    angle = _take(words, _ANGLES)
+    angle, is_imaginary = _take(words, _ANGLES), bool({"i", "j", "k"} & set(words))
     part = (
         angle
         or _take(words, _COMPONENTS)
         or _take(words, {d: d for d in "01234"} if not joint else {})
     )
     quantities = {_QUANTITIES[word] for word in words if word in _QUANTITIES}
-    if angle or "rotation" in quantities or part == "w" or unit in ("deg", "rad"):
+    if angle or "rotation" in quantities or part == "w" or is_imaginary or unit in ("deg", "rad"):
         kind = "rotation"
     elif quantities or joint or part in ("x", "y", "z") or (device and not part and is_plain):
         kind = "position"

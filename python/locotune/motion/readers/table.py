@@ -12,7 +12,7 @@ from locotune.motion import schema
 from locotune.motion.readers import devices, layout, timing
 from locotune.motion.readers.assembly import assemble
 from locotune.motion.readers.cells import EMPTY, TEXT, Table
-from locotune.motion.readers.names import CLOCKS, Role, roles_of, words_of
+from locotune.motion.readers.names import CLOCKS, Role, device_of, roles_of, words_of
 from locotune.motion.readers.reading import Reading, argument
 from locotune.motion.readers.streams import Rows, Stream
 from locotune.motion.storage import VERSION, VERSION_KEY
@@ -33,8 +33,11 @@ _LABEL_WORDS = {
     "side",
     "joint",
 }
+_LOG_TARGETS = {"target_position_x", "left_target_x"}
 _SUFFIXES = (".csv", ".tsv", ".txt", ".tum", ".log", ".dat", "")
 _MOST_LABELS = 256
+_MOST_LABEL_COLUMNS = 64
+_LONGEST_PAUSE = 10  # s
 
 
 class Found(NamedTuple):
@@ -63,6 +66,14 @@ def _name_known_layouts(table: Table, reading: Reading) -> bool:
     }:
         reading.attrs["source"] = "HoloLens joint table"
         reading.state("MRTK's convention", length_unit="m", handedness="left", up="y")
+    elif {"position_x", "velocity_x"} <= set(names) and _LOG_TARGETS.intersection(names):
+        table.names[:] = [
+            re.sub("^target", "hand", name).replace("target", "")
+            * (name == "time" or "target" in name)
+            for name in names
+        ]
+        reading.attrs["source"] = "the targets in a game's log"
+        reading.state("the logger's convention", length_unit="m", handedness="left", up="y")
     elif VERSION_KEY in names:
         if (version := np.nanmax(table.numbers(names.index(VERSION_KEY)), initial=0)) != VERSION:
             raise ValueError(
@@ -76,12 +87,14 @@ def _name_known_layouts(table: Table, reading: Reading) -> bool:
 
 def _label_rows(table: Table, skipped: set[int], reading: Reading) -> dict[str, Rows]:
     """The rows of each device of a long table; none if no column tells devices apart."""
-    given, best = reading.given.get("device"), None
+    given, best, tried = reading.given.get("device"), None, 0
     for column, name in enumerate(table.names):
         is_named = bool(_LABEL_WORDS.intersection(words_of(name)))
         is_text = np.mean(table.kinds[column, :1000] == TEXT) > 0.5
         if column in skipped or not (is_named or is_text or isinstance(given, dict)):
             continue
+        if (tried := tried + 1) > _MOST_LABEL_COLUMNS:
+            break
         if len({table.cell(row, column) for row in range(min(len(table), 1000))}) > _MOST_LABELS:
             continue
         codes, labels = _labels(table, column, is_text)
@@ -169,6 +182,27 @@ def _check_short_rows(table: Table, owners: dict[int, str], keep: Flags, reading
         )
 
 
+def _doubt_unread_rotations(
+    streams: dict[str, Stream], unused: list[str], reading: Reading
+) -> None:
+    for device, stream in streams.items():
+        own = [name for name in unused if device_of(name)[0] == device]
+        if stream.rotation is None and len(own) >= 3 and "rotation" not in reading.given:
+            reading.doubt(
+                f"found no rotation for the {device}. If it is in {devices.listed(own, 4)}, say so "
+                f"with {argument('columns')}; if there is none, give rotation='none'."
+            )
+
+
+def _doubt_pauses(stream: Stream, reading: Reading) -> None:
+    if len(stream.time) > 2 and (steps := np.diff(stream.time)).max() > _LONGEST_PAUSE:
+        row = int(np.argmax(steps))
+        reading.doubt(
+            f"the time jumps by {steps[row]:.3g} s at {stream.place(row + 1)}, and a sweep draws a "
+            "straight line across that. Check the clock, or use the parts on either side."
+        )
+
+
 def _read_file(path: Path, reading: Reading) -> Found:
     table = Table(path, reading, lambda names: layout.understood(names, reading))
     exact = _name_known_layouts(table, reading)
@@ -229,9 +263,12 @@ def _read_file(path: Path, reading: Reading) -> Found:
         streams = {device: own.take(np.flatnonzero(keep)) for device, own in streams.items()}
     for stream in streams.values() if stamps.column is None else ():
         stream.time = np.arange(len(stream.time)) / reading.given["rate"]
+    if not exact:
+        _doubt_pauses(max(streams.values(), key=lambda own: len(own.time)), reading)
     unused = [n for i, n in enumerate(table.names) if n and i not in {*owners, *clocks}]
     if unused and not exact:
         reading.note("other_columns", devices.listed(unused, 12))
+        _doubt_unread_rotations(streams, unused, reading)
     return Found(streams, start, layout.unity_hint(table), exact)
 
 

@@ -1,12 +1,11 @@
 """Find a table's clock, and its unit."""
 
-import re
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from locotune.errors import suggestion
+from locotune.motion.readers import dates
 from locotune.motion.readers.cells import LONG, TEXT, Table
 from locotune.motion.readers.names import Role
 from locotune.motion.readers.reading import SECONDS, Finding, Reading, argument
@@ -14,10 +13,6 @@ from locotune.motion.readers.streams import Rows, usual_step
 from locotune.parameters import Flags, Floats
 
 _EPOCHS = {"s": 1e9, "ms": 1e12, "us": 1e15, "ns": 1e18}  # Unix time is one to four times these
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:]{8}(?![,:]|.*[aApP])")
-_TIME_OF_DAY = re.compile(r"(?:(0+):)?(0+):(00)(?:(?:[.,]|:(?=000))(0+))?\s*(?:([AaPp])[Mm])?")
-_TO_ZEROS = str.maketrans("123456789", "0" * 9)
-_DAY = 86400
 
 
 class Stamps(NamedTuple):
@@ -34,47 +29,11 @@ def _from_integers(column: int, values: Any, known: Flags) -> Stamps:
     return Stamps(column, float(origin), np.where(known, values - origin, np.nan))
 
 
-def _times_of_day(words: list[str]) -> Floats:
-    """The date is left aside, and with it the question of whether the day or the month is first.
-    Texts that differ only in their digits are read together."""
-    words = [word[:64].replace("\0", "") for word in words]
-    shapes = pd.Series("\0".join(words).translate(_TO_ZEROS).split("\0"), dtype=object)
-    time = np.full(len(words), np.nan)
-    for shape, rows in shapes.groupby(shapes, sort=False).indices.items():
-        if found := _TIME_OF_DAY.search(shape):
-            codes = np.array([words[row] for row in rows.tolist()], f"U{len(shape)}")
-            digits = codes.view(np.uint32).reshape(len(rows), -1)
-            hours, minutes, seconds, part = (
-                (digits[:, a:b] - 48.0) @ 10.0 ** np.arange(b - a)[::-1]
-                for a, b in map(found.span, range(1, 5))
-            )
-            hours = hours % 12 + 12 * (found[5] in "pP") if found[5] else hours
-            time[rows] = 3600 * hours + 60 * minutes + seconds + part / 10 ** len(found[4] or "")
-    return time
-
-
-def _from_dates(table: Table, column: int) -> Stamps:
-    rows, places, words = table.texts(column)
-    if any(map(_ISO_DATE.match, words[:20])):
-        dates = pd.to_datetime(words, format="ISO8601", errors="coerce", utc=True, cache=False)
-        ticks = np.full(len(table), "NaT", dates.tz_localize(None).dtype)
-        ticks[rows] = dates.tz_localize(None).to_numpy()[places]
-        unit = np.datetime_data(ticks.dtype)[0]
-        stamps = _from_integers(column, ticks.view(np.int64), ~np.isnat(ticks))
-        return Stamps(column, stamps.origin * SECONDS[unit], _seconds(stamps.offsets, unit), "date")
-    time = np.full(len(table), np.nan)
-    time[rows] = _times_of_day(words)[places]
-    known = np.isfinite(time)
-    time[known] += _DAY * np.cumsum(np.diff(time[known], prepend=0) < 3600 - _DAY)  # midnights
-    origin = time[np.argmax(known)]
-    return Stamps(column, origin, np.round(time - origin, 9), "date")
-
-
 def _stamps(table: Table, column: int) -> Stamps:
     kinds = table.kinds[column]
     first = np.flatnonzero(kinds[:1000] == TEXT)[:20].tolist()
-    if any(re.search(r"\d:\d\d", table.cell(row, column)) for row in first):
-        return _from_dates(table, column)
+    if any(dates.looks_like_time(table.cell(row, column)) for row in first):
+        return Stamps(column, *dates.seconds(table.characters(column, 48)), "date")
     values = table.numbers(column)
     known = np.isfinite(values)
     if (kinds[known] == LONG).all():
