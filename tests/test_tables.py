@@ -176,6 +176,10 @@ LABS = {
     ),
     "i, j and k": wide("x y z w i j k", form="wxyz"),
     "another table first": "a,b,c\n1,2,3\n4,5,6\n7,8,9\n\n" + PLAIN,
+    "a device to a row": pd.concat(
+        wide(devices=[own if own == device else None for own in DEVICES]) for device in DEVICES
+    ).sort_index(kind="stable"),
+    "an event's row": HEAD + "".join([*BODY[:31], "0.5" + "," * 21 + "\n", *BODY[31:]]),
     "unreal": wide("X Y Z Roll Pitch Yaw", axes=UNREAL, form="rotator", scale=100),
     "ros": wide(axes=ROS),
     "ros angles": wide("x y z roll pitch yaw", axes=ROS, form="rpy"),
@@ -408,6 +412,7 @@ def test_controls_come_along(load):
         (HEAD + BODY[0], "only one frame"),
         ("1," * 5000 + "\n", "4,096 columns"),
         ("t,x,y,z" + ",a" * 4000 + "\n" + "1\n" * 9000, "lines are shorter"),
+        (edited(PLAIN, 90, lambda line: line.replace(",", ";")), "line 90 has another separator"),
         ("1" * 2**21, "no row ends"),
         (b"PK\x03\x04", "save it as CSV"),
     ],

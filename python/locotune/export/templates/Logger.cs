@@ -38,16 +38,8 @@ public class $name : MonoBehaviour
     readonly List<string> names = new List<string>(), cells = new List<string>();
     StreamWriter writer;
     double time;
-    float move;
-    bool jumpHeld, jumpPressed;
 
-    // The stick from -1 to 1, and the jump button, as a 2D body's own script reads them.
-    public void SetInput(float stick, bool jump)
-    {
-        move = stick;
-        jumpPressed |= jump && !jumpHeld;
-        jumpHeld = jump;
-    }
+$SetInput
 
     void Update()
     {

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from locotune.motion.quaternions import row_dots
 from locotune.motion.readers.reading import Reading, argument
+from locotune.motion.schema import latest_usable
 from locotune.parameters import Flags, Floats
 
 Rows = NDArray[np.intp]
@@ -81,7 +82,7 @@ def missed_frames(time: Floats) -> Rows:
 
 
 def without_repeats(stream: Stream) -> Stream:
-    """Of samples with one time the last stays: it leads into what follows."""
+    """Of samples with one time the last that is filled stays: it leads into what follows."""
     time = stream.time
     if not (finite := np.isfinite(time)).all():
         row = int(np.argmin(finite))
@@ -103,7 +104,9 @@ def without_repeats(stream: Stream) -> Stream:
             f"as at {stream.place(int(np.argmax(moved)) + 1)}. If the clock is too coarse, give "
             f"{argument('rate')}. If the rows take turns among devices, give {argument('device')}."
         )
-    return stream.take(np.flatnonzero(np.append(~repeats, True)))
+    last = np.flatnonzero(np.append(~repeats, True))
+    filled = latest_usable(np.isfinite(stream.position[:, 0]))[last]
+    return stream.take(np.where(time[filled] == time[last], filled, last))
 
 
 def has_round_rotation(stream: Stream) -> Flags:

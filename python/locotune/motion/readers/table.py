@@ -5,38 +5,23 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import xarray as xr
 
 from locotune.motion import schema
-from locotune.motion.readers import devices, layout, timing
+from locotune.motion.readers import devices, layout, rows, timing
 from locotune.motion.readers.assembly import assemble
-from locotune.motion.readers.cells import EMPTY, TEXT, Table
-from locotune.motion.readers.names import CLOCKS, Role, device_of, roles_of, words_of
+from locotune.motion.readers.cells import EMPTY, Table
+from locotune.motion.readers.names import CLOCKS, Role, device_of, roles_of
 from locotune.motion.readers.reading import Reading, argument
 from locotune.motion.readers.streams import Rows, Stream
 from locotune.motion.storage import VERSION, VERSION_KEY
-from locotune.parameters import Flags
 
 MOST_FILES = 1000
 
 _TUM = ["timestamp", "tx", "ty", "tz", "qx", "qy", "qz", "qw"]
 _TICKS = ["", "UTC ticks", *[""] * 7, "x", "y", "z", "qx", "qy", "qz", "qw"]
-_LABEL_WORDS = {
-    "device",
-    "node",
-    "tracker",
-    "object",
-    "body",
-    "controller",
-    "hand",
-    "side",
-    "joint",
-}
 _LOG_TARGETS = {"target_position_x", "left_target_x"}
 _SUFFIXES = (".csv", ".tsv", ".txt", ".tum", ".log", ".dat", "")
-_MOST_LABELS = 256
-_MOST_LABEL_COLUMNS = 64
 _LONGEST_PAUSE = 10  # s
 
 
@@ -83,103 +68,6 @@ def _name_known_layouts(table: Table, reading: Reading) -> bool:
         reading.state("written by locotune", handedness="right", up="y", time_unit="s")
         return True
     return False
-
-
-def _label_rows(table: Table, skipped: set[int], reading: Reading) -> dict[str, Rows]:
-    """The rows of each device of a long table; none if no column tells devices apart."""
-    given, best, tried = reading.given.get("device"), None, 0
-    for column, name in enumerate(table.names):
-        is_named = bool(_LABEL_WORDS.intersection(words_of(name)))
-        is_text = np.mean(table.kinds[column, :1000] == TEXT) > 0.5
-        if column in skipped or not (is_named or is_text or isinstance(given, dict)):
-            continue
-        if (tried := tried + 1) > _MOST_LABEL_COLUMNS:
-            break
-        if len({table.cell(row, column) for row in range(min(len(table), 1000))}) > _MOST_LABELS:
-            continue
-        codes, labels = _labels(table, column, is_text)
-        found = len(devices.match(labels[: _MOST_LABELS + 1], reading))
-        # A condition such as "left" and "right" comes in blocks of time; devices take turns.
-        takes_turns = np.count_nonzero(np.diff(codes)) > len(codes) / 4
-        rank = (found, is_named)
-        is_candidate = (is_named and (found or takes_turns)) or found > (1 if takes_turns else 2)
-        if len(labels) <= _MOST_LABELS and is_candidate and (best is None or rank > best[0]):
-            best = rank, codes, labels
-    if best is None:
-        return {}
-    _, codes, labels = best
-    chosen = {d: labels.index(label) for d, label in devices.assign(labels, reading).items()}
-    counts = np.bincount(codes + 1)  # of the rows with no label first
-    strays = [i for i in np.flatnonzero(counts) if i - 1 not in chosen.values() and counts[i] < 3]
-    if strays and table.counts[row := int(np.argmax(codes == strays[0] - 1))] == table.counts[0]:
-        reading.doubt(f"left out {table.place(row)}, whose label is like no other. Check it.")
-    return {device: np.flatnonzero(codes == code) for device, code in chosen.items()}
-
-
-def _labels(table: Table, column: int, is_text: bool) -> tuple[Rows, list[str]]:
-    """For each row, its place in a list of the column's values; or -1."""
-    if not is_text:
-        codes, values = pd.factorize(table.numbers(column))
-        return codes, [f"{value:.15g}" for value in values]
-    rows, places, words = table.texts(column)
-    keys = [re.sub(r"[\W_]", "", word.lower()) for word in words]
-    spelling = dict(zip(keys[::-1], words[::-1], strict=True))
-    merged, labels = pd.factorize(np.array([spelling[key] for key in keys], object))
-    codes = np.full(len(table), -1)
-    codes[rows] = merged[places]
-    return codes, list(labels)
-
-
-def _refuse_mixed_devices(stream: Stream) -> None:
-    """Rows that take turns among devices are nearer to a later row than to the next."""
-    position = stream.position[np.flatnonzero(np.isfinite(stream.position[:, 0]))[:1000]]
-    if len(position) > 24:
-        next_, *later = (
-            np.median(np.abs(position[lag:] - position[:-lag]).sum(axis=1)) for lag in range(1, 9)
-        )
-        if min(later) < next_ / 3:
-            raise ValueError(
-                "the rows seem to take turns among devices, but no column names them. Say what "
-                f"its values mean with {argument('device')}, as in device={{0: 'head', 1: 'left'}}."
-            )
-
-
-def _data_rows(
-    table: Table, stamps: timing.Stamps, streams: list[Stream], reading: Reading
-) -> Flags:
-    """All but empty rows, notes, repeated headers and a last line that was cut off."""
-    keep = np.isfinite(stamps.offsets)
-    if stamps.column is None:
-        keep = (table.kinds != TEXT).any(axis=0, where=table.kinds != EMPTY)
-    step_back = len(keep) > 2 and stamps.offsets[-1] < stamps.offsets[-2]
-    is_cut = len(keep) > 2 and (table.last_row_is_short() or (table.is_unfinished and step_back))
-    has_pose = np.zeros_like(keep)
-    for stream in streams:
-        has_pose[~keep] |= np.isfinite(stream.position[~keep]).any(axis=1)
-    if is_cut and (table.is_unfinished or not keep[-1]):
-        keep[-1] = has_pose[-1] = False
-    if has_pose.any() and stamps.column is not None:
-        raise table.refuse(int(np.argmax(has_pose)), stamps.column, "a time")
-    reading.count("skipped_lines", np.count_nonzero(~keep))
-    return keep
-
-
-def _check_short_rows(table: Table, owners: dict[int, str], keep: Flags, reading: Reading) -> None:
-    """A row that lacks a cell would put its later numbers into the wrong columns."""
-    last = max(i for i, name in enumerate(table.names) if name or i in owners)
-    short = np.flatnonzero((table.counts <= last) & keep)
-    counts = table.counts[short]
-    for count in np.unique(counts).tolist():
-        if count in owners and owners[count] == owners.get(count - 1):
-            raise ValueError(
-                f"{table.place(short[np.argmax(counts == count)])} has {count} cells, where the "
-                f"table has {last + 1} columns. Mend or remove that line."
-            )
-    if len(short) and (counts.min() <= max(owners) or len(short) < len(table) / 2):
-        reading.doubt(
-            f"{len(short):,} lines, from {table.place(short[0])}, have too few cells. "
-            "The last columns were taken to be empty there."
-        )
 
 
 def _doubt_unread_rotations(
@@ -243,14 +131,14 @@ def _read_file(path: Path, reading: Reading) -> Found:
 
     clocks = {i for i, role in enumerate(roles) if role and role.kind in CLOCKS}
     is_single = list(streams) in ([""], ["hand"])
-    by_label = _label_rows(table, clocks | set(owners), reading) if is_single else {}
+    by_label = rows.by_device(table, clocks | set(owners), reading) if is_single else {}
     lead: Rows | slice = max(by_label.values(), key=len) if by_label else slice(None)
     if is_single and not by_label:
-        _refuse_mixed_devices(next(iter(streams.values())))
+        rows.refuse_mixed_devices(next(iter(streams.values())))
     stamps = timing.choose(table, roles, lead, reading)
-    keep = _data_rows(table, stamps, list(streams.values()), reading)
+    keep = rows.with_data(table, stamps, list(streams.values()), reading)
     table.check([*owners, *([] if stamps.column is None else [stamps.column])], keep)
-    _check_short_rows(table, owners, keep, reading)
+    rows.check_short(table, owners, keep, reading)
     start, time = timing.in_seconds(stamps, lead, reading)
 
     line = table.locator()
@@ -258,12 +146,13 @@ def _read_file(path: Path, reading: Reading) -> Found:
         stream.time, stream.place = time, lambda row: f"{line(row)} of {path.name}"
     if by_label:
         (whole,) = streams.values()
-        streams = {device: whole.take(rows[keep[rows]]) for device, rows in by_label.items()}
+        streams = {device: whole.take(own[keep[own]]) for device, own in by_label.items()}
     elif not keep.all():
         streams = {device: own.take(np.flatnonzero(keep)) for device, own in streams.items()}
     for stream in streams.values() if stamps.column is None else ():
         stream.time = np.arange(len(stream.time)) / reading.given["rate"]
     if not exact:
+        streams = {device: rows.own_turns(stream) for device, stream in streams.items()}
         _doubt_pauses(max(streams.values(), key=lambda own: len(own.time)), reading)
     unused = [n for i, n in enumerate(table.names) if n and i not in {*owners, *clocks}]
     if unused and not exact:
