@@ -20,7 +20,7 @@ HANDS = [
     lt.PDHand(frequency=13.7, damping=0.6, rotation_frequency=21, max_angular_velocity=3, **RIDING),
     lt.PDHand(feed_forward=False, angular_damping=2, **RIDING),
     lt.PIDHand(kp=600, kd=40, max_acceleration=14, max_angular_acceleration=60, **RIDING),
-    lt.PIDHand(derivative_on_measurement=True, anti_windup=False, max_acceleration=20),
+    lt.PIDHand(derivative_on_measurement=True, anti_windup=False, max_acceleration=24),
     lt.StablePDHand(kp=900, kd=50, rotation_kp=2000, rotation_kd=70, **RIDING),
     lt.VelocityHand(
         scale=0.8, damping=0.4, max_velocity_change=0.5, max_angular_velocity_change=2, **RIDING

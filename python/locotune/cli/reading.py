@@ -38,7 +38,7 @@ _FLAGS: dict[str, tuple[str, Any, str]] = {
     "handedness": ("SIDE", str, "left (Unity, Unreal) or right (OpenXR, WebXR, ROS)"),
     "up": ("AXIS", str, "such as y or z; write a negative one as --up=-y"),
     "forward": ("AXIS", str, "the way that an unturned head looks"),
-    "frozen_after": ("SECONDS", float, "a pose that repeats for longer is lost"),
+    "frozen_after": ("SECONDS", float, "a position that repeats longer is lost"),
 }
 
 

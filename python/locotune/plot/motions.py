@@ -21,8 +21,9 @@ _BINS = 3000
 def motion(motion: xr.Dataset, *, ax: Axes | None = None, **line_options: Any) -> Axes:
     """Draw each device's height against time, and return the Axes.
 
-    A strip for each device shows where it is lost, and where its pose is frozen for over a tenth
-    of a second. The last strip shows dropped frames. `line_options` go to ``Axes.plot``.
+    A strip for each device shows where it is lost, and where it stands quite still for over a
+    tenth of a second. The last strip shows dropped frames.
+    `line_options` go to ``Axes.plot``.
     """
     devices = schema.check_layout(motion)
     time = motion["time"].values
@@ -30,7 +31,7 @@ def motion(motion: xr.Dataset, *, ax: Axes | None = None, **line_options: Any) -
     ax = axes_or_new(ax)
     strips: dict[str, dict[str, tuple[Any, Any]]] = {}
     for index, device in enumerate(devices):
-        position, rotation, tracked = schema.device_arrays(motion, index)
+        position, _, tracked = schema.device_arrays(motion, index)
         style: dict[str, Any] = {
             "color": _COLOURS[device],
             "linewidth": 1,
@@ -39,7 +40,7 @@ def motion(motion: xr.Dataset, *, ax: Axes | None = None, **line_options: Any) -
         ax.plot(
             *_thinned(time, np.where(tracked, position[:, 1], np.nan)), **(style | line_options)
         )
-        start, stop = _spans(time, frozen(position, rotation) & tracked)
+        start, stop = _spans(time, frozen(position) & tracked)
         long = stop - start > 0.1
         strips[device] = {"frozen": (start[long], stop[long]), "lost": _spans(time, ~tracked)}
     strips["clock"] = {"frames dropped": _spans(time, np.r_[missed_frames(time) > 0, False])}

@@ -72,7 +72,7 @@ def load(
     handedness, up, forward
         "left" or "right", and axes such as "y" or "-z".
     frozen_after
-        A pose that repeats exactly for longer than this many seconds is lost tracking.
+        A position that repeats exactly for longer than this many seconds is lost tracking.
     """
     options = {key: value for key, value in locals().items() if key in (load.__kwdefaults__ or ())}
     from locotune.motion.readers.reading import Reading

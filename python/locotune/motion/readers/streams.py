@@ -144,12 +144,9 @@ def is_somewhere(position: Floats) -> Flags:
     return np.asarray((np.abs(position) < _FARTHEST).all(axis=-1) & ~stand_in)
 
 
-def frozen(position: Floats, rotation: Floats | None) -> Flags:
-    """Samples that repeat the one before, exactly."""
-    same = (position[1:] == position[:-1]).all(axis=1)
-    if rotation is not None and same.any():
-        same &= (rotation[1:] == rotation[:-1]).all(axis=1)
-    return np.asarray(np.r_[False, same])
+def frozen(position: Floats) -> Flags:
+    """Positions that repeat the one before, exactly. A gyroscope may turn the pose meanwhile."""
+    return np.asarray(np.r_[False, (position[1:] == position[:-1]).all(axis=1)])
 
 
 def mark_losses(name: str, stream: Stream, reading: Reading, exact: bool) -> None:
@@ -173,7 +170,7 @@ def mark_losses(name: str, stream: Stream, reading: Reading, exact: bool) -> Non
         )
     stream.position[~valid] = np.nan
 
-    repeated = frozen(stream.position, stream.rotation) & stream.tracked
+    repeated = frozen(stream.position) & stream.tracked
     reading.count("frozen_poses", np.count_nonzero(repeated))
     if "frozen_after" in reading.given:
         starts, stops = runs(repeated)
