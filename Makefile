@@ -7,8 +7,8 @@ BUILD_FILES := pyproject.toml setup.py $(C_SOURCES)
 STRICT := LOCOTUNE_CFLAGS="-Wall -Wextra -Werror"
 
 CAPTURE_PACKAGES := pkg-config libhdf5-dev hdf5-tools libopenxr-dev iproute2
-SLOW_PACKAGES := chromium qemu-user libsimde-dev gcc-mingw-w64-x86-64 wine wine64 xvfb xauth libgl1 \
-	libgl1-mesa-dri
+SLOW_PACKAGES := chromium mono-mcs qemu-user libsimde-dev gcc-mingw-w64-x86-64 \
+	wine wine64 xvfb xauth libgl1 libgl1-mesa-dri
 ifneq ($(shell uname -m),aarch64)
 SLOW_PACKAGES += gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 endif
@@ -53,6 +53,7 @@ bench: $(VENV)/has-bench
 	$(BIN)/python benchmarks/recording.py
 	$(BIN)/python benchmarks/teleport_and_planet.py
 	$(BIN)/python benchmarks/tuning.py
+	$(BIN)/python benchmarks/loading.py
 
 format: $(VENV)/has-test
 	$(BIN)/ruff check --select I --fix .

@@ -17,6 +17,7 @@
 PyObject *lt_py_backends(PyObject *module, PyObject *unused);
 PyObject *lt_py_describe(PyObject *module, PyObject *args);
 PyObject *lt_py_run(PyObject *module, PyObject *args);
+PyObject *lt_py_scan_table(PyObject *module, PyObject *args);
 PyObject *lt_py_track_poses(PyObject *module, PyObject *args);
 PyObject *lt_py_track_changes(PyObject *module, PyObject *args);
 

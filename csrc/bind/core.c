@@ -26,6 +26,7 @@ static PyMethodDef functions[] = {
     {"backends", lt_py_backends, METH_NOARGS, NULL},
     {"describe", lt_py_describe, METH_VARARGS, NULL},
     {"run", lt_py_run, METH_VARARGS, NULL},
+    {"scan_table", lt_py_scan_table, METH_VARARGS, NULL},
     {"track_poses", lt_py_track_poses, METH_VARARGS, NULL},
     {"track_changes", lt_py_track_changes, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},

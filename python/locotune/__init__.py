@@ -4,10 +4,12 @@ import importlib
 import pkgutil
 from typing import TYPE_CHECKING
 
-from locotune import aims, controls, models, scenes, shapes, terrain
+from locotune import aims, controls, export, models, scenes, shapes, terrain
 from locotune._version import __version__
 from locotune.batch import simulate, sweep
+from locotune.comparison import Comparison, compare
 from locotune.errors import CaptureError, FormatError, TooLargeError
+from locotune.logs import load_log
 from locotune.models.climbers import Cube, GorillaClimb, SpringClimb
 from locotune.models.drag import ConstantDrag, ExponentialDrag, InverseDrag, PiecewiseDrag
 from locotune.models.hands import JointHand, PDHand, PIDHand, StablePDHand, VelocityHand
@@ -25,7 +27,7 @@ from locotune.motion.readers import load
 from locotune.motion.resampling import resample
 from locotune.motion.schema import make_motion
 from locotune.motion.scripted import Reach, Sine, Step, Swing
-from locotune.motion.storage import save
+from locotune.motion.storage import save, save_csv
 from locotune.ranges import Range
 from locotune.recorder.finish import TakeSummary, recover
 from locotune.recorder.take import Take, capture
@@ -44,6 +46,7 @@ __all__ = [
     "BodyState",
     "CaptureError",
     "ClimbState",
+    "Comparison",
     "ConstantDrag",
     "Cube",
     "ExponentialDrag",
@@ -90,13 +93,16 @@ __all__ = [
     "aims",
     "capture",
     "check",
+    "compare",
     "controls",
     "example_motion",
     "explore",
+    "export",
     "fit",
     "gestures",
     "linearize",
     "load",
+    "load_log",
     "make_motion",
     "pareto",
     "plot",
@@ -106,6 +112,7 @@ __all__ = [
     "rotation_overshoot",
     "sample",
     "save",
+    "save_csv",
     "scenes",
     "sensitivity",
     "shapes",

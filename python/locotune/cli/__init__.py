@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from locotune._version import __version__
-from locotune.cli import capture, convert, demo, doctor, info, recover, sweep, tune
+from locotune.cli import capture, compare, convert, demo, doctor, export, info, recover, sweep, tune
 from locotune.errors import CaptureError, suggestion
 
 COMMANDS = {
@@ -17,6 +17,8 @@ COMMANDS = {
     "convert": convert,
     "sweep": sweep,
     "tune": tune,
+    "export": export,
+    "compare": compare,
     "capture": capture,
     "recover": recover,
     "doctor": doctor,

@@ -1,8 +1,10 @@
 """Pictures of results. Each function takes `ax=`, and none simulates or shows."""
 
 from locotune.plot.answers import before_after, pareto, sensitivity
+from locotune.plot.comparisons import comparison
 from locotune.plot.drag import drag_curve
 from locotune.plot.linear import bode, poles, stability, step
+from locotune.plot.motions import motion
 from locotune.plot.rig_events import events
 from locotune.plot.sweeps import curve, heatmap
 from locotune.plot.traces import trajectory
@@ -12,11 +14,13 @@ __all__ = [
     "animation",
     "before_after",
     "bode",
+    "comparison",
     "curve",
     "drag_curve",
     "events",
     "fan",
     "heatmap",
+    "motion",
     "pareto",
     "poles",
     "scene",

@@ -11,6 +11,7 @@ import xarray as xr
 
 from locotune.errors import FormatError, TooLargeError
 from locotune.files import PathLike, as_path
+from locotune.recorder.journal import check_finished
 
 _FORMATS = (
     "locotune reads its own HDF5, .bsor, .xror, IWER and A-Frame JSON, TUM, CSV and TSV tables, "
@@ -19,6 +20,7 @@ _FORMATS = (
 _PACKED = {
     b"PK\x03\x04": "a zip archive or a spreadsheet's workbook. Unpack it, or save it as CSV.",
     b"\xd0\xcf\x11\xe0": "a spreadsheet's workbook. Save it as CSV.",
+    b"\x89LTJ": "a capture's journal. Name it OUT.h5.journal, and run: locotune recover OUT.h5",
     b"\x1f\x8b": "compressed with gzip. Unpack it first.",
 }
 
@@ -78,6 +80,7 @@ def load(
     from locotune.motion.readers.reading import Reading
 
     file, reading = as_path(path), Reading(**options)
+    check_finished(file)
     if file.exists() and not file.is_file() and not file.is_dir():
         raise FormatError(f"{file} is not a plain file. Name a recording.")
     # Results store the name as text, which a file name in another encoding is not.
