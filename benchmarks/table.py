@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numba
 import numpy as np
-import teleport_and_planet
 import xarray as xr
 
 import climbing
@@ -18,6 +17,7 @@ import locotune as lt
 import machine
 import platformers
 import speed
+import teleport_and_planet
 import tracker_rivals
 from locotune import engine
 

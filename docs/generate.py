@@ -1,11 +1,27 @@
-"""Write reference.md from the tables that the models and scripts declare."""
+"""Write models.md and the type stubs, from the tables that the models and scripts declare."""
 
 from pathlib import Path
 
+import generate_stubs
 import locotune as lt
 from locotune.parameters import Parameterized
 
-PAGE = Path(__file__).with_name("reference.md")
+PAGE = Path(__file__).with_name("models.md")
+OPENING = """\
+# Models
+
+The models come first, then the scenes, scripts and other objects that they take. Every parameter
+can be [swept](sweeps.md) or [tuned](tuning.md), and [Metrics](metrics.md) defines the results.
+`python docs/generate.py` writes this page from the steppers' own tables."""
+GUIDES = {
+    "hands": "[Hands](hands.md)",
+    "climbers": "[Climbing](climbing.md)",
+    "platformers": "[Slopes and walls](platformers.md)",
+    "rays": "[Teleport](teleport.md)",
+    "rig": "[Teleport](teleport.md#rig)",
+    "planet": "[Planet](planet.md)",
+    "other": "",
+}
 
 
 def table(*rows):
@@ -16,6 +32,16 @@ def table(*rows):
 def name_of(cls):
     module = cls.__module__.removeprefix("locotune.").removeprefix("motion.").split(".")[0]
     return cls.__name__ if hasattr(lt, cls.__name__) else f"{module}.{cls.__name__}"
+
+
+def family_of(model):
+    module = model.__module__.rpartition(".")[2]
+    return module if module in GUIDES else "other"
+
+
+def overview_row(model):
+    name, summary = model.__name__, model.__doc__.split("\n\n")[0]
+    return f"[`{name}`](#{name.lower()})", GUIDES[family_of(model)], summary
 
 
 def section(cls):
@@ -36,11 +62,17 @@ def page():
         c for c in exported if isinstance(c, type) and issubclass(c, Parameterized) and c.parameters
     ]
     classes.sort(key=lambda cls: (not issubclass(cls, lt.Model), cls.__module__))
-    opening = (
-        "# Reference\n\nWritten by `python docs/generate.py`. Every parameter here can be swept."
-    )
-    return "\n\n".join([opening, *map(section, classes)]) + "\n"
+    models = [cls for cls in classes if issubclass(cls, lt.Model)]
+    models.sort(key=lambda cls: (list(GUIDES).index(family_of(cls)), cls.__name__))
+    overview = table(("model", "guide", "is"), *map(overview_row, models))
+    others = [cls for cls in classes if cls not in models]
+    return "\n\n".join([OPENING, overview, *map(section, models + others)]) + "\n"
+
+
+def generated():
+    return {PAGE: page()} | generate_stubs.stubs()
 
 
 if __name__ == "__main__":
-    PAGE.write_text(page(), encoding="utf-8")
+    for path, text in generated().items():
+        path.write_text(text, encoding="utf-8")

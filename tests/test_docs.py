@@ -1,13 +1,15 @@
-"""The manual's examples and the notebooks run, and the reference is current."""
+"""The manual's examples and the notebooks run, and what is generated is current."""
 
 import gc
 import json
 import re
-import runpy
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pytest
+
+import generate
+from locotune.models.model import MODELS
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -39,14 +41,27 @@ def test_examples_run(path, tmp_path, monkeypatch):
     gc.collect()
 
 
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text(encoding="utf-8"))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    for name, anchor in links:
+        target = page.parent / name if name else page
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target), f"{name}#{anchor}"
 
 
-def test_the_reference_is_current():
-    generator = runpy.run_path(str(ROOT / "docs/generate.py"))
-    assert generator["PAGE"].read_text(encoding="utf-8") == generator["page"](), (
-        "run docs/generate.py"
-    )
+def test_the_generated_files_are_current():
+    stale = [path for path, text in generate.generated().items() if path.read_text("utf-8") != text]
+    assert not stale, "run docs/generate.py"
+
+
+def test_every_metric_is_defined_and_has_one_unit():
+    page, units = (ROOT / "docs/metrics.md").read_text(encoding="utf-8"), {}
+    for metric in (metric for model in MODELS.values() for metric in model.metrics.values()):
+        assert re.search(rf"(?m)^\|[^|]*`{metric.name}`", page), metric.name
+        assert units.setdefault(metric.name, metric.unit) == metric.unit, metric.name

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import locotune as lt
+from locotune.cli import main
 from locotune.models.model import MODELS
 
 PAIRED = xr.DataArray([1.0, 2.0], {"set": ["soft", "hard"]}, "set")
@@ -132,3 +133,27 @@ def test_a_mistake_writes_nothing(tmp_path, model, name, message):
     with pytest.raises(ValueError, match=message):
         lt.export.unity(model, tmp_path / name)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_tune_hands_its_answer_to_unity(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    tune = ["tune", "PDHand", "Reach", "--rate", "50,90", "--evaluations", "200"]
+    assert main([*tune, "--format", "unity", "-o", "best.json"]) == 0
+    printed = capsys.readouterr().out
+    assert main([*tune, "-o", "TunedPDHand.cs"]) == 0
+    written = (tmp_path / "TunedPDHand.cs").read_text()
+    assert main(["export", "best.json", "-o", "TunedPDHand.cs", "--force"]) == 0
+    assert printed == written == (tmp_path / "TunedPDHand.cs").read_text()
+    assert f"damping = {np.float32(lt.export.from_json('best.json').damping)!s}f;" in written
+    assert "Tuned for 50 and 90 Hz." in written
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [(["-o", "my hand.cs"], "no name in C#"), (["gravity=0,9", "-o", "A.cs"], "several values")],
+)
+def test_tune_refuses_a_script_before_it_searches(tmp_path, monkeypatch, capsys, more, message):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delattr(lt, "tune")
+    assert main(["tune", "PDHand", "Reach", *more]) == 1
+    assert message in capsys.readouterr().err

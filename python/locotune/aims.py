@@ -11,14 +11,15 @@ from locotune.errors import check_choice
 from locotune.motion import quaternions, schema
 from locotune.motion.clock import Clock
 from locotune.motion.keyed import Keyed, Pairs, presses, values_by_time
-from locotune.motion.pointing import inverse, pointing, rotate
+from locotune.motion.pointing import pointing
+from locotune.motion.quaternions import inverse, rotate
+from locotune.motion.schema import SIDES
 from locotune.motion.scripted import HEAD, RIGHT_HAND, Script, duration
 from locotune.motion.source import as_aim
 from locotune.parameters import Floats, Parameter, Sweepable
 
 __all__ = ["Aim", "tremor_of"]
 
-SIDES = ("left", "right")
 BUTTONS = ("primary", "secondary", "menu", "thumbstick", "trigger", "squeeze")
 RELATIVE = "relative_aim"  # an attribute of a motion whose poses are about a ray's pitch and height
 

@@ -48,7 +48,7 @@ def test_the_wheel_holds_its_libraries_their_licences_and_the_stubs(dist, call):
     for library in ("hdf5", "openxr"):
         assert f"locotune.libs/lib{library}" in names
         assert f"licenses/bundled/lib{library}" in names
-    for file in ("py.typed", "_core.pyi", "_capture.pyi", "_signatures.pyi"):
+    for file in ("py.typed", "_core.pyi", "_capture.pyi", "models/hands.pyi"):
         assert f"locotune/{file}" in names
 
 

@@ -39,7 +39,10 @@ def test_the_extension_under_address_and_undefined_behaviour_sanitizers(checkout
     assert str(checkout) in call(
         sys.executable, "-c", "import locotune._core as c; print(c)", env=env
     )
-    run_tests("--capture=sys", "-k", "not an_hour and not test_docs", env=env)
+    # These spend their time in Python or in other processes, and reach no C that the rest do not.
+    others = ["an_hour", "test_docs", "test_fit", "test_tune", "test_retime", "test_cli", "_plot"]
+    others += ["test_monado", "test_command", "full_disk", "no_loader", "process_pool"]
+    run_tests("--capture=sys", "-k", f"not ({' or '.join(others)})", env=env)
 
 
 def test_the_pool_under_thread_sanitizer(build_driver, run_tests, monkeypatch):

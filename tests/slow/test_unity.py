@@ -28,6 +28,7 @@ HANDS = [
     lt.JointHand(stiffness=20000, max_force=400, max_torque=1.5, **RIDING),
     lt.JointHand(acceleration_drive=True, stiffness=900, damping=50, rotation_stiffness=800),
 ]
+RUNAWAY = lt.PIDHand(derivative_on_measurement=True, anti_windup=False, max_acceleration=13)
 # With always_spring a climber needs no contact, which the stand-in does not have.
 FLYING = {
     "always_spring": True,
@@ -66,7 +67,7 @@ BODIES = [
     (lt.SlopeWalker(scene=SLOPES, speed=6, standing_friction=0), TAPS),
     (lt.SlopeWalker(scene=SLOPES, max_slope_angle=20, mass=2, standing_friction=0), TAPS),
 ]
-MODELS = [*HANDS, *CLIMBERS, *(model for model, _ in BODIES)]
+MODELS = [*HANDS, RUNAWAY, *CLIMBERS, *(model for model, _ in BODIES)]
 RATES = (50, 90)
 
 
@@ -117,6 +118,23 @@ def play_hand(play, model, motion, rate):
     rows = poses(motion, rate)
     rig = (model.rig_velocity_x, model.rig_velocity_y, -model.rig_velocity_z)
     return play(model, "hand", np.c_[rows, np.tile(rig, (len(rows), 1))], rate)
+
+
+@pytest.mark.parametrize("rate", RATES)
+def test_a_hand_that_runs_away_agrees_in_proportion(play, rate):
+    log, run = play_hand(play, RUNAWAY, waving(), rate), lt.simulate(RUNAWAY, waving(), rate=rate)
+    difference, strayed = float(abs(log.position - run.position).max()), run.position_error.max()
+    print(f"{difference:.2e} m in {float(strayed):.1f} m")
+    assert difference < 1e-4 * strayed
+
+
+def test_fit_reads_the_loggers_file(play, tmp_path):
+    model = HANDS[5]
+    play_hand(play, model, waving(), 90)
+    (file,) = tmp_path.glob("*.csv")
+    found = lt.fit(lt.PDHand(gravity=3, linear_damping=0.4, max_angular_velocity=3), file)
+    for name, value in found.parameters.items():
+        assert value == pytest.approx(getattr(model, name), rel=1e-3)
 
 
 @pytest.mark.parametrize("rate", RATES)

@@ -8,6 +8,7 @@ For example:
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 import locotune as lt
 from locotune.cli import output, settings
@@ -30,6 +31,15 @@ def read_model(name: str, texts: list[str]) -> lt.Model:
     return model.replace(**given)
 
 
+def _tuned_rates(name: str) -> Any:
+    """Those in a report of `locotune tune`, which `read_model` has found sound."""
+    from locotune.motion.readers import text
+
+    if not name.lower().endswith(".json"):
+        return None
+    return text.parse_json(text.as_utf8(Path(name).read_bytes())).get("rates")
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model(parser, "'logger', ")
     parser.add_argument("settings", metavar="NAME=VALUE", nargs="*", default=[], help="its values")
@@ -40,7 +50,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="OUT",
         help="a Unity script (.cs), inspector values (.txt) or .json (default: MODEL.cs)",
     )
-    parser.add_argument("--rate", metavar="HZ,...", help="what it was tuned for (default: 50)")
+    parser.add_argument(
+        "--rate", metavar="HZ,...", help="what it was tuned for (default: tune's, or 50)"
+    )
     output.add_force(parser)
 
 
@@ -61,7 +73,8 @@ def run(arguments: argparse.Namespace) -> int:
     if path.suffix.lower() == ".json":
         lt.export.to_json(model, path, overwrite=arguments.force)
     elif path.suffix.lower() in (".cs", ".txt"):
-        lt.export.unity(model, path, overwrite=arguments.force, **settings.parse(rates))
+        rate = settings.parse(rates).get("rate", _tuned_rates(arguments.model))
+        lt.export.unity(model, path, rate=rate, overwrite=arguments.force)
     else:
         raise ValueError(
             f"cannot tell what to write to {path}. End its name in .cs, .txt or .json."

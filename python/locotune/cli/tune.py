@@ -9,7 +9,7 @@ NAME is as for sweep. With no range, the model's usual gains are searched.
 
 A hand's default is the least position_rms with an overshoot of at most 0.01, since the error alone
 would choose a hand that rings. --subject-to 'overshoot<=X' sets another limit. For example:
-  locotune tune PDHand take.h5 --rate 50,90 --held-out other.h5
+  locotune tune PDHand take.h5 --rate 50,90 --held-out other.h5 -o PhysicsHand.cs
   locotune tune PIDHand take.h5 kp=50:5000:log kd=5:100 ki=0 --subject-to 'effort<=30' --json
   locotune tune WallJumper Reactive scene=Flat jump_height=1:8 --target jump_apex=3
 """
@@ -27,6 +27,7 @@ import xarray as xr
 
 import locotune as lt
 from locotune.cli import output, settings
+from locotune.export.components import unity_text
 from locotune.files import replacing
 from locotune.models.tracker import Tracker
 from locotune.motion import clock
@@ -35,7 +36,7 @@ from locotune.tuning.ringing import rotation_overshoot
 
 TUNING_VERSION = 1
 
-_SUFFIXES = {".txt": "text", ".json": "json"}
+_SUFFIXES = {".txt": "text", ".json": "json", ".cs": "unity"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,12 +62,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--evaluations", type=int, help="the most sets to try")
     parser.add_argument("--seed", type=int, default=0, help="default: 0")
-    parser.add_argument("--format", choices=_FORMATS, default="text", help="what to print")
+    parser.add_argument(
+        "--format", choices=_SUFFIXES.values(), default="text", help="what to print"
+    )
     parser.add_argument(
         "--json", dest="format", action="store_const", const="json", help="--format json"
     )
     parser.add_argument(
-        "-o", "--output", type=Path, metavar="OUT", help=f"also write {' or '.join(_SUFFIXES)}"
+        "-o", "--output", type=Path, metavar="OUT", help="also write .txt, .json or a Unity .cs"
     )
     output.add_force(parser)
 
@@ -147,10 +150,15 @@ def run(arguments: argparse.Namespace) -> int:
     _add_defaults(model, given, wish, limits)
     timing = {name: given.pop(name) for name in clock.PARAMETERS if name in given}
     own = settings.take(given, "input_")
+    space = settings.build_model(model, given)
+    forms = {arguments.format, path and _SUFFIXES[path.suffix.lower()]}
+    script = path if path and path.suffix.lower() == ".cs" else Path(f"Tuned{model.__name__}.cs")
+    if "unity" in forms:
+        _check_exportable(space, script)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", lt.InfeasibleWarning)  # it becomes the error below
         best = lt.tune(
-            settings.build_model(model, given),
+            space,
             _inputs(files, own),
             subject_to=limits,
             over=arguments.over,
@@ -164,8 +172,10 @@ def run(arguments: argparse.Namespace) -> int:
         )
     if path:
         with replacing(path, arguments.force) as temporary:
-            temporary.write_text(_FORMATS[_SUFFIXES[path.suffix.lower()]](best) + "\n", "utf-8")
-    print(_FORMATS[arguments.format](best))
+            temporary.write_text(
+                _written(best, _SUFFIXES[path.suffix.lower()], script) + "\n", "utf-8"
+            )
+    print(_written(best, arguments.format, script))
     if path and arguments.format == "text":
         print(f"\nWrote {path}")
     if not best.feasible:
@@ -212,8 +222,21 @@ def as_json(best: lt.Tuned) -> str:
         "held_out_value": best.held_out_value,
         "settings": best.metrics.attrs,
         "notes": best.notes,
+        "rates": np.ravel(best.metrics.rate),
+        "tuned_model": json.loads(lt.export.to_json(best.model)),
     }
     return json.dumps(_plain(described), indent=2, allow_nan=False)
 
 
-_FORMATS: dict[str, Any] = {"text": str, "json": as_json}
+def _written(best: lt.Tuned, form: str, script: Path) -> str:
+    if form == "unity":
+        return unity_text(best, script).rstrip("\n")
+    return as_json(best) if form == "json" else str(best)
+
+
+def _check_exportable(space: lt.Model, script: Path) -> None:
+    """Fail before the search, and not after it."""
+    for prefix, part in ({"": space} | space._owned()).items():
+        for name in (n for n in part._swept() if not isinstance(getattr(part, n), lt.Range)):
+            raise ValueError(f"{prefix}{name} has several values, and a Unity script needs one.")
+    unity_text(type(space)(), script)

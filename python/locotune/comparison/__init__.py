@@ -1,7 +1,6 @@
 """Check a model against a log of a real game."""
 
 import dataclasses
-import os
 from contextlib import suppress
 from typing import Any
 
@@ -11,11 +10,11 @@ import xarray as xr
 from locotune.comparison import causes
 from locotune.comparison.replay import check, errors, misfit, replay
 from locotune.files import PathLike
-from locotune.logs import load_log
-from locotune.models.model import Model
+from locotune.models.model import Model, require_model
 from locotune.models.tracker import Tracker
 from locotune.motion import schema
 from locotune.parameters import Parameter
+from locotune.replaying import as_log, on_logged_rig
 
 _TOLERANCE = Parameter("tolerance", "m", 1e-3, 1e-9, np.inf, "")
 _ANGLE_TOLERANCE = Parameter("angle_tolerance", "degree", 0.1, 1e-9, np.inf, "")
@@ -105,27 +104,19 @@ def compare(
     tolerance, angle_tolerance
         They part at the first step with a larger error, in metres or degrees.
     """
-    if not isinstance(model, Model):
-        raise TypeError(f"compare takes a model first, such as PDHand(), not {model!r:.60}.")
+    require_model(model, "compare")
     model._require_fixed("compare needs")
     limits = {"position": (_TOLERANCE.check_scalar(tolerance, "compare"), "m")}
     angle = _ANGLE_TOLERANCE.check_scalar(angle_tolerance, "compare")
-    log = load_log(log) if isinstance(log, str | os.PathLike) else log
-    if not isinstance(log, xr.Dataset):
-        raise TypeError(f"a log is a file's path or an xarray.Dataset, not {type(log).__name__}.")
+    log = as_log(log)
     check(model, log)
     time = schema.check_time(log["time"].values)
     if len(time) < 3 or np.ptp(np.diff(time)) > 0.3 * time[1]:
         raise ValueError("a log needs three steps or more, evenly spaced, and a row for each.")
     log = log.assign_attrs(rate=float(log.attrs.get("rate", (len(time) - 1) / time[-1])))
-    if isinstance(model, Tracker):
-        if "rotation" in log and "target_rotation" in log:
-            limits["rotation"] = (angle, "degree")
-        if "rig_velocity" in log:
-            usual = np.nan_to_num(log["rig_velocity"].median("time").values)
-            model = model.replace(
-                **{f"rig_velocity_{k}": v for k, v in zip("xyz", usual, strict=True)}
-            )
+    if isinstance(model, Tracker) and "rotation" in log and "target_rotation" in log:
+        limits["rotation"] = (angle, "degree")
+    model = on_logged_rig(model, log)
 
     run = _better_start(model, log)
     if run["position"].ndim > 2:

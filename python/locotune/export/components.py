@@ -64,6 +64,11 @@ def unity(
         states it, and a component warns in a game that runs at another.
     """
     file = as_path(path)
+    _write(file, unity_text(model, file, rate), overwrite)
+
+
+def unity_text(model: Any, file: Path, rate: ArrayLike | None = None) -> str:
+    """What `unity` writes to a file of this name."""
     if not isinstance(model, Model) and isinstance(getattr(model, "model", None), Model):
         rate = getattr(getattr(model, "metrics", None), "rate", None) if rate is None else rate
         model = model.model
@@ -81,7 +86,7 @@ def unity(
     if file.suffix.lower() == ".txt" or kind not in _COMPONENTS:
         lines = [*opening, "", "Inspector values:", *values.inspector_table(model)]
         text = _comment(lines) if file.suffix.lower() == ".cs" else "\n".join(lines)
-        return _write(file, text + "\n", overwrite)
+        return text + "\n"
 
     steps = " or ".join(f"{1 / one:.7g}" for one in rates)
     opening.append(f"Set Project Settings > Time > Fixed Timestep to {steps}.")
@@ -99,9 +104,7 @@ def unity(
             mode = getattr(model, f"{name}_combine").title()
             fields.append(f"public Combine {name}Combine = Combine.{mode};")
     parts |= {"header": _comment([*opening, "", *_needs(model)]), "fields": _indented(fields, 1)}
-    return _write(
-        file, _fill("Hand" if isinstance(model, Tracker) else kind, file, parts), overwrite
-    )
+    return _fill("Hand" if isinstance(model, Tracker) else kind, file, parts)
 
 
 def logger(path: PathLike = "LocotuneLogger.cs", *, overwrite: bool = False) -> None:

@@ -113,6 +113,8 @@ def from_json(source: PathLike) -> Any:
     try:
         data = str(source).encode() if file is None else text.read_bytes(file, text.JSON_GROWTH)
         document = text.parse_json(text.as_utf8(data))
+        if isinstance(document, dict):  # the report of `locotune tune` holds its answer
+            document = document.get("tuned_model", document)
         if not isinstance(document, dict) or VERSION_KEY not in document:
             raise ValueError(f"this is not a locotune model: it has no {VERSION_KEY!r}.")
         if (version := document[VERSION_KEY]) != VERSION:

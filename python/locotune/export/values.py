@@ -33,7 +33,7 @@ def _settings(owner: Parameterized, prefix: str, label: str) -> Iterator[Setting
     for name, parameter in owner.parameters.items():
         if name not in values:
             continue
-        value = values[name]
+        value: Any = values[name]
         if is_swept(value):
             raise ValueError(
                 f"{label}: {prefix}{name} has more than one value, and a game needs one. "

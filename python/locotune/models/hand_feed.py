@@ -83,7 +83,7 @@ class HandFeed(Feed):
             if self.initial["position"] is not None:
                 start[0, :3] = target[:3] - self.initial["position"]
             if self.initial["rotation"] is not None:
-                inverse = np.multiply(self.initial["rotation"], (-1, -1, -1, 1))
+                inverse = quaternions.inverse(self.initial["rotation"])
                 start[0, 3:7] = quaternions.multiply(target[3:], inverse / np.linalg.norm(inverse))
             start[0, 7:] = (*self.initial["velocity"], *self.initial["angular_velocity"])
         return start

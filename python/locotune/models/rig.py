@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from locotune.aims import SIDES, Aim
+from locotune.aims import Aim
 from locotune.errors import check_choice
 from locotune.models.line import LineVisual
 from locotune.models.providers import BUILT_IN, MOST_PROVIDERS, Provider
@@ -23,6 +23,7 @@ from locotune.models.rays import (
 )
 from locotune.models.rig_feed import RigFeed
 from locotune.models.state import RigState
+from locotune.motion.schema import SIDES
 from locotune.parameters import Sweepable
 from locotune.scenes import Scenery
 

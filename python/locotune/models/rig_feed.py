@@ -12,7 +12,8 @@ from locotune.models.model import Tables
 from locotune.models.providers import run_providers
 from locotune.models.xr_feed import TRACKED, Pads, SceneFeed, aim_rows, read_poses
 from locotune.motion import quaternions, schema
-from locotune.motion.pointing import heading, inverse, pointing, rotate
+from locotune.motion.pointing import heading, pointing
+from locotune.motion.quaternions import inverse, rotate
 from locotune.motion.source import as_aim, as_source
 from locotune.parameters import Floats
 

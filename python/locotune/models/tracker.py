@@ -11,10 +11,10 @@ from locotune.models.hand_feed import HandFeed
 from locotune.models.model import Model
 from locotune.models.state import HandState, as_state
 from locotune.motion.example import example_motion
+from locotune.motion.schema import SIDES
 from locotune.motion.source import as_source
 from locotune.parameters import Sweepable
 
-SIDES = ("left", "right")
 _POSITION, _ROTATION = 1, 2  # the parts in csrc/steppers/hand/tables.h
 
 

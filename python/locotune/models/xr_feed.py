@@ -15,7 +15,8 @@ from locotune.models.model import Feed, Tables
 from locotune.models.state import RigState
 from locotune.motion import quaternions, schema
 from locotune.motion.clock import Clock
-from locotune.motion.pointing import FORWARD, UP, rotate
+from locotune.motion.pointing import FORWARD, UP
+from locotune.motion.quaternions import rotate
 from locotune.motion.source import Source
 from locotune.parameters import Flags, Floats, as_floats
 from locotune.scenes import Scenery

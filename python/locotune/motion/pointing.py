@@ -9,16 +9,6 @@ from locotune.parameters import Floats
 UP, FORWARD = (0.0, 1.0, 0.0), (0.0, 0.0, -1.0)
 
 
-def rotate(q: Floats, vector: ArrayLike) -> Floats:
-    point = np.asarray(vector, np.float64)
-    twist = 2 * np.cross(q[..., :3], point)
-    return np.asarray(point + q[..., 3:] * twist + np.cross(q[..., :3], twist))
-
-
-def inverse(q: Floats) -> Floats:
-    return q * (-1, -1, -1, 1)
-
-
 def pointing(pitch: ArrayLike, yaw: ArrayLike) -> Floats:
     """Degrees up and to the right, as a rotation."""
     return quaternions.multiply(
@@ -29,5 +19,5 @@ def pointing(pitch: ArrayLike, yaw: ArrayLike) -> Floats:
 
 def heading(q: Floats) -> float:
     """How many degrees to the right of -z one rotation faces."""
-    x, _, z = rotate(q, FORWARD)
+    x, _, z = quaternions.rotate(q, FORWARD)
     return float(np.degrees(np.arctan2(x, -z)))

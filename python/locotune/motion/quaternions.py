@@ -29,14 +29,20 @@ def row_dots(a: Floats, b: Floats) -> Floats:
     return np.asarray(np.einsum("ij,ij->i", a, b))
 
 
-def rotate(q: Floats, vector: Floats) -> Floats:
-    twist = 2 * np.cross(q[..., :3], vector)
-    return np.asarray(vector + q[..., 3:] * twist + np.cross(q[..., :3], twist))
+def inverse(q: ArrayLike) -> Floats:
+    """Of a unit quaternion."""
+    return np.asarray(q, np.float64) * (-1, -1, -1, 1)
+
+
+def rotate(q: Floats, vector: ArrayLike) -> Floats:
+    point = np.asarray(vector, np.float64)
+    twist = 2 * np.cross(q[..., :3], point)
+    return np.asarray(point + q[..., 3:] * twist + np.cross(q[..., :3], twist))
 
 
 def angle_between(a: Floats, b: Floats) -> Floats:
     """In radians, along the shorter arc."""
-    turn = multiply(a, b * (-1, -1, -1, 1))
+    turn = multiply(a, inverse(b))
     return np.asarray(2 * np.arctan2(np.linalg.norm(turn[..., :3], axis=-1), np.abs(turn[..., 3])))
 
 

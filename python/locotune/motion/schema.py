@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from locotune.motion.quaternions import IDENTITY, row_dots
 from locotune.parameters import Flags, Floats, as_floats
 
-DEVICES = ("head", "left", "right")
+SIDES = ("left", "right")
+DEVICES = ("head", *SIDES)
 COMPONENTS = {"axis": ["x", "y", "z"], "quat": ["x", "y", "z", "w"]}
 DIMS = {
     "position": ("time", "device", "axis"),

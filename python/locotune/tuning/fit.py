@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from locotune import replaying
 from locotune.batch import simulate
 from locotune.display import Block, Shown, amount, listed
+from locotune.files import PathLike
 from locotune.models.model import Model, require_model
 from locotune.motion import clock
 from locotune.parameters import Floats, Parameterized
@@ -64,7 +66,7 @@ class Fitted(Shown):
 
 def fit(
     model: Model,
-    log: xr.Dataset,
+    log: PathLike | xr.Dataset,
     input: Any = None,
     *,
     rate: float | None = None,
@@ -82,8 +84,8 @@ def fit(
         With a `Range` for each parameter to recover, and the game's value for the rest. With no
         range at all, the gains that were not given are recovered.
     log
-        Laid out as `simulate`'s result for one set: a row for each fixed step, which holds the
-        state after it. Rows may be missing or NaN.
+        A file from the component that `export.logger` writes; or a Dataset laid out as `simulate`'s
+        result for one set, with the state after each fixed step. Its rows may be missing or NaN.
     input
         What drove the game. By default, the targets or the controls in the log.
     rate
@@ -101,7 +103,7 @@ def fit(
     rate = clock.PARAMETERS["rate"].check_scalar(rate, "fit")
     if evaluations is not None:
         check_count(evaluations, "evaluations", 10)
-    model = _with_ranges(model, input)
+    model = replaying.on_logged_rig(_with_ranges(model, input), log)
     names = logged.variables_of(log, model, variables, own_input=input is None)
     timing = {"rate": rate, "frame_rate": logged.setting(log, "frame_rate")}
     timing["phase"] = 0 if input is None else logged.setting(log, "phase") or 0
@@ -109,7 +111,7 @@ def fit(
 
     def attempt(model: Model, log: xr.Dataset) -> tuple[matching.Matcher, Floats]:
         steps = logged.steps_of(log, row_rate, from_first_row=input is None)
-        driver = logged.input_of(log, model, steps / row_rate) if input is None else input
+        driver = replaying.input_of(log, model, steps / row_rate) if input is None else input
         space = Space("fit", model, driver, timing, threads)
         space.require_ranges()
         if space.several:
@@ -183,7 +185,7 @@ def _misfits(matcher: matching.Matcher, point: Floats, run: xr.Dataset) -> list[
         values = matcher.expected[name]
         motion = values - values.mean(axis=0)
         if f"target_{name}" in run:
-            target = matching.rows_of(run, f"target_{name}")[matcher.rows[name]]
+            target = replaying.rows_of(run, f"target_{name}")[matcher.rows[name]]
             motion = (
                 values - target
                 if len(values.T) < 4

@@ -1,4 +1,4 @@
-"""What `fit` reads from a log: its rate, its input and the state at each step."""
+"""What `fit` reads from a log: its rate, its steps and the traces to match."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,23 +6,20 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from locotune import controls, memory
+from locotune import memory, replaying
 from locotune.errors import suggestion
-from locotune.models.climbers import Climber, SpringClimb
+from locotune.models.climbers import Climber
 from locotune.models.model import Model
 from locotune.models.platformers import Platformer
 from locotune.models.tracker import Tracker
 from locotune.motion import schema
 from locotune.parameters import Floats
-from locotune.tuning.matching import poses_of, rows_of
+from locotune.replaying import rows_of
+from locotune.tuning.matching import poses_of
 
 
-def check_log(log: object) -> xr.Dataset:
-    if not isinstance(log, xr.Dataset):
-        raise TypeError(
-            "a log is an xarray.Dataset laid out as simulate's result for one set, "
-            f"not {type(log).__name__}."
-        )
+def check_log(given: object) -> xr.Dataset:
+    log = replaying.as_log(given)
     if "time" not in log.dims or "time" not in log.coords:
         raise ValueError("the log has no time coordinate. Lay it out as simulate's result.")
     if log.sizes["time"] < 2:
@@ -79,30 +76,6 @@ def steps_of(log: xr.Dataset, rate: float, from_first_row: bool) -> Any:
     return steps
 
 
-def input_of(log: xr.Dataset, model: Model, time: Floats) -> Any:
-    """The input that the log holds, in the form that `simulate` returns it."""
-    tracked = log["tracked"].values if "tracked" in log else True
-
-    def pose(position: str, rotation: str) -> tuple[Any, ...]:
-        return rows_of(log, position), rows_of(log, rotation) if rotation in log else None, tracked
-
-    devices: dict[str, Any] = {}
-    if "target_position" in log:
-        devices[vars(model).get("side", "right")] = pose("target_position", "target_rotation")
-    elif "left_target" in log and "right_target" in log:
-        devices = {s: pose(f"{s}_target", f"{s}_target_rotation") for s in ("left", "right")}
-        if "head_position" in log and "position" in log:
-            devices["head"] = (rows_of(log, "head_position") - rows_of(log, "position"), None)
-    elif "move" in log and "jump" in log:
-        return controls.from_samples(time, log["move"].values, log["jump"].values, source="a log")
-    else:
-        raise ValueError(
-            "the log holds no input: no target_position, no left_target and right_target, and no "
-            "move and jump. Pass the input after the log."
-        )
-    return schema.make_motion(time, attrs={"source": "a log"}, **devices)
-
-
 def variables_of(
     log: xr.Dataset, model: Model, named: str | Iterable[str] | None, own_input: bool
 ) -> list[str]:
@@ -152,30 +125,4 @@ def resumed(model: Model, log: xr.Dataset, rate: float) -> tuple[Model, xr.Datas
         return None
     if "position" not in log or log.sizes["time"] < 8:
         return None
-    initial = _state(log, "", rate, turns=isinstance(model, Tracker))
-    for side in ("left", "right") if isinstance(model, SpringClimb) else ():
-        hand = _state(log, f"{side}_", rate, turns=True)
-        initial[side] = hand | {k: hand[k] - initial[k] for k in hand.keys() & initial.keys()}
-    if isinstance(model, Climber) and "left_touching" in log and "right_touching" in log:
-        initial["touching"] = [log[f"{side}_touching"].values[1] for side in ("left", "right")]
-    return model.replace(initial=initial), log.isel(time=slice(2, None))
-
-
-def _state(log: xr.Dataset, prefix: str, rate: float, turns: bool) -> dict[str, Any]:
-    """A body in the second row. A velocity that was not logged is that since the first."""
-    from scipy.spatial.transform import Rotation
-
-    state = {}
-    for pose, speed in [("position", "velocity"), ("rotation", "angular_velocity")][: 1 + turns]:
-        if prefix + pose not in log:
-            continue
-        before, now = rows_of(log, prefix + pose)[:2]
-        state[pose] = now
-        if prefix + speed in log:
-            state[speed] = rows_of(log, prefix + speed)[1]
-        elif pose == "position":
-            state[speed] = (now - before) * rate
-        else:
-            turn = Rotation.from_quat(now) * Rotation.from_quat(before).inv()
-            state[speed] = turn.as_rotvec() * rate
-    return state
+    return replaying.resumed(model, log, 1, rate)

@@ -27,12 +27,6 @@ def poses_of(model: Model) -> list[str]:
     return [trace.name for trace in poses or traces]
 
 
-def rows_of(run: xr.Dataset, name: str) -> Floats:
-    """A trace of one run, with a row for each time."""
-    values = run.variables[name].transpose("time", ...).values
-    return np.asarray(values, np.float64).reshape(len(values), -1)
-
-
 def facing(quaternions: Floats, others: Floats) -> Floats:
     """The same rotations, with the sign that is nearer to the others'."""
     signs: Floats = np.copysign(1, np.einsum("...i,...i", quaternions, others))

@@ -17,6 +17,7 @@ from locotune.motion import clock
 from locotune.parameters import Floats, Parameterized
 from locotune.progress import Progress
 from locotune.ranges import Range
+from locotune.replaying import rows_of
 from locotune.tuning import goals, matching, search, usual
 from locotune.tuning.space import SET, Space, check_count, generator, progress_of
 from locotune.tuning.tune import side_by_side
@@ -242,13 +243,13 @@ def _expected(model: Model, old: xr.Dataset, new: xr.Dataset) -> dict[str, Float
     was, now = (run["time"].values + free / run.attrs["rate"] for run in (old, new))
     expected = {}
     for name in matching.poses_of(model):
-        values, target, offset = matching.rows_of(old, name), f"target_{name}", np.zeros((1, 1))
+        values, target, offset = rows_of(old, name), f"target_{name}", np.zeros((1, 1))
         if target in old:  # an error interpolates well where the pose itself would not
-            followed = matching.rows_of(old, target)
+            followed = rows_of(old, target)
             values = (
                 matching.facing(values, followed) if len(values.T) == 4 else values
             ) - followed
-            offset = matching.rows_of(new, target)
+            offset = rows_of(new, target)
         columns = [np.interp(now, was, column, np.nan, np.nan) for column in values.T]
         expected[name] = np.column_stack(columns) + offset
     return expected

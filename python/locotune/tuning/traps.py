@@ -14,7 +14,8 @@ from locotune.models.climbers import SpringClimb
 from locotune.models.hands import JointHand, PDHand
 from locotune.models.model import Model
 from locotune.models.platformers import Platformer, WallJumper
-from locotune.models.tracker import SIDES, Tracker
+from locotune.models.tracker import Tracker
+from locotune.motion.schema import SIDES
 from locotune.tuning import laws
 from locotune.tuning.linear import PARTS, linearize
 

@@ -210,7 +210,7 @@ def _seen_from_head(evidence: Evidence, scale: float) -> dict[str, Floats]:
     rotation = evidence.head_rotation()
     if evidence.head is None or rotation is None:
         return {}
-    inverse = rotation * (-1, -1, -1, 1) / np.linalg.norm(rotation, axis=1, keepdims=True)
+    inverse = quaternions.inverse(rotation) / np.linalg.norm(rotation, axis=1, keepdims=True)
     return {
         name: scale * _median(quaternions.rotate(inverse, hand - evidence.head))
         for name, hand in evidence.hands.items()

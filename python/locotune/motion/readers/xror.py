@@ -94,7 +94,7 @@ def _document(path: Path) -> tuple[list[dict[str, Any]], Any, dict[str, str]]:
             raise ImportError
     except ImportError:
         raise ImportError(
-            f"{path} is an XROR file, which needs pymongo and fpzip: pip install 'locotune[xror]'"
+            f"{path} is an XROR file, which needs two more packages: pip install pymongo fpzip"
         ) from None
     with path.open("rb") as stream:
         (claimed,) = struct.unpack("<i", stream.read(4))
