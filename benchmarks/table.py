@@ -86,12 +86,14 @@ def row(case):
         return functools.partial(lt.sweep, model, case.input, progress=False, **options)
 
     steps = lt.simulate(with_sets(1), case.input, rate=case.rate).sizes["time"]
-    peer = case.peer_rate()
-    seconds = machine.best_seconds({"one": sweep()})
-    peer = max(peer, case.peer_rate())  # before and after, in case the machine's speed wanders
-    seconds |= machine.best_seconds(
-        {"scalar": machine.on_scalar(sweep(1 / 8)), "ten": sweep(10), "threads": sweep(10, None)}, 3
-    )
+    runs = {"one": sweep(), "scalar": machine.on_scalar(sweep(1 / 8))}
+    runs |= {"ten": sweep(10), "threads": sweep(10, None)}
+    # Each takes its turns with the peer, as a shared machine's speed wanders.
+    peer, rounds = 0, []
+    for _ in range(3):
+        peer = max(peer, case.peer_rate())
+        rounds.append(machine.best_seconds(runs, 2) | machine.best_seconds({"one": runs["one"]}))
+    seconds = {name: min(each[name] for each in rounds) for name in runs}
     rate = machine.SETS * steps / seconds["one"]
     cells = [
         f"`{type(case.model).__name__}`",

@@ -115,33 +115,62 @@ static void write_metrics(locomotion *l)
     }
 }
 
+LT_INLINE void take_step(locomotion *l, size_t k)
+{
+    const lt_batch *batch = l->lanes.tile->batch;
+    const lt_table *guests = &batch->tables[TABLE_guests];
+    const rig_step *step = &l->steps[k];
+    if (batch->traces[0]) {
+        memset(&l->events, 0, sizeof l->events);
+        trace_ray(l, k);
+    }
+    if (vm_any(vf_is_on(l->s.owner))) {
+        lock_expire(l);
+        drop_expired_teleport(l);
+    }
+    select_target(l, k);
+    snap_turn(l, step);
+    teleport(l, step);
+    if (k < guests->rows) {
+        follow_guests(l, (const guest_step *)guests->data + k);
+    }
+    if (step->head_tracked > 0) {
+        tally(l, METRIC_time_locked, vf_is_on(l->s.owner));
+    }
+    if (batch->traces[0]) {
+        trace_rig(l, k);
+    }
+}
+
+LT_INLINE bool is_untouched(const locomotion *l, const rig_step *step)
+{
+    return step->select == 0 && fabsf(step->sticks[0]) <= l->centred &&
+           fabsf(step->sticks[1]) <= l->centred;
+}
+
+LT_INLINE bool is_idle(const locomotion *l)
+{
+    const rig_state *s = &l->s;
+    vf busy = vf_add(vf_add(s->owner, s->request), vf_add(s->selecting, vf_abs(s->turning)));
+    return l->flicks[0].rests && l->flicks[1].rests && !vm_any(vf_is_on(busy));
+}
+
 static void run_lanes(void *state, lt_lanes lanes)
 {
     locomotion *l = state;
     const lt_batch *batch = lanes.tile->batch;
-    const lt_table *guests = &batch->tables[TABLE_guests];
+    const size_t frames = batch->tables[TABLE_steps].rows;
+    const bool may_skip = !batch->traces[0] && !batch->tables[TABLE_guests].rows;
     start(l, lanes);
-    for (size_t k = 0; k < batch->tables[TABLE_steps].rows; k++) {
-        const rig_step *step = &l->steps[k];
-        if (batch->traces[0]) {
-            memset(&l->events, 0, sizeof l->events);
-            trace_ray(l, k);
-        }
-        if (vm_any(vf_is_on(l->s.owner))) {
-            lock_expire(l);
-            drop_expired_teleport(l);
-        }
-        select_target(l, k);
-        snap_turn(l, step);
-        teleport(l, step);
-        if (k < guests->rows) {
-            follow_guests(l, (const guest_step *)guests->data + k);
-        }
-        if (step->head_tracked > 0) {
-            tally(l, METRIC_time_locked, vf_is_on(l->s.owner));
-        }
-        if (batch->traces[0]) {
-            trace_rig(l, k);
+    bool idle = false;
+    for (size_t k = 0; k < frames; k++) {
+        /* In most frames nothing is pressed or under way, and only the timers run. */
+        if (idle && is_untouched(l, &l->steps[k])) {
+            cool_down(l);
+            l->since_teleport = vf_add(l->since_teleport, vf_set(1.0f));
+        } else {
+            take_step(l, k);
+            idle = may_skip && is_idle(l);
         }
         if (k % FRAMES_PER_CHECK == FRAMES_PER_CHECK - 1) {
             flush_sums(l);

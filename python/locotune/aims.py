@@ -13,14 +13,13 @@ from locotune.motion.clock import Clock
 from locotune.motion.keyed import Keyed, Pairs, presses, values_by_time
 from locotune.motion.pointing import pointing
 from locotune.motion.quaternions import inverse, rotate
-from locotune.motion.schema import SIDES
+from locotune.motion.schema import BUTTONS, SIDES
 from locotune.motion.scripted import HEAD, RIGHT_HAND, Script, duration
 from locotune.motion.source import as_aim
 from locotune.parameters import Floats, Parameter, Sweepable
 
 __all__ = ["Aim", "tremor_of"]
 
-BUTTONS = ("primary", "secondary", "menu", "thumbstick", "trigger", "squeeze")
 RELATIVE = "relative_aim"  # an attribute of a motion whose poses are about a ray's pitch and height
 
 _STICK = Parameter("stick", "1", 0, -1, 1, "The stick, from full left to full right.")

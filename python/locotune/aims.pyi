@@ -10,7 +10,6 @@ from locotune.motion.scripted import Script
 from locotune.parameters import Floats, Parameter, Sweepable
 
 __all__ = ["Aim", "tremor_of"]
-BUTTONS: Any
 RELATIVE: Any
 
 def _angle(name: str, default: float, doc: str) -> Parameter: ...

@@ -12,6 +12,7 @@ import xarray as xr
 
 import locotune as lt
 from capture import mock
+from locotune.models.model import MODELS
 
 
 def events(take, kind):
@@ -235,3 +236,10 @@ def test_the_manuals_example(runtime, path, monkeypatch):
     names = {}
     exec(page.partition("```python needs-runtime\n")[2].partition("```")[0], names)
     assert not names["result"].diverged.any()
+
+
+def test_every_model_runs_on_a_take_with_gaps(runtime, path):
+    take = played(runtime, path, "", "unfocused", "lost", "trigger_button", "bare", seconds=0.15)
+    for kind in MODELS.values():
+        assert not lt.sweep(kind(), take).diverged
+    assert np.isfinite(lt.sweep(lt.ProjectileRay(tilt=30), take).reach)

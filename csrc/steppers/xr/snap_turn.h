@@ -53,6 +53,15 @@ static inline void turn_about_camera(locomotion *l, const rig_step *step, vmask 
     l->events.turned = vf_select(lanes, vf_mul(l->s.turning, l->p.turn_amount), vf_zero());
 }
 
+/* Returns the lanes that may not turn yet. The frame in which the timer stops is skipped too. */
+LT_INLINE vmask cool_down(locomotion *l)
+{
+    vmask waits = vf_is_on(l->s.cooling);
+    l->s.cooling = vf_select(vf_gt(l->s.cooling, l->frames.activation), vf_zero(),
+                             vf_add(l->s.cooling, vf_count(waits)));
+    return waits;
+}
+
 LT_INLINE void snap_turn(locomotion *l, const rig_step *step)
 {
     rig_state *s = &l->s;
@@ -64,10 +73,7 @@ LT_INLINE void snap_turn(locomotion *l, const rig_step *step)
         begun = vm_and_not(begun, lost);
     }
 
-    /* The frame in which the timer stops is skipped too. */
-    vmask waits = vf_is_on(s->cooling);
-    s->cooling = vf_select(vf_gt(s->cooling, l->frames.activation), vf_zero(),
-                           vf_add(s->cooling, vf_count(waits)));
+    vmask waits = cool_down(l);
     for (int device = 0; device < DEVICES; device++) {
         vmask asks = vm_and_not(read_stick(l, device, step->sticks[device]), waits);
         if (!vm_any(asks)) {

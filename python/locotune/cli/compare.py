@@ -5,7 +5,6 @@ Record the log with the component from `locotune export logger`. For example:
 """
 
 import argparse
-import itertools
 from pathlib import Path
 
 import locotune as lt
@@ -31,9 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if "=" in arguments.log.name and not arguments.log.exists():
         raise ValueError(f"name the log before {arguments.log}.")
-    stem = f"{arguments.log.stem}-compare"
-    names = (Path(f"{stem}{f'-{n}' * (n > 1)}.png") for n in itertools.count(1))
-    path = arguments.output or next(name for name in names if not name.exists())
+    path = arguments.output or output.unused_picture(f"{arguments.log.stem}-compare")
     output.check_picture(path)
     output.check_output(path, arguments.log, arguments.force)
     result = lt.compare(

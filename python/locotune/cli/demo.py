@@ -1,7 +1,6 @@
 """Sweep and tune the physics hand on the built-in motion, and draw the result."""
 
 import argparse
-import itertools
 import math
 import time
 from pathlib import Path
@@ -25,17 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_force(parser)
 
 
-def _unused_name() -> Path:
-    names = (Path(f"locotune-demo{f'-{n}' if n > 1 else ''}.png") for n in itertools.count(1))
-    return next(name for name in names if not name.exists())
-
-
 def run(arguments: argparse.Namespace) -> int:
-    path = arguments.output or _unused_name()
-    if path.suffix.lower() not in output.PICTURES:
-        raise ValueError(
-            f"the demo draws a picture, so {path} must end in {', '.join(output.PICTURES)}."
-        )
+    path = arguments.output or output.unused_picture("locotune-demo")
+    output.check_picture(path)
     check_destination(path, arguments.force)
 
     motion = lt.example_motion()

@@ -1,6 +1,7 @@
 """How the commands print tables and write results."""
 
 import argparse
+import itertools
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -69,6 +70,11 @@ def print_extremes(result: xr.Dataset, metric: str) -> None:
 
 def with_unit(value: xr.DataArray) -> str:
     return f"{float(value):.4g} {value.attrs['units']}".removesuffix(" 1")
+
+
+def unused_picture(stem: str) -> Path:
+    names = (Path(f"{stem}{f'-{n}' * (n > 1)}.png") for n in itertools.count(1))
+    return next(name for name in names if not name.exists())
 
 
 def check_picture(path: Path) -> None:

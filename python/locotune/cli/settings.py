@@ -26,8 +26,8 @@ SCRIPTS: dict[str, Any] = {
     "Reactive": lt.controls.Reactive,
     "Run": lambda **own: lt.controls.Timeline(move=1).replace(**own),
 }
-# A model's arguments that are objects: the classes to choose from, with the default first.
 _WORDS = ("side", "select", "targets")
+# A model's arguments that are objects: the classes to choose from, with the default first.
 _OBJECTS: dict[str, dict[str, Any]] = {
     "scene": {},  # by the kind of model
     "drag": {

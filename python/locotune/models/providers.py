@@ -12,14 +12,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from locotune import _core, engine
-from locotune.aims import BUTTONS
 from locotune.errors import check_choice
 from locotune.models.model import Tables
 from locotune.models.xr_feed import Pads
 from locotune.motion import quaternions
 from locotune.motion.pointing import UP, pointing
 from locotune.motion.quaternions import rotate
-from locotune.motion.schema import SIDES
+from locotune.motion.schema import BUTTONS, SIDES
 from locotune.parameters import Floats, Parameter, as_floats
 
 if TYPE_CHECKING:

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from locotune.aims import BUTTONS, RELATIVE
+from locotune.aims import RELATIVE
 from locotune.errors import check_choice
 from locotune.models.line import LineVisual, curve_points
 from locotune.models.model import Model
 from locotune.models.state import RigState, as_state
 from locotune.models.xr_feed import RayFeed
-from locotune.motion.schema import SIDES
+from locotune.motion.schema import BUTTONS, SIDES
 from locotune.motion.source import as_aim
 from locotune.parameters import Parameter, Sweepable, Value
 from locotune.scenes import Floor, Scenery
