@@ -1,14 +1,13 @@
 """Time `lt.sweep` of the PD hand beside its peers, in one run.
 
-    python benchmarks/speed.py
+    python benchmarks/speed.py [--peers FOLDER]
 
-The NumPy and tuned Numba sweeps and the synthetic case are in hand_peers.py, in ../shared/peers or
-the folder that LOCOTUNE_PEERS names.
+FOLDER holds hand_peers.py, with the NumPy and tuned Numba sweeps and the synthetic case.
 """
 
+import argparse
 import functools
 import importlib
-import os
 import sys
 from pathlib import Path
 
@@ -20,6 +19,7 @@ import locotune as lt
 import machine
 from locotune import engine
 
+PEERS = machine.HERE.parents[1] / "shared/peers"
 SETS, STEPS, RATE = 49152, 3000, 50
 GAINS = ("frequency", "damping", "rotation_frequency", "rotation_damping")
 METRICS = ["position_rms", "position_max", "angle_rms"]
@@ -90,17 +90,20 @@ def separable_grid(motion):
         print(f"| {label} |", *(f"{value:.1f} ms |" for value in (*ms, 10 * ms[0] + ms[2])))
 
 
-def load_peers():
-    folder = Path(os.environ.get("LOCOTUNE_PEERS", machine.HERE.parents[1] / "shared/peers"))
+def load_peers(folder=PEERS):
     if not (folder / "hand_peers.py").is_file():
-        sys.exit(f"There is no hand_peers.py in {folder}. Name its folder in LOCOTUNE_PEERS.")
+        sys.exit(f"There is no hand_peers.py in {folder}.")
     sys.path.append(str(folder))
     sys.dont_write_bytecode = True
     return importlib.import_module("hand_peers")
 
 
 def main():
-    peers = load_peers()
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--peers", type=Path, default=PEERS)
+    peers = load_peers(parser.parse_args().peers)
     print(f"{SETS:,} unrelated sets by {STEPS:,} steps on {machine.describe()}\n")
     position, rotation, gains = peers.random_case(STEPS, SETS, RATE)
     rate, peak = race(peers, position, rotation, gains), machine.fma_peak()
