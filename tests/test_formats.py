@@ -236,7 +236,7 @@ def test_xror(load_bytes):
 
 def test_xror_says_what_to_install(load_bytes, monkeypatch):
     monkeypatch.setitem(sys.modules, "bson.raw_bson", None)
-    with pytest.raises(ImportError, match=r"locotune\[xror\]"):
+    with pytest.raises(ImportError, match="pip install pymongo fpzip"):
         load_bytes(packed())
 
 
