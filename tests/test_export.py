@@ -157,3 +157,8 @@ def test_tune_refuses_a_script_before_it_searches(tmp_path, monkeypatch, capsys,
     monkeypatch.delattr(lt, "tune")
     assert main(["tune", "PDHand", "Reach", *more]) == 1
     assert message in capsys.readouterr().err
+
+
+def test_a_rate_is_not_dropped_from_json_in_silence(tmp_path, capsys):
+    assert main(["export", "PDHand", "--rate", "90", "-o", str(tmp_path / "hand.json")]) != 0
+    assert "holds no rate" in capsys.readouterr().err

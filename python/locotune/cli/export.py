@@ -71,6 +71,8 @@ def run(arguments: argparse.Namespace) -> int:
     model = read_model(arguments.model, [text for text in texts if text not in rates])
     path = path or Path(f"{type(model).__name__}.cs")
     if path.suffix.lower() == ".json":
+        if rates:
+            raise ValueError("a model's JSON holds no rate. Give it when you write the script.")
         lt.export.to_json(model, path, overwrite=arguments.force)
     elif path.suffix.lower() in (".cs", ".txt"):
         rate = settings.parse(rates).get("rate", _tuned_rates(arguments.model))
