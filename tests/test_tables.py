@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 
 import numpy as np
@@ -89,6 +90,15 @@ def vectors(shape="({})", between=", ", decimal=".", separator=",", form="euler"
     return "\n".join(lines) + "\n"
 
 
+def named_vectors(position, rotation, **how):
+    columns = {"Time": TIME}
+    for device in DEVICES:
+        own = pose(device, **how)
+        columns[f"{device}Location"] = [position.format(*row) for row in own[:, :3]]
+        columns[f"{device}Rotation"] = [rotation.format(*row) for row in own[:, 3:]]
+    return pd.DataFrame(columns)
+
+
 def dates(layout, start="2024-02-01 23:59:59"):
     stamps = pd.Timestamp(start) + pd.to_timedelta(TIME, "s").round("us")
     return {"Timestamp": stamps.strftime(layout)}
@@ -129,6 +139,10 @@ def assert_true(motion, devices=DEVICES):
 PLAIN = text(wide())
 CAMEL = "PosX PosY PosZ RotX RotY RotZ"
 HEAD, *BODY = PLAIN.splitlines(keepends=True)
+STAMPS = whole(1e9, 1_700_000_000_300_000_000)
+TO_STRING = named_vectors(
+    "X={:.4f} Y={:.4f} Z={:.4f}", "P={1:f} Y={2:f} R={0:f}", axes=UNREAL, form="rotator", scale=100
+)
 LABS = {
     "plain": PLAIN,
     "right-handed": wide(axes=np.eye(3)),
@@ -181,7 +195,24 @@ LABS = {
     ).sort_index(kind="stable"),
     "an event's row": HEAD + "".join([*BODY[:31], "0.5" + "," * 21 + "\n", *BODY[31:]]),
     "unreal": wide("X Y Z Roll Pitch Yaw", axes=UNREAL, form="rotator", scale=100),
+    "unreal's text": TO_STRING,
+    "unreal's text with commas": text(TO_STRING, sep=";").replace(".", ","),
+    "unreal's dates": wide(time=dates("%Y.%m.%d-%H.%M.%S:%f")),
+    "unreal's components": wide(devices=("Camera", "MotionController_L", "MotionController_R")),
+    "json in cells": named_vectors(
+        '{{"x":{},"y":{},"z":{}}}', '{{"w":{3},"x":{0},"y":{1},"z":{2}}}'
+    ),
+    "wrapped vectors": named_vectors("float3({}f, {}f, {}f)", "<{}, {}, {}, {}>"),
+    "steamvr": long(("Camera (eye)", "Controller (left)", "Controller (right)")),
+    "side last": wide("PosX PosY PosZ RotX RotY RotZ RotW", "HLR", "{1}{0}"),
+    "a lone w": wide("x y z RotX RotY RotZ W"),
+    "inches": wide("x(in) y(in) z(in) qx qy qz qw", scale=1 / 0.0254),
     "ros": wide(axes=ROS),
+    "ros stamps": wide(
+        time={"header.stamp.sec": STAMPS // 10**9, "header.stamp.nanosec": STAMPS % 10**9}
+    ),
+    "ros frames": long(column="child_frame_id", axes=ROS).assign(frame_id="world"),
+    "a clock and its fraction": wide(time=dates("%H:%M:%S") | {"us": whole(1e6, 0) % 10**6}),
     "ros angles": wide("x y z roll pitch yaw", axes=ROS, form="rpy"),
     "blender": wide(axes=BLENDER),
     "long": long(),
@@ -307,6 +338,70 @@ def test_weak_evidence_warns_and_names_the_argument(load):
     assert_true(load(swapped, device={"left": "right", "right": "left"}))
 
 
+@pytest.mark.parametrize("label", ["HandR", "Controller_R", "R"])
+def test_a_right_hand_needs_no_left_one(load, label):
+    assert_true(load(wide(devices=("Head", None, label))), ["head", "right"])
+
+
+@pytest.mark.parametrize("word", ["Tool", "Pole", "Wheel", "Root", "Visor"])
+def test_a_plain_word_is_not_spelled_out_of_letters(load, word):
+    with pytest.warns(UserWarning, match="a position that names no device"):
+        motion = load(wide(devices=(word, "left", "right")), handedness="left")
+    assert_true(motion, ["left", "right"])
+
+
+def test_a_rotation_or_flag_with_no_device_is_the_only_device_s(load):
+    head = wide(devices=("head", None, None)).rename(columns=lambda n: n.replace("head_q", "q"))
+    assert_true(load(head, handedness="left"), ["head"])
+    assert load(head.assign(isTracked=TIME < 1), handedness="left").lost_poses == 60
+
+
+def test_unreal_s_angles_may_be_named_by_axis(load):
+    table = wide("LocX LocY LocZ RotX RotY RotZ", axes=UNREAL, form="rotator", scale=100)
+    assert_true(load(table, rotation="zyx"))
+
+
+@pytest.mark.parametrize(
+    "axes", [np.diag([1.0, -1, -1]), np.array([[0, 0, -1.0], [1, 0, 0], [0, -1, 0]])]
+)
+def test_an_axis_may_point_down(load, axes):
+    with pytest.warns(UserWarning, match="up to be '-[yz]'"):
+        assert_true(load(wide(axes=axes)))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (wide().assign(isTracked=TIME < 1), "'isTracked', for want of a device"),
+        (long(("", "left", "right")), "120 poses with no label"),
+        (wide(scale=1 / 0.0254), "'in' fits too"),
+        (wide("x y z qx qy qz"), "'head_qz' lacks a part"),
+        (wide().round({f"{d}_{axis}": 1 for d in DEVICES for axis in "xyz"}), "rounded to 0.1 m"),
+        (text(wide(devices=(None, None, "r"), scale=100), header=False), "moves at .* m/s"),
+        (
+            wide("x y z", ("position", "velocity", "target_position")),
+            "took this for a game's log",
+        ),
+        (wide("x y z", ("position", "goal_position", None)), "no rotation for the device"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",
+)
+def test_what_may_be_misread_warns(load, content, message):
+    with pytest.warns(UserWarning, match=".") as caught:
+        load(content)
+    assert any(re.search(message, str(warning.message)) for warning in caught)
+
+
+def test_a_named_vector_may_be_lost_but_not_unclear(load):
+    table = TO_STRING.copy()
+    table.loc[5, "leftLocation"] = "X=nan Y=nan Z=nan"
+    assert load(table).lost_poses == 1
+    for cell in ("X=1,234.5 Y=1 Z=2", "X=1,234 Y=1.5 Z=2", "X=1 Y=2"):
+        table.loc[5, "leftLocation"] = cell
+        with pytest.raises(lt.FormatError, match="line 7: column 'leftLocation'"):
+            load(table)
+
+
 @pytest.mark.parametrize(
     "spelling",
     [
@@ -336,6 +431,10 @@ def test_flags_absent_rows_and_frozen_poses_are_losses_too(load):
     for motion in (
         load(wide().assign(LeftIsTracked=~lost)),
         load(wide().assign(left_tracking_status=np.where(lost, "Not tracked", "OK"))),
+        load(wide().assign(left_not_tracked=lost)),
+        load(wide().assign(left_emulatedPosition=lost)),
+        load(wide().assign(leftTrackingState=np.where(lost, "Rotation", "Position, Rotation"))),
+        load(wide().assign(left_tracking=np.where(lost, "Running_OutOfRange", "Running_OK"))),
         load(absent[~(lost[absent.index] & (absent.device == "left"))]),
         load(frozen, frozen_after=0.2),
     ):
@@ -421,6 +520,11 @@ def test_controls_come_along(load):
 def test_a_bad_table_names_its_fault(load, content, message):
     with pytest.raises(lt.FormatError, match=message):
         load(content)
+
+
+def test_too_many_title_rows_are_named_as_the_fault(load):
+    with pytest.raises(lt.FormatError, match="title_rows is 500"):
+        load(PLAIN, title_rows=500)
 
 
 def test_a_wrong_argument_is_not_blamed_on_the_file(load):

@@ -23,10 +23,19 @@ _MISSING |= {"none", "nil", "undefined", "lost", "untracked", "missing", "()", "
 _MISSING |= {sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "\u221e")}
 _YES = "true t yes y on ok tracked tracking valid high medium pressed down wahr vrai"
 _NO = "false f no n off nottracked nottracking invalid low released up falsch faux"
+_YES += " runningok"  # OpenVR's
+_NO += " runningoutofrange calibratinginprogress calibratingoutofrange fallbackrotationonly"
+_NO += " uninitialized"
 _TRUTH = dict.fromkeys(_YES.split(), 1.0) | dict.fromkeys(_NO.split(), 0.0)
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,]\d{3})+([.,]\d+)?")
 _GROUP_SPACE = re.compile(r"(?<=\d)[ \xa0\u202f'](?=\d{3}(?!\d))")
 _BARE_VECTOR = re.compile(r"[-+\d.eE]+([,;/| ]+[-+\d.eE]+){2,7}")
+
+# Unreal's X=1 Y=2 Z=3 and JSON's {"x": 1, "y": 2, "z": 3}
+_LABELLED = re.compile(
+    r"""(?i)(?<![a-z])([xyzwpr])(?:itch|aw|oll)?["']?\s*[=:]\s*([^\s,;)}]+(?:,\d[\d.]*)?)"""
+)
+_WRAPPED = re.compile(r"(?:[A-Za-z]\w*\(|[<{])([^()<>{}]*)[)>}]")  # float3(1f, 2f, 3f), <1, 2, 3>
 
 
 class Cells:
@@ -124,10 +133,23 @@ class Cells:
         return np.stack([self.numbers(column) for column in columns]).T
 
     def holds_vectors(self, column: int) -> bool:
-        first = np.flatnonzero(self.kinds[column] == TEXT)[:: len(self) // 100 + 1].tolist()
+        labels = self.vector_labels(column)
         return self.has(column, VECTOR) or any(
-            _BARE_VECTOR.fullmatch(self.cell(row, column)) for row in first
+            _bare_vector(word, labels) for word in self._some_texts(column)
         )
+
+    def _some_texts(self, column: int) -> list[str]:
+        rows = np.flatnonzero(self.kinds[column] == TEXT)[:: len(self) // 100 + 1].tolist()
+        return [self.cell(row, column) for row in rows]
+
+    def vector_labels(self, column: int) -> str:
+        """The order in which `vectors` gives numbers that the cells themselves name."""
+        for word in self._some_texts(column):
+            found = {label.lower() for label, _ in _LABELLED.findall(word)}
+            for labels in ("xyz", "xyzw", "pyr"):
+                if found == set(labels):
+                    return labels
+        return ""
 
     def vectors(self, column: int) -> Floats:
         """The three or four numbers in each cell. A lone 0 or a word for a loss is NaN."""
@@ -138,8 +160,9 @@ class Cells:
             lone = self.numbers(column)
             bad = (kinds != VECTOR) & (self._unreadable.get(column, False) | (np.abs(lone) > 1))
             rows, places, words = self.texts(column)
-            if any(bare := [bool(_BARE_VECTOR.fullmatch(word)) for word in words]):
-                lines = (f"({word})" if ok else "0" for word, ok in zip(words, bare, strict=True))
+            labels = self.vector_labels(column)
+            if any(bare := [_bare_vector(word, labels) for word in words]):
+                lines = (f"({word})" if word else "0" for word in bare)
                 inner = Cells("\n".join(lines).encode(), 0, "\0", ".", 1)
                 read = (inner.kinds[0] == VECTOR)[places]
                 values[:, rows] = np.where(read, inner._values[:, 0, places], np.nan)
@@ -148,11 +171,29 @@ class Cells:
         return values[: 3 if np.isnan(values[3]).all() else 4].T
 
 
+def _bare_vector(word: str, labels: str) -> str:
+    """A cell's numbers without their names and wrapping; nothing if it holds no vector."""
+    if labels:
+        found = _LABELLED.findall(word)
+        named = {label.lower(): number for label, number in found}
+        if len(found) != len(labels) or named.keys() != set(labels):
+            return ""
+        if any(number.lower() in _MISSING for number in named.values()):
+            return " ".join(["NaN"] * len(labels))
+        word = " ".join(named[label] for label in labels)
+        word = "" if "," in word and "." in word else word.replace(",", ".")
+    elif wrapped := _WRAPPED.fullmatch(word):
+        word = re.sub(r"(?<=\d)f", "", wrapped[1]).strip()
+    return word if _BARE_VECTOR.fullmatch(word) else ""
+
+
 def _as_number(word: str, truth: bool) -> float | None:
     if word in _MISSING:
         return np.nan
     if len(word) <= 64 and dialect.NUMBER.fullmatch(digits := _GROUP_SPACE.sub("", word)):
         return float(digits.replace(",", "."))
+    if truth and re.match(r"(position|rotation|all)\b", word):  # Unity's InputTrackingState
+        return float(not word.startswith("rotation"))
     return _TRUTH.get(re.sub("[ _]", "", word)) if truth else None
 
 
@@ -169,6 +210,7 @@ class Table(Cells):
         super().__init__(data, start, form.separator, form.decimal, form.width)
         if not len(self):
             raise ValueError("this is not a recording: it has a header and no rows.")
+        self.title = b"\n".join(title).decode(errors="replace")
         self.named = len(form.names) or form.width
         self.names = form.names + [""] * (form.width - len(form.names))
         self.is_unfinished = not data.endswith((b"\n", b"\r"))

@@ -86,6 +86,7 @@ def _length_unit(evidence: Evidence) -> Finding:
         return float(_median(np.linalg.norm(a - b, axis=1)))
 
     head, hands, speed = evidence.head, list(evidence.hands.values()), evidence.speed()
+    tall = float(_median(head)[1]) if head is not None else np.nan
     clues: list[tuple[float, float, float, str]] = []
     if head is not None:
         for reach in sorted(np.nan_to_num([apart(head, hand) for hand in hands])):
@@ -98,6 +99,8 @@ def _length_unit(evidence: Evidence) -> Finding:
         for unit in _UNITS:
             slowest = 0 if unit == "m" or "head" in reason else 0.02
             if low <= size * METRES[unit] < high and slowest <= speed * METRES[unit] < 30:
+                if unit == "cm" and 40 < tall < 80 and not ("head" in reason and size > 35):
+                    return Finding(unit, f"{reason.format(size)}, though 'in' fits too", sure=False)
                 return Finding(unit, reason.format(size))
     for unit in _UNITS:
         if speed * METRES[unit] < 8:
@@ -106,6 +109,18 @@ def _length_unit(evidence: Evidence) -> Finding:
         f"devices move {speed:.3g} units a second, which is too fast even for millimetres. "
         f"Give {argument('time_unit')} or {argument('length_unit')}."
     )
+
+
+def _doubt_lengths(evidence: Evidence, scale: float, reading: Reading) -> None:
+    if "length_unit" not in reading.given and (speed := scale * evidence.speed()) >= 30:
+        reading.doubt(f"a device moves at {speed:.3g} m/s. Check {argument('length_unit')}.")
+    tenths = 10 * scale * np.concatenate(list(evidence.position.values()))
+    tenths = tenths[np.isfinite(tenths).all(axis=1)]
+    if len(tenths) > 100 and (np.abs(tenths - tenths.round()) < 1e-5).all() and evidence.speed():
+        reading.doubt(
+            "the positions are rounded to 0.1 m, so they move in jumps. Log them again with more "
+            'digits (in Unity, ToString("F4")).'
+        )
 
 
 def _uprightness(rotation: Floats, axis: int) -> float:
@@ -118,6 +133,7 @@ def _up(evidence: Evidence, scale: float) -> Finding:
     head, hands = evidence.head, list(evidence.hands.values())
     height = scale * _median(np.concatenate(hands) if head is None else head)
     signs = {"the height is a person's": (height > 0.6) & (height < 2.4)}
+    below = np.full(3, np.nan)
     if head is not None and hands:
         below = scale * _median(np.concatenate([head - hand for hand in hands]))
         signs["the head is over the hands"] = below > 0.1
@@ -127,9 +143,16 @@ def _up(evidence: Evidence, scale: float) -> Finding:
         signs["the head stays upright"] = (
             np.array([_uprightness(rotation, i) for i in range(3)]) > 0.7
         )
+    upside_down = (below < -0.1) & (height < -0.6) & (height > -2.4)
+    for axis in (1, 2):
+        if upside_down[axis] and signs.get("the head stays upright", upside_down)[axis]:
+            reason = "the head is at a person's height and over the hands that way"
+            return Finding("-" + "xyz"[axis], reason, sure=False)
     _, y, z = np.sum(list(signs.values()), axis=0)
     axis = 2 if z > y else 1
     reason = ", ".join(text for text, holds in signs.items() if holds[axis])
+    if below[axis] < -0.1 and not signs["the height is a person's"][axis]:
+        return Finding("xyz"[axis], f"{reason or 'it is usual'}, but under the hands", sure=False)
     if z > y + 1 or y > z or y == z >= 2 or (z > y > 0 and not 0.6 < height[1] < 2.4):
         return Finding("xyz"[axis], reason)
     if z > y and z >= 2:
@@ -259,11 +282,14 @@ def settle(streams: dict[str, Stream], reading: Reading, hint: str | None) -> Ax
     """
     evidence = Evidence(streams)
     scale = METRES[reading.settle("length_unit", lambda: _length_unit(evidence))]
+    _doubt_lengths(evidence, scale, reading)
     up = reading.settle("up", lambda: _up(evidence, scale))
     if any(map(is_unity_euler, streams.values())):
         hint = "the angles run from 0 to 360 like Unity's"
     has_angles = any(s.rotation is not None and len(s.labels) == 3 for s in streams.values())
-    rotators = [s for s in streams.values() if s.labels == "pyr" and up == "z"]
+    yaw_first = reading.given.get("rotation", "zyx") == "zyx"
+    forms = ("pyr", "xyz") if yaw_first else ("pyr",)
+    rotators = [s for s in streams.values() if s.labels in forms and up == "z"]
     _as_quaternions(evidence, reading, "xyz".index(up[-1]))
 
     handedness = reading.settle("handedness", lambda: _handedness(evidence, scale, up, hint))

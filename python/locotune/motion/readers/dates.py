@@ -13,7 +13,9 @@ from locotune.parameters import Floats
 _DATE = r"(?:(?P<year>0000)[-/.](?P<month>00?)[-/.](?P<day>00?)[Tt _]+)?"
 _CLOCK = r"(?:(?P<hour>0+){0})?(?P<minute>0+){0}(?P<second>00)(?:(?:[.,]|{0}(?=000))(?P<part>0+))?"
 _ZONE = r"\s*(?:(?P<half>[AaPp])[Mm])?\s*(?:(?P<sign>[-+])(?P<ahead>00):?(?P<rest>00)?)?"
+_UNREAL = r"(?P<hour>00)\.(?P<minute>00)\.(?P<second>00)(?:[.:](?P<part>0+))?"
 _LAYOUTS = [
+    re.compile(r"(?P<year>0000)\.(?P<month>00)\.(?P<day>00)-" + _UNREAL + _ZONE),
     re.compile(_DATE + _CLOCK.format(":") + _ZONE),
     re.compile(_DATE.removesuffix("?") + _CLOCK.format("[-_]") + _ZONE),
 ]

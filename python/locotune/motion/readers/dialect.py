@@ -17,7 +17,10 @@ _VECTOR = re.compile(r'[(\[](?=[^()\[\]]{1,50}[,;/|\t ])[-+\d.,;/|\t eE"NnaIfity
 _VECTOR_MARK = "\1"  # stands in for one while a line is split
 
 NUMBER = re.compile(r"[-+\u2212]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
-_TRIPLE = re.compile(_VECTOR_MARK + r"|[-+\d.eE]+(,? [-+\d.eE]+){2,3}")
+_TRIPLE = re.compile(
+    rf"\w*{_VECTOR_MARK}|[<{{]?[-+\d.eE]+(,? [-+\d.eE]+){{2,3}}[>}}]?"
+    r"""|[({]?(["']?[A-Za-z]+["']?[=:] ?-?\d[-+\d.eE]*(,\d+)?(, ?| |[)}]?$)){3,4}"""
+)
 _DATE = re.compile(r"\d+:\d\d")
 _MOST_SCORED = 20_000  # characters of title rows that are tried as a header
 _SAMPLE = 60  # rows
@@ -95,6 +98,8 @@ def sniff(data: bytes, reading: Reading, score: Callable[[list[str]], int]) -> D
     lines = lines[: -1 if len(data) > OPENING else None][: MOST_TITLE_ROWS + _SAMPLE]
     start = reading.given.get("title_rows", 0)
     filled = [(i, line) for i, line in enumerate(lines) if i >= start and line.strip(' \t\r,;|"')]
+    if not filled and 0 < len(lines) - 1 <= start:
+        raise ValueError(f"title_rows is {start}, which leaves none of its lines.")
     if not filled:
         raise ValueError(f"this is not a recording: no row ends in its first {OPENING:,} bytes.")
     separator = reading.settle("separator", lambda: _separator([line for _, line in filled]))

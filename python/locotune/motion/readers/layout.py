@@ -16,8 +16,10 @@ from locotune.motion.readers.streams import Stream, is_somewhere
 from locotune.parameters import Flags, Floats
 
 Parts = dict[str, int]  # a column for each component
-Layout = dict[str, dict[tuple[str, str], Parts]]  # by device, then by kind and joint
+Own = dict[tuple[str, str], Parts]  # one device's, by kind and joint
+Layout = dict[str, Own]
 
+_QUATERNION = {"q", "quat", "quaternion"}
 _WHOLE = {
     "position": ("", "xyz", "012", "123"),
     "rotation": ("", "xyz", "012", "123", "pry", "wxyz", "0123", "1234"),
@@ -68,6 +70,12 @@ def _is_whole(table: Table, kind: str, parts: Parts) -> bool:
     return kind.startswith("joint") or table.holds_vectors(parts[""])
 
 
+def _lacks_w(role: Role, parts: Parts, reading: Reading) -> bool:
+    """Three parts of a quaternion would pass for angles."""
+    is_named = role.kind == "rotation" and not _QUATERNION.isdisjoint(role.flavour)
+    return is_named and parts.keys() == set("xyz") and "rotation" not in reading.given
+
+
 def _groups(table: Table, roles: list[Role | None]) -> dict[Role, Parts]:
     groups: dict[Role, Parts] = {}
     for column, role in enumerate(roles):
@@ -92,7 +100,22 @@ def _groups(table: Table, roles: list[Role | None]) -> dict[Role, Parts]:
                 )
             continue
         groups[key][role.part] = column
+    _join_lone_w(groups)
     return groups
+
+
+def _join_lone_w(groups: dict[Role, Parts]) -> None:
+    """A w that is named unlike the rest of its quaternion belongs to the rotation beside it."""
+    turns = {role: parts for role, parts in groups.items() if role.kind == "rotation"}
+    triples = {
+        (role.device, column): parts
+        for role, parts in turns.items()
+        if parts.keys() == set("xyz")
+        for column in (min(parts.values()) - 1, max(parts.values()) + 1)
+    }
+    for role, parts in turns.items():
+        if list(parts) == ["w"] and (rest := triples.get((role.device, parts["w"]))):
+            rest |= groups.pop(role)
 
 
 def arrange(table: Table, roles: list[Role | None], reading: Reading) -> Layout:
@@ -103,7 +126,7 @@ def arrange(table: Table, roles: list[Role | None], reading: Reading) -> Layout:
     rivals: dict[tuple[str, str, str], list[tuple[tuple[int, bool, int], int, Role]]] = {}
     broken = {}
     for role, parts in groups.items():
-        if _is_whole(table, role.kind, parts):
+        if _is_whole(table, role.kind, parts) and not _lacks_w(role, parts, reading):
             rank = (len(role.unknown - common), "local" in role.flavour, -len(parts))
             rivals.setdefault((role.device, role.kind, role.joint), []).append(
                 (rank, min(parts.values()), role)
@@ -160,7 +183,8 @@ def _values(table: Table, parts: Parts, ordered: bool = True) -> tuple[Floats, s
     """The columns side by side, and their labels. Unless `ordered`, four keep their order."""
     if "" in parts:
         values = table.vectors(parts[""])
-        return values, "1234" if values.shape[1] == 4 else "xyz"
+        usual = "1234" if values.shape[1] == 4 else "xyz"
+        return values, table.vector_labels(parts[""]) or usual
     labels = "".join(parts)
     if len(labels) < 4 or ordered or labels.isdigit():
         labels = next(
@@ -175,7 +199,7 @@ def _flag(table: Table, kind: str, parts: Parts) -> Flags:
     return np.asarray(~np.any(values, axis=0) if kind.endswith("lost") else np.all(values, axis=0))
 
 
-def stream_of(table: Table, own: dict[tuple[str, str], Parts]) -> Stream | None:
+def stream_of(table: Table, own: Own) -> Stream | None:
     """One device's columns, for all rows and still without their times."""
     count = len(table)
     stream = Stream(np.zeros(count), np.empty((0, 3)))

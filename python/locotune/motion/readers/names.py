@@ -29,18 +29,18 @@ _UNITS = _table(
     cm="cm centimeters centimetres",
     mm="mm millimeters millimetres",
     s="s sec secs second seconds",
-    ms="ms msec millis millisec millisecond milliseconds",
-    us="us usec micros microsecond microseconds",
-    ns="ns nsec nanos nanosecond nanoseconds",
+    ms="ms msec msecs millis millisec millisecond milliseconds",
+    us="us usec usecs microsec micros microsecond microseconds",
+    ns="ns nsec nsecs nanosec nanosecs nanos nanosecond nanoseconds",
     ticks="ticks",
     deg="deg degree degrees",
     rad="rad radian radians",
-) | {"inches": "in"}
+) | {"inch": "in", "inches": "in"}
 _KINDS = _table(
     time="time times timestamp timestamps stamp ts date datetime elapsed clock utc epoch zeit",
     frame="frame frames framecount index idx sample counter step tick",
     tracked="tracked tracking valid validity visible active connected confidence detected",
-    lost="lost untracked invalid occluded missing",
+    lost="lost untracked invalid occluded missing emulated",
     thumbstick="thumbstick joystick stick",
     button="button buttons btn pressed press click down",
     aim="aim pointer ray",
@@ -66,7 +66,7 @@ _FILLERS = _HANDS | set(
     _table(
         _="anchor pose world global local transform tracker device xr vr ovr main player raw value "
         "is joint finger phalanx axis coord game unix system state status number radius unity data "
-        "user input"
+        "user input motion not"
     )
 )
 _OTHER_THINGS = set(
@@ -107,7 +107,10 @@ def _split(letters: str) -> tuple[str, ...] | None:
     ways = [
         (letters[:end], *rest)
         for end in range(min(len(letters), 16), 0, -1)
-        if letters[:end] in _INNER and (rest := _split(letters[end:])) is not None
+        if letters[:end] in _INNER
+        and (rest := _split(letters[end:])) is not None
+        # Without this, letters spell plain words: "tool" would be the left hand.
+        and (letters[:end] not in ("e", "o", "v") or rest[:1] in (("x",), ("y",), ("z",), ("w",)))
     ]
     return min(ways, key=len, default=None)
 
@@ -115,6 +118,8 @@ def _split(letters: str) -> tuple[str, ...] | None:
 def words_of(name: str) -> list[str]:
     name = re.sub("[\u00b5\u03bc]", "u", name[:_LONGEST_NAME]).replace("°", " deg")
     name = re.sub(r"(?i)(cent(?:er|re))[\W_]*eye", r"\1eye", name)
+    name = re.sub(r"(?i)camera\s*\(eye\)", "camera", name)  # SteamVR's head
+    name = re.sub(r"(?i)[(\[]in[)\]]", " inches ", name)
     words: list[str] = []
     for chunk in re.findall(r"[^\W\d_]+|\d+", name):
         pieces = [chunk]
@@ -126,6 +131,8 @@ def words_of(name: str) -> list[str]:
                 words += [piece[: found.start()], *rest]
             else:
                 words += _split(piece) or [piece]
+    if words[-1:] == ["xr"] and _QUANTITIES.keys() & words and not _COMPONENTS.keys() & words:
+        words[-1:] = ["x", "r"]  # PosXR
     return words
 
 
@@ -146,14 +153,14 @@ def _take(words: list[str], table: dict[str, str]) -> str:
     return ""
 
 
-def _take_device(words: list[str], has_twin: bool) -> str:
+def _take_device(words: list[str], r_is_side: bool) -> str:
     if device := _take(words, {k: v for k, v in _DEVICES.items() if len(k) > 1}):
         return device
     if device := _take(words, _DEVICES):
         return device
     # A lone "r" is the right hand in "r_pos_x", or beside "lx"; otherwise it is a rotation.
     others = set(words[1:]) & {*_QUANTITIES, *_HANDS, *_ANGLES, "trigger", "tracked"}
-    if "r" in words and (has_twin or (words[0] == "r" and others)):
+    if "r" in words and (r_is_side or (words[0] == "r" and others)):
         words.remove("r")
         return "right"
     return "hand" if _HANDS & set(words) else ""
@@ -183,14 +190,17 @@ def _control(words: list[str], has_index_trigger: bool) -> tuple[str, str]:
     return _take(list(words), {"trigger": "trigger", "squeeze": "squeeze", "grip": "squeeze"}), ""
 
 
-def _role(words: list[str], everyone: set[tuple[str, ...]], traits: set[str]) -> Role | None:
+def _up_to_r(words: list[str]) -> tuple[str, ...]:
+    return tuple(words[: words.index("r") + 1]) if "r" in words else ()
+
+
+def _role(words: list[str], r_is_side: bool, traits: set[str]) -> Role | None:
     if others := _OTHER_THINGS.intersection(words):
         is_interval = others == {"dt"} or (others == {"delta"} and "time" in words)
         return Role("interval", unit=_take(list(words), _UNITS)) if is_interval else None
-    twin = tuple(" ".join(["", *words, ""]).replace(" r ", " l ", 1).split())
     words = list(words)
     unit, joint = _take(words, _UNITS), _take_joint(words, "fingers" in traits)
-    device = _take_device(words, "r" in words and twin in everyone)
+    device = _take_device(words, r_is_side)
     kinds = {_KINDS[word] for word in words if word in _KINDS}
     is_plain = not set(words) - _KNOWN
     if (joint and joint not in JOINTS) or (not joint and set(words) & _FINGERS.keys() - {"index"}):
@@ -207,7 +217,8 @@ def _role(words: list[str], everyone: set[tuple[str, ...]], traits: set[str]) ->
     prefix = "joint_" if joint else "aim_" if "aim" in kinds else ""
     has_component = bool(set(words) & _COMPONENTS.keys())
     if (flag := kinds & {"tracked", "lost"}) and not has_component:
-        return Role(prefix + min(flag), device, joint=joint) if is_plain else None
+        kind = min(flag if "not" not in words else {"tracked", "lost"} - {min(flag)})
+        return Role(prefix + kind, device, joint=joint) if is_plain else None
     if joint and "radius" in words:
         return Role("joint_radius", device, joint=joint)
 
@@ -234,4 +245,15 @@ def roles_of(names: Sequence[str]) -> list[Role | None]:
     traits = {"fingers" for own in words if _take_joint(list(own), False)}
     traits |= {"index trigger" for own in words if {"index", "trigger"} <= set(own)}
     everyone = set(map(tuple, words))
-    return [_role(own, everyone, traits) for own in words]
+    # In "HandR_pos_x" another word is the quantity, so "HandR_x" is the right hand's too.
+    sides = {
+        start
+        for own in words
+        if (start := _up_to_r(own)) and {*_QUANTITIES, *_ANGLES} & set(own[len(start) :])
+    }
+
+    def r_is_side(own: list[str]) -> bool:
+        twin = tuple(" ".join(["", *own, ""]).replace(" r ", " l ", 1).split())
+        return twin in everyone or _up_to_r(own) in sides
+
+    return [_role(own, r_is_side(own), traits) for own in words]

@@ -27,7 +27,9 @@ _MOST_LABELS = 256
 _MOST_LABEL_COLUMNS = 64
 
 
-def by_device(table: Table, skipped: set[int], reading: Reading) -> dict[str, Rows]:
+def by_device(
+    table: Table, skipped: set[int], has_pose: Flags, reading: Reading
+) -> dict[str, Rows]:
     """The rows of each device of a long table; none if no column tells devices apart."""
     given, best, tried = reading.given.get("device"), None, 0
     for column, name in enumerate(table.names):
@@ -55,6 +57,12 @@ def by_device(table: Table, skipped: set[int], reading: Reading) -> dict[str, Ro
     strays = [i for i in np.flatnonzero(counts) if i - 1 not in chosen.values() and counts[i] < 3]
     if strays and table.counts[row := int(np.argmax(codes == strays[0] - 1))] == table.counts[0]:
         reading.doubt(f"left out {table.place(row)}, whose label is like no other. Check it.")
+    unlabelled = (codes < 0) & has_pose
+    if np.count_nonzero(unlabelled) >= 3:
+        reading.doubt(
+            f"left out {np.count_nonzero(unlabelled):,} poses with no label, from "
+            f"{table.place(int(np.argmax(unlabelled)))}. If they are needed, label them."
+        )
     return {device: np.flatnonzero(codes == code) for device, code in chosen.items()}
 
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import xarray as xr
 
+from locotune import logs
 from locotune.motion import schema
 from locotune.motion.readers import devices, layout, rows, timing
 from locotune.motion.readers.assembly import assemble
-from locotune.motion.readers.cells import EMPTY, Table
+from locotune.motion.readers.cells import EMPTY, TEXT, Table
 from locotune.motion.readers.names import CLOCKS, Role, device_of, roles_of
 from locotune.motion.readers.reading import Reading, argument
 from locotune.motion.readers.streams import Rows, Stream
@@ -36,7 +37,8 @@ def _name_known_layouts(table: Table, reading: Reading) -> bool:
     """Some layouts bring their own conventions. Returns whether this one is locotune's."""
     filled = np.flatnonzero((table.kinds[:, :100] != EMPTY).any(axis=1))
     width, names = filled.max(initial=0) + 1, [name.lower() for name in table.names]
-    bare = not any(names) and not isinstance(reading.given.get("columns"), list)
+    is_renamed = isinstance(reading.given.get("columns"), list)
+    bare = not any(names) and not is_renamed
     if names[:8] == _TUM or (bare and width == 8):
         table.names[:8] = _TUM
         reading.attrs["source"] = "TUM trajectory"
@@ -51,13 +53,22 @@ def _name_known_layouts(table: Table, reading: Reading) -> bool:
     }:
         reading.attrs["source"] = "HoloLens joint table"
         reading.state("MRTK's convention", length_unit="m", handedness="left", up="y")
-    elif {"position_x", "velocity_x"} <= set(names) and _LOG_TARGETS.intersection(names):
+    elif (
+        {"position_x", "velocity_x"} <= set(names)
+        and _LOG_TARGETS.intersection(names)
+        and not is_renamed
+    ):
         table.names[:] = [
             re.sub("^target", "hand", name).replace("target", "")
             * (name == "time" or "target" in name)
             for name in names
         ]
         reading.attrs["source"] = "the targets in a game's log"
+        if logs.VERSION_KEY not in table.title.lower():
+            reading.doubt(
+                "took this for a game's log in Unity's axes, and read its targets. For other "
+                f"columns, name them all with {argument('columns')}."
+            )
         reading.state("the logger's convention", length_unit="m", handedness="left", up="y")
     elif VERSION_KEY in names:
         if (version := np.nanmax(table.numbers(names.index(VERSION_KEY)), initial=0)) != VERSION:
@@ -77,8 +88,26 @@ def _doubt_unread_rotations(
         own = [name for name in unused if device_of(name)[0] == device]
         if stream.rotation is None and len(own) >= 3 and "rotation" not in reading.given:
             reading.doubt(
-                f"found no rotation for the {device}. If it is in {devices.listed(own, 4)}, say so "
-                f"with {argument('columns')}; if there is none, give rotation='none'."
+                f"found no rotation for the {device or 'device'}. If it is in "
+                f"{devices.listed(own, 4)}, say so with {argument('columns')}; if there is none, "
+                "give rotation='none'."
+            )
+
+
+def _doubt_ownerless(
+    table: Table, own: layout.Own, streams: dict[str, Stream], reading: Reading
+) -> None:
+    """Of several devices, any may be meant by a rotation or a flag that names none."""
+    lacks_rotation = any(stream.rotation is None for stream in streams.values())
+    for (kind, _), parts in own.items():
+        has_losses = kind in ("tracked", "lost") and any(
+            (table.numbers(column, truth=True) == (kind == "lost")).any()
+            for column in parts.values()
+        )
+        if has_losses or (kind == "rotation" and lacks_rotation):
+            reading.doubt(
+                f"left out {devices.listed(table.names[i] for i in parts.values())}, for want of "
+                f"a device in the name. Say whose it is with {argument('columns')}."
             )
 
 
@@ -117,10 +146,12 @@ def _read_file(path: Path, reading: Reading) -> Found:
                 f"{argument('columns')}."
             )
         del streams[""]
-    elif "hand" in streams and list(streams) == ["hand"] and "" in arranged:
-        streams["hand"] = (
-            layout.stream_of(table, arranged[""] | arranged["hand"]) or streams["hand"]
-        )
+    elif "" not in streams and "" in arranged and len(streams) > 1:
+        _doubt_ownerless(table, arranged[""], streams, reading)
+    elif "" not in streams and "" in arranged:
+        (only,) = streams
+        arranged[only] = arranged.pop("") | arranged[only]
+        streams[only] = layout.stream_of(table, arranged[only]) or streams[only]
     owners = {i: d for d in streams for parts in arranged[d].values() for i in parts.values()}
     layout.state_units(roles, list(owners), reading)
     for shared in arranged.values():
@@ -131,7 +162,12 @@ def _read_file(path: Path, reading: Reading) -> Found:
 
     clocks = {i for i, role in enumerate(roles) if role and role.kind in CLOCKS}
     is_single = list(streams) in ([""], ["hand"])
-    by_label = rows.by_device(table, clocks | set(owners), reading) if is_single else {}
+    by_label = {}
+    if is_single:
+        # ROS names a device in a column called child_frame_id.
+        frames = {i for i, role in enumerate(roles) if role == Role("frame") and table.has(i, TEXT)}
+        has_pose = np.isfinite(next(iter(streams.values())).position[:, 0])
+        by_label = rows.by_device(table, clocks - frames | set(owners), has_pose, reading)
     lead: Rows | slice = max(by_label.values(), key=len) if by_label else slice(None)
     if is_single and not by_label:
         rows.refuse_mixed_devices(next(iter(streams.values())))

@@ -54,6 +54,22 @@ def _flaws(stamps: Stamps, rows: Rows | slice) -> float:
     return float(np.mean(~(steps > 0)) + 0.1 * (steps < 0).any()) if len(steps) else 0
 
 
+def _with_seconds(table: Table, roles: list[Role | None], part: Stamps) -> Stamps:
+    """A part of a second takes its whole seconds from the column before it, as in a ROS stamp."""
+    column = part.column
+    own, before = (roles[column], roles[column - 1]) if column else (None, None)
+    if not (column and own and before and before.kind == "time" and own.unit in ("ms", "us", "ns")):
+        return part
+    fraction = _seconds(part.origin + part.offsets, own.unit)
+    if part.unit or before.unit not in ("", "s") or (np.abs(fraction - 0.5) > 0.5).any():
+        return part
+    whole = _stamps(table, column - 1)
+    steps = np.diff(whole.offsets)
+    if whole.origin % 1 or (steps % 1 > 0).any() or not (steps == 0).any():
+        return part
+    return Stamps(column, whole.origin, whole.offsets + fraction, "date")
+
+
 def choose(table: Table, roles: list[Role | None], rows: Rows | slice, reading: Reading) -> Stamps:
     """The steadiest column of times, over one device's `rows`; with a rate, of frame numbers."""
     by_frame = "rate" in reading.given
@@ -66,7 +82,7 @@ def choose(table: Table, roles: list[Role | None], rows: Rows | slice, reading: 
             raise ValueError(f"there is no column {name!r}. {suggestion(name, table.names)}")
     best, least = None, np.inf
     for column in columns:
-        stamps = _stamps(table, column)
+        stamps = _with_seconds(table, roles, _stamps(table, column))
         if kinds[column] == "interval" and _flaws(stamps, rows) > 0.25:  # some are times after all
             stamps = _summed(stamps, rows)
         if (flaws := _flaws(stamps, rows)) < least - 1e-3:
