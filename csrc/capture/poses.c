@@ -141,7 +141,7 @@ static bool locate(lt_runtime *xr, XrSpace space, slot to, bool active)
     return true;
 }
 
-static bool locate_joints(lt_runtime *xr, int hand, lt_sample *s)
+static void locate_joints(lt_runtime *xr, int hand, lt_sample *s)
 {
     XrHandJointLocationEXT joints[LT_JOINTS] = {{0}};
     XrHandJointVelocityEXT velocities[LT_JOINTS];
@@ -160,8 +160,13 @@ static bool locate_joints(lt_runtime *xr, int hand, lt_sample *s)
     XrHandJointsLocateInfoEXT info = {
         .type = XR_TYPE_HAND_JOINTS_LOCATE_INFO_EXT, .baseSpace = xr->base, .time = xr->now};
     XrResult result = xr->locate_joints(xr->hand_trackers[hand], &info, &found);
+    /* The controllers are still worth recording. If the runtime is lost, its next call says so. */
+    if (XR_FAILED(result) && !xr->joints_failed[hand]) {
+        xr->report(xr->listener, "hand_refused", hand ? "right" : "left", xr->now);
+        xr->joints_failed[hand] = true;
+    }
     if (XR_FAILED(result) || !found.isActive) {
-        return lt_runtime_check(xr, result, "xrLocateHandJointsEXT");
+        return;
     }
     /* isActive promises valid joints, but some runtimes break that: each joint's flags decide. */
     s->hand_active[hand] = true;
@@ -186,12 +191,13 @@ static bool locate_joints(lt_runtime *xr, int hand, lt_sample *s)
                        v->angularVelocity);
         s->from_palm[device] = true;
     }
-    return true;
 }
 
+/* The first sample after a moment counts, however late it comes. */
 static bool just_after(const lt_runtime *xr, XrTime moment)
 {
-    return moment && moment <= xr->now && xr->now - moment < JUMP_NANOSECONDS;
+    return moment && moment <= xr->now &&
+           (xr->now - moment < JUMP_NANOSECONDS || moment >= xr->before);
 }
 
 static void mark_jumps(lt_runtime *xr, lt_sample *s)
@@ -227,9 +233,11 @@ static bool locate_all(lt_runtime *xr, lt_sample *s)
     for (int hand = 0; hand < LT_HANDS; hand++) {
         int device = LT_LEFT + hand;
         if (!locate(xr, xr->spaces[hand][LT_GRIP], grip_slot(s, device), s->active[device]) ||
-            !locate(xr, xr->spaces[hand][LT_AIM], aim_slot(s, device), s->aim_active[device]) ||
-            (xr->hand_trackers[hand] && !locate_joints(xr, hand, s))) {
+            !locate(xr, xr->spaces[hand][LT_AIM], aim_slot(s, device), s->aim_active[device])) {
             return false;
+        }
+        if (xr->hand_trackers[hand]) {
+            locate_joints(xr, hand, s);
         }
     }
     mark_jumps(xr, s);
@@ -239,6 +247,7 @@ static bool locate_all(lt_runtime *xr, lt_sample *s)
 bool lt_poses_sample(lt_runtime *xr, int64_t ticks, lt_sample *sample)
 {
     lt_sample_clear(sample);
+    xr->before = xr->now;
     /* The runtime's clock may drift from ours, so each sample is converted afresh. */
     if (!lt_runtime_check(xr, convert(xr, ticks, &xr->now), CONVERTER)) {
         return false;

@@ -155,8 +155,12 @@ static void record(lt_recorder *r)
     const double rate = r->settings.rate, start = now(r);
     enter_phase(r, LT_RECORDING);
     lt_hurry_this_thread();
-    for (int64_t tick = 0; tick < r->settings.ticks && may_go_on(r); tick++) {
+    for (int64_t tick = 0; tick < r->settings.ticks; tick++) {
         lt_sleep(start + (double)tick / rate - now(r));
+        /* After the sleep, so that the sample knows of a recentring that came during it. */
+        if (!may_go_on(r)) {
+            return;
+        }
         int64_t ticks = lt_ticks(), wall_clock = lt_unix_nanoseconds();
         r->sampled_at = seconds_at(r, ticks);
         /* A turn that has gone by is skipped, not made up. */

@@ -63,11 +63,12 @@ typedef struct {
     XrReferenceSpaceType base_type;
     XrSpace base, head, spaces[LT_HANDS][LT_POSES];
     XrHandTrackerEXT hand_trackers[LT_HANDS];
+    bool joints_failed[LT_HANDS];
     XrPath hands[LT_HANDS];
     XrActionSet action_set;
     XrAction poses[LT_POSES], inputs[LT_INPUTS];
 
-    XrTime now;                       /* of the latest sample */
+    XrTime now, before;               /* of the latest sample, and of the one before it */
     XrTime recentred;                 /* when the reference space last moved, or is about to */
     XrTime last_tracked[LT_HANDS][2]; /* by the grip and by the palm */
 } lt_runtime;

@@ -23,6 +23,7 @@ static struct {
     char words[512], paths[256][XR_MAX_PATH_LENGTH], actions[32][XR_MAX_ACTION_NAME_SIZE];
     int path_count, action_count;
     XrSessionState state;
+    XrTime moves_at;
     bool headless, has_session, running, recentred, bare;
     atomic_int frames, frame_stage;
 } mock;
@@ -178,12 +179,18 @@ static XrSessionState next_state(void)
     }
 }
 
+/* Some runtimes give no notice of a recentring, and announce it once it has happened. */
+static bool has_moved(XrTime now) { return mock.moves_at && now >= mock.moves_at; }
+
 XrResult xrPollEvent(XrInstance instance, XrEventDataBuffer *out)
 {
     for (read_words(); told("hang"); read_words()) {
         lt_sleep(0.01);
     }
     XrTime now = time_at(lt_ticks());
+    if (told("sudden_recentre") && !mock.moves_at) {
+        mock.moves_at = now + 30000000;
+    }
     if (told("instance_lost")) {
         return XR_ERROR_INSTANCE_LOST;
     }
@@ -196,6 +203,12 @@ XrResult xrPollEvent(XrInstance instance, XrEventDataBuffer *out)
             XR_TYPE_EVENT_DATA_REFERENCE_SPACE_CHANGE_PENDING,
             .referenceSpaceType = XR_REFERENCE_SPACE_TYPE_STAGE, .changeTime = now + 50000000,
             .poseValid = XR_TRUE, .poseInPreviousSpace = {{0, 0, 0, 1}, {0.5f, 0, -2}}};
+        memcpy(out, &event, sizeof event);
+        mock.recentred = true;
+    } else if (has_moved(now) && !mock.recentred) {
+        XrEventDataReferenceSpaceChangePending event = {
+            XR_TYPE_EVENT_DATA_REFERENCE_SPACE_CHANGE_PENDING,
+            .referenceSpaceType = XR_REFERENCE_SPACE_TYPE_STAGE, .changeTime = mock.moves_at};
         memcpy(out, &event, sizeof event);
         mock.recentred = true;
     } else if (told("bare") != mock.bare) {
@@ -343,6 +356,9 @@ static XrResult create_tracker(XrSession session, const XrHandTrackerCreateInfoE
 static XrResult locate_joints(XrHandTrackerEXT tracker, const XrHandJointsLocateInfoEXT *info,
                               XrHandJointLocationsEXT *out)
 {
+    if (told("joints_fail")) {
+        return XR_ERROR_RUNTIME_FAILURE;
+    }
     out->isActive = focused() && !told("no_joints");
     for (int j = 0; j < LT_JOINTS; j++) {
         out->jointLocations[j] = (XrHandJointLocationEXT){

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -60,6 +61,27 @@ def test_losing_the_runtime_keeps_the_take(runtime, path, words):
     mock.assert_true(lt.load(path))
     runtime.tell("")
     mock.wait_until(lambda: not lt.recorder.take.describe_runtime()[1])
+
+
+def test_a_timed_take_ends_though_the_runtime_hangs(runtime, path):
+    take = lt.capture(path, seconds=1)
+    runtime.tell("hang")
+    try:
+        mock.wait_until(lambda: not take.recording, seconds=10)
+        with pytest.raises(lt.CaptureError, match=r"stopped answering.* s before that are in"):
+            take.wait()
+    finally:
+        runtime.tell("")
+    mock.assert_true(lt.load(path))
+    mock.wait_until(lambda: not lt.recorder.take.describe_runtime()[1])
+
+
+def test_a_take_outlives_its_folder(runtime, tmp_path):
+    path = tmp_path / "takes" / "take.h5"
+    path.parent.mkdir()
+    with lt.capture(path):
+        shutil.rmtree(path.parent)
+    mock.assert_true(lt.load(path))
 
 
 def has_stalled(take):

@@ -132,6 +132,26 @@ def test_recentring_is_an_event_and_not_a_motion(runtime, path):
     assert (take["flags"] == 63).all()
 
 
+@pytest.mark.parametrize("rate", [4, 20])
+def test_the_first_sample_after_a_sudden_recentring_is_not_tracked(runtime, path, rate):
+    with lt.capture(path, rate=rate) as live:
+        runtime.play(live, "sudden_recentre", seconds=0.25)
+    take = lt.load(path)
+    moved = events(take, "recentre").event_runtime_time.item()
+    first = np.searchsorted(take.runtime_time.values, moved)
+    assert take.tracked[:first].all()
+    assert not take.tracked[first].any()
+
+
+def test_a_hand_tracker_that_fails_costs_only_its_joints(runtime, path):
+    take = played(runtime, path, "joints_fail", "")
+    failing = during(take, "joints_fail")
+    assert failing.tracked.all()
+    assert not failing.hand_active.any()
+    assert during(take, "").joint_tracked.all()
+    assert sorted(events(take, "hand_refused").event_detail.values) == ["left", "right"]
+
+
 def test_lost_tracking_is_kept_raw(runtime, path):
     take = played(runtime, path, "lost no_joints", "inferred")
     lost, inferred = (during(take, name) for name in ("lost no_joints", "inferred"))

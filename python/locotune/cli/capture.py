@@ -82,6 +82,8 @@ def _live_line(take: Take) -> str:
         for name, seen, palm in zip(recent["device"].values, tracked, palms, strict=True)
     )
     minutes, seconds = divmod(int(status["seconds"]), 60)
+    if take._is_behind(status["seconds"]):
+        return f"{minutes}:{seconds:02}  no samples are coming: the runtime or the disk has stalled"
     return (
         f"{minutes}:{seconds:02}  {rate:.0f} Hz  {' '.join(devices)}  "
         f"{memory.format_bytes(status['bytes'])}  missed {status['missed']}  "

@@ -27,13 +27,14 @@ if sys.platform == "win32":
 
 else:
     import select
+    import signal
     import termios
     import tty
 
     def _read(seconds: float) -> str:
         if not select.select([0], [], [], seconds)[0]:
             return ""
-        with suppress(OSError):  # the terminal has gone
+        with suppress(OSError):  # the terminal has gone, or is another job's
             return os.read(0, 64).decode(errors="ignore") or _no_keys(seconds)
         return _no_keys(seconds)
 
@@ -50,8 +51,12 @@ else:
             return
         before = termios.tcgetattr(0)
         tty.setcbreak(0)
+        # After Ctrl-Z and bg, a read then fails instead of stopping the process.
+        on_read = signal.signal(signal.SIGTTIN, signal.SIG_IGN)
         try:
             yield _read
         finally:
-            with suppress(termios.error):
-                termios.tcsetattr(0, termios.TCSAFLUSH, before)
+            signal.signal(signal.SIGTTIN, on_read)
+            if _owns_terminal():
+                with suppress(termios.error):
+                    termios.tcsetattr(0, termios.TCSAFLUSH, before)

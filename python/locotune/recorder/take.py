@@ -32,6 +32,7 @@ _SECONDS = Parameter("seconds", "s", math.inf, 0.001, math.inf, "")
 _HISTORY_SECONDS = 5
 _NOTES_BYTES = 2000
 _CONNECT_SECONDS = 30
+_SILENT_SECONDS = 2  # longer than a sample takes to come at the lowest rate
 _POLL_SECONDS = 0.005
 
 
@@ -94,6 +95,7 @@ class Take:
             button = buttons.index(check_choice(marker_button, buttons, "marker_button"))
         self.summary: TakeSummary | None = None
         """How the take went, once it is written."""
+        self._began = math.inf
         self._ending = threading.Lock()
         self._cleanup = ExitStack()
         try:
@@ -143,6 +145,7 @@ class Take:
         except BaseException:
             self._cleanup.close()
             raise
+        self._began = time.monotonic()
         _live.add(self)
         self._cleanup.callback(_live.discard, self)
         # With two samples there is a motion, however soon the take is stopped.
@@ -171,7 +174,13 @@ class Take:
     @property
     def recording(self) -> bool:
         """False once the take is stopped, has run its `seconds`, or has met a fault."""
-        return self._status()["phase"] != "ended" and not self._journal.file.closed
+        # A runtime that hangs holds the sampler, which then cannot end the take itself.
+        overdue = self._is_behind(self._seconds)
+        return self._status()["phase"] != "ended" and not (overdue or self._journal.file.closed)
+
+    def _is_behind(self, seconds: float) -> bool:
+        """Whether this time in the take went by a while ago."""
+        return time.monotonic() - self._began > seconds + _SILENT_SECONDS
 
     @property
     def samples(self) -> int:
@@ -221,6 +230,8 @@ class Take:
                 self._journal.remove()
                 raise CaptureError(fault or "the take ended before it had two samples.")
             try:
+                # If its folder has been removed, the open journal is all that is left of the take.
+                self.path.parent.mkdir(parents=True, exist_ok=True)
                 self.summary = finish(self._journal, self.path, self._overwrite)
             except (CaptureError, OSError) as error:
                 raise CaptureError(f"{fault} {error}".strip()) from error
