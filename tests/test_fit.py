@@ -161,6 +161,31 @@ def test_a_retimed_hand_keeps_its_lag():
     xr.testing.assert_identical(found.metrics, lt.sweep(found.model, MOTION, rate=90))
 
 
+@pytest.mark.parametrize("ray", [lt.StraightRay, lt.ProjectileRay, lt.BezierRay])
+def test_retiming_a_ray_changes_its_smoothing_and_not_its_curve(ray):
+    aim = lt.aims.Aim(pitch=-20, yaw_sway=10, duration=1)
+    options = {"rate": 72, "to": 120, "evaluations": 64}
+    assert not lt.retime(ray(), aim, **options).parameters
+    smooth = lt.retime(ray(line=lt.LineVisual(smooth_movement=True)), aim, **options)
+    # Each keeps the same share of a gap after a second.
+    tightness = 120 * (1 - (1 - 10 / 72) ** (72 / 120))
+    assert smooth.parameters == {"line_follow_tightness": pytest.approx(tightness, rel=0.04)}
+
+
+def test_a_ray_that_misses_has_not_diverged():
+    motion = lt.example_motion()
+    assert np.isfinite(lt.retime(lt.Rig(), motion, rate=72, evaluations=16).difference["landing"])
+    with pytest.raises(ValueError, match="reach is NaN"):
+        lt.retime(lt.ProjectileRay(pitch=0), match="reach")
+
+    aim = lt.aims.Aim(pitch=-3, pitch_sway=15, duration=2)
+    log = lt.simulate(lt.StraightRay(), aim)
+    short = lt.fit(lt.StraightRay(max_distance=10, tilt=Range(-2, 2)), log, aim, evaluations=64)
+    assert any("does not explain" in note for note in short.notes)
+    found = lt.fit(lt.StraightRay(tilt=Range(-20, 40)), log[["landing"]], aim, evaluations=256)
+    assert found.parameters["tilt"] == pytest.approx(0, abs=1e-3)
+
+
 def test_retiming_does_not_make_a_hand_ring():
     found = lt.retime(lt.VelocityHand(), MOTION, to=90, evaluations=400)
     assert found.metrics.overshoot < 0.02

@@ -59,6 +59,8 @@ class Matcher:
                 f"finite {' or '.join(expected)}."
             )
         self.weights = {k: _LEVER if self.traces[k].width == 4 else 1.0 for k in self.expected}
+        # A ray that hits nothing has no landing, which is as wrong as one at the origin.
+        self.missing_counts = True
         self.metrics: list[str] | None = None  # what `penalty` reads
         self.penalty: Callable[[xr.Dataset], Any] | None = None  # a factor on each set's cost
         self.smooth = np.array([p.kind == "real" for p in space.parameters.values()])
@@ -88,6 +90,8 @@ class Matcher:
                     found[name] = 2 * (facing(values, expected) - expected)
                 else:
                     found[name] = values - expected
+            if (missing := np.isnan(values)).any():
+                found[name] = np.where(missing, -expected * self.missing_counts, found[name])
             found[name][diverged] = np.nan
         return found
 

@@ -133,6 +133,7 @@ def retime(
         if match is None:
             expected = _expected(model, runs["original"], runs["unchanged"])
             matcher = matching.Matcher(space, expected, bar)
+            matcher.missing_counts = False  # another rate catches a brief miss, or skips it
             matcher.weigh_alike(runs["unchanged"], _UNFELT)
             _restrain(matcher, given, original, unchanged)
             cost, best = matcher.cost, matcher.solve(start, evaluations or matcher.budget(), random)
@@ -272,7 +273,8 @@ def _match_metrics(
             known = [str(key) for key in original if key != "diverged"]
             raise ValueError(f"there is no metric {name!r} to match. {suggestion(name, known)}")
         if not np.isfinite(original[name]):
-            raise ValueError(f"{name} is infinite at the old rate, so it cannot be matched.")
+            what = "NaN" if np.isnan(original[name]) else "infinite"
+            raise ValueError(f"{name} is {what} at the old rate, so it cannot be matched.")
     miss, _ = goals.aim({name: float(original[name]) for name in names}, space)
     judge = goals.Judge(space, None, "worst")
     scale = (abs(float(original[names[0]])) or 1) if len(names) == 1 else 1

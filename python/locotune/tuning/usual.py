@@ -77,6 +77,13 @@ _ALSO_TIMED = {
     "SpringClimb": ("rotation_frequency", "rotation_damping"),
     "WallJumper": ("wall_slide_speed", "climb_x", "climb_y", "bounce_x", "bounce_y"),
 }
+# A ray's curve and a stick's dead zone are the same at any rate.
+_ONLY_TIMED = {
+    "StraightRay": ("line_follow_tightness",),
+    "ProjectileRay": ("line_follow_tightness",),
+    "BezierRay": ("line_follow_tightness",),
+    "Rig": ("activation_timeout", "line_follow_tightness"),
+}
 _MOST_GUESSED = 6
 
 # The error alone would choose the least damping, and a hand that rings.
@@ -104,4 +111,7 @@ def usual_ranges(model: type[Model]) -> dict[str, Range]:
 
 
 def timed_names(model: type[Model]) -> list[str]:
+    for cls in model.__mro__:
+        if cls.__name__ in _ONLY_TIMED:
+            return list(_ONLY_TIMED[cls.__name__])
     return [*usual_ranges(model), *_ALSO_TIMED.get(model.__name__, ())]
