@@ -68,6 +68,15 @@ def test_python_control_agrees(hand):
     assert min(radii) < 1 < max(radii)
 
 
+@pytest.mark.parametrize(("kp", "margin"), [(800, 1), (20_000, 0.5)])
+def test_a_spring_with_no_damping_has_no_margin(kp, margin):
+    spring = lt.linearize(lt.PIDHand(kp=kp, ki=0, kd=0), rate=50)
+    assert not spring.stable
+    assert spring.gain_margin == pytest.approx(margin)
+    for kd in (0, 1e-12, 1e-9):
+        assert "gain_margin" in str(lt.linearize(lt.PIDHand(kp=kp, ki=0, kd=kd)))
+
+
 def test_closed_forms():
     radii = [
         (lt.PDHand(), 50, 0.26261),

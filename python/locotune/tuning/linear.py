@@ -66,6 +66,11 @@ class LinearHand(Shown):
     @cached_property
     def gain_margin(self) -> float:
         """The factor on the whole command, nearest to 1, that is on the edge of stability."""
+        # With no damping at all the loop is real throughout, and on the edge at every gain up to
+        # the one that blows up.
+        probes = self._loop(self.rate / np.array([2, 3, 7, 50]))
+        if (np.abs(probes.imag) < -1e-13 * probes.real).all():
+            return min(1.0, -1 / float(probes[0].real))
         crossings = [*self._crossings(lambda f: self._loop(f).imag), self.rate / 2]
         gains = [self._loop(f).real for f in crossings]
         factors = [-1 / float(gain) for gain in gains if gain < 0]
@@ -151,6 +156,8 @@ class LinearHand(Shown):
         grid = self.rate / 2 * np.geomspace(1e-8, 1 - 1e-9, 4000)
         signs = np.sign(function(grid))
         changes = np.flatnonzero(signs[:-1] * signs[1:] < 0)
+        # A change that is only rounding may be gone when its ends are taken one by one.
+        changes = changes[[function(grid[i]) * function(grid[i + 1]) <= 0 for i in changes]]
         return [float(brentq(function, grid[i], grid[i + 1])) for i in changes]
 
     def _blocks(self) -> list[Block]:
