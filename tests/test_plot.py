@@ -202,6 +202,12 @@ def test_linear_plots():
     assert (legend(ax), ax.collections[0].get_array().count()) == (["unstable"], 5)
 
 
+def test_a_slider_spans_the_finite_values_of_an_array():
+    box = lt.explore(lt.PDHand(max_angular_velocity=[7, 20, np.inf]), SWAY)
+    slider = box.sliders["max_angular_velocity"]
+    assert (slider.min, slider.max) == (7, 20)
+
+
 def test_sliders_redraw_and_survive_a_set_that_cannot_run():
     box = lt.explore(lt.PDHand(frequency=300), SWAY)
     picture, numbers = box.children[1].children[0], box.children[0].children[-1]

@@ -125,7 +125,10 @@ def _space(model: Model, input: Any, timing: dict[str, Any]) -> tuple[Space, dic
 def _span(value: Any) -> Any:
     if isinstance(value, Range):
         return value
-    low, high = float(np.min(value)), float(np.max(value))
+    values = np.ravel(value)
+    if np.isfinite(values).any():  # a slider cannot reach "no limit"
+        values = values[np.isfinite(values)]
+    low, high = float(values.min()), float(values.max())
     return Range(low, high, log=high > 20 * low > 0) if low < high else low
 
 
