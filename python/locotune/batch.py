@@ -52,7 +52,7 @@ def sweep(
         Read the input later by this fraction of a step, from 0 to 1.
     frame_rate
         Score what a player sees on a display of this rate: poses change once a frame, and
-        errors are taken on the drawn hand.
+        errors are taken on the drawn hand. Other models only read their input once a frame.
     metrics
         The names of the metrics to compute. By default, all.
     threads
