@@ -4,6 +4,7 @@ BIN := $(VENV)/bin
 C_SOURCES := $(shell find csrc -name '*.[ch]')
 C_FILES := $(C_SOURCES) $(shell find tests benchmarks docs -name '*.[ch]')
 BUILD_FILES := pyproject.toml setup.py $(C_SOURCES)
+PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile
 STRICT := LOCOTUNE_CFLAGS="-Wall -Wextra -Werror"
 
 CAPTURE_PACKAGES := pkg-config libhdf5-dev hdf5-tools libopenxr-dev iproute2
@@ -19,7 +20,7 @@ demo: $(VENV)/has-locotune
 	$(BIN)/locotune demo
 
 test: lint
-	$(BIN)/pytest
+	$(PYTEST)
 
 lint: $(VENV)/has-test
 	$(BIN)/ruff check .
@@ -32,7 +33,7 @@ test-slow: $(VENV)/has-test dist
 	.ci/packages $(SLOW_PACKAGES)
 	command -v actionlint || test -d $(VENV)/actionlint || ! command -v micromamba || \
 		micromamba create --quiet --yes --prefix $(abspath $(VENV))/actionlint -c conda-forge actionlint
-	PATH="$$PATH:$(abspath $(VENV))/actionlint/bin" $(BIN)/pytest tests/slow
+	PATH="$$PATH:$(abspath $(VENV))/actionlint/bin" $(PYTEST) tests/slow
 
 # The wheel is built from the sdist, which proves that whole. This needs Debian or Ubuntu.
 dist: | $(BIN)/python packages

@@ -33,7 +33,7 @@ def install(call, tmp_path):
 
     def install(*requirements, **variables):
         call(sys.executable, "-m", "venv", tmp_path / "venv")
-        run("pip", "install", "--no-compile", *requirements, env=CLEAN | variables)
+        run("pip", "install", *requirements, env=CLEAN | variables)
         assert "Wrote locotune-demo.png" in run("locotune", "demo")
         return run
 
@@ -77,8 +77,11 @@ def test_a_git_url_where_the_capture_libraries_are_missing(checkout, install, ca
 def test_the_oldest_dependencies_that_we_claim(dist, install):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     oldest = [re.sub(r">=(.*)", r"==\1", line) for line in project["dependencies"]]
-    run = install(dist[".whl"], *oldest, "dask[array]==2024.7", "pandas<3", "pytest", "hypothesis")
-    tests = [f"tests/test_{name}.py" for name in ("batch", "cli", "files", "motion", "plot")]
+    run = install(
+        dist[".whl"], *oldest, "dask[array]==2024.7", "hypothesis", "ipywidgets", "pytest"
+    )
+    names = ("batch", "cli", "compare", "files", "motion", "plot", "tables", "tune")
+    tests = [f"tests/test_{name}.py" for name in names]
     # Old libraries warn of each other's deprecations.
     quiet = ["-W", "ignore::DeprecationWarning", "-p", "no:cacheprovider"]
     run("python", "-m", "pytest", "-q", *quiet, *tests, cwd=ROOT)

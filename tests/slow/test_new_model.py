@@ -3,7 +3,6 @@
 import os
 import re
 import sys
-from pathlib import Path
 
 CHECKS = """
 import numpy as np
@@ -20,14 +19,12 @@ def test_two_files_and_a_line(checkout, tmp_path, call):
     page = (checkout / "docs/new-model.md").read_text(encoding="utf-8")
     shell, python = re.findall(r"```\w.*?\n(.*?)```", page, re.DOTALL)
     env = os.environ | {
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-        "PIP_TARGET": str(tmp_path / "site"),
-        "PIP_NO_DEPS": "1",
         "PKG_CONFIG_LIBDIR": "/nowhere",
         "LOCOTUNE_CFLAGS": "-O1 -Wall -Wextra -Werror",
     }
-    call("sh", "-ec", shell, cwd=checkout, env=env)
+    aside = f'pip() {{ {sys.executable} -m pip "$@" --no-deps --target {tmp_path}/site; }}\n'
+    call("sh", "-ec", aside + shell, cwd=checkout, env=env)
     env = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "MPLBACKEND": "Agg"}
     call(sys.executable, "-c", python + CHECKS, cwd=tmp_path, env=env)
-    sweep = [sys.executable, "-m", "locotune", "sweep", "Jump", "speed=4:6:3"]
+    sweep = [sys.executable, "-m", "locotune", "sweep", "Jump", "example", "speed=4:6:3"]
     assert "3 sets of Jump" in call(*sweep, cwd=tmp_path, env=env)

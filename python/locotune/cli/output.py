@@ -105,9 +105,13 @@ def write_picture(result: xr.Dataset, metric: str, path: Path, force: bool, **op
 
 
 def write_netcdf(result: xr.Dataset, path: Path, force: bool) -> None:
+    import h5netcdf
+    from xarray.backends import H5NetCDFStore
+
     memory.require(2 * result.nbytes, f"writing {path}", "Compute fewer metrics, or write .csv.")
-    with replacing_from_memory(path, force) as image:
-        result.to_netcdf(image, engine="h5netcdf")
+    # Given anything but a name, the to_netcdf of older xarray ignores its engine.
+    with replacing_from_memory(path, force) as image, h5netcdf.File(image, "w") as file:
+        result.dump_to_store(H5NetCDFStore(file, mode="w"))
 
 
 def write_csv(result: xr.Dataset, path: Path, force: bool) -> None:
