@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 C_SOURCES := $(shell find csrc -name '*.[ch]')
 C_FILES := $(C_SOURCES) $(shell find tests benchmarks docs -name '*.[ch]')
 BUILD_FILES := pyproject.toml setup.py $(C_SOURCES)
-PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile
+PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 STRICT := LOCOTUNE_CFLAGS="-Wall -Wextra -Werror"
 
 CAPTURE_PACKAGES := pkg-config libhdf5-dev hdf5-tools libopenxr-dev iproute2

@@ -18,6 +18,12 @@ FLAGS = [
 ]
 
 
+def pytest_collection_modifyitems(items):
+    """The longest first, so that the workers finish together."""
+    longest = ["test_sanitizers.py", "test_other_processors.py"]
+    items.sort(key=lambda item: [*longest, item.path.name].index(item.path.name))
+
+
 @pytest.fixture(scope="session")
 def call():
     def call(*command, **options):

@@ -40,7 +40,8 @@ def test_the_extension_under_address_and_undefined_behaviour_sanitizers(checkout
         sys.executable, "-c", "import locotune._core as c; print(c)", env=env
     )
     # These spend their time in Python or in other processes, and reach no C that the rest do not.
-    others = ["an_hour", "test_docs", "test_fit", "test_tune", "test_retime", "test_cli", "_plot"]
+    others = ["an_hour", "test_docs", "test_fit", "test_tune", "test_linear", "test_cli", "_plot"]
+    others += ["test_compare", "test_export"]
     others += ["test_monado", "test_command", "full_disk", "no_loader", "process_pool"]
     run_tests("--capture=sys", "-k", f"not ({' or '.join(others)})", env=env)
 
