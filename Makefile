@@ -28,9 +28,10 @@ lint: $(VENV)/has-test
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	$(BIN)/mypy
 
-# Sanitizers, emulation and packaging.
+# Sanitizers, emulation, packaging, Mono, a cluster and a browser.
 test-slow: $(VENV)/has-test dist
 	.ci/packages $(SLOW_PACKAGES)
+	$(BIN)/python -m pip install --quiet abi3audit jedi jupyterlab nbclient playwright
 	command -v actionlint || test -d $(VENV)/actionlint || ! command -v micromamba || \
 		micromamba create --quiet --yes --prefix $(abspath $(VENV))/actionlint -c conda-forge actionlint
 	PATH="$$PATH:$(abspath $(VENV))/actionlint/bin" $(PYTEST) tests/slow
