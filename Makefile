@@ -3,8 +3,9 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 C_SOURCES := $(shell find csrc -name '*.[ch]')
 C_FILES := $(C_SOURCES) $(shell find tests benchmarks docs -name '*.[ch]')
-BUILD_FILES := pyproject.toml setup.py $(C_SOURCES)
+BUILD_FILES := pyproject.toml requirements.lock setup.py $(C_SOURCES)
 PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
+LOCKED := --constraint requirements.lock
 STRICT := LOCOTUNE_CFLAGS="-Wall -Wextra -Werror"
 
 CAPTURE_PACKAGES := pkg-config libhdf5-dev hdf5-tools libopenxr-dev iproute2
@@ -14,7 +15,7 @@ ifneq ($(shell uname -m),aarch64)
 SLOW_PACKAGES += gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 endif
 
-.PHONY: demo test lint test-slow dist bench format clean packages
+.PHONY: demo test lint test-slow test-newest lock dist bench format clean packages
 
 demo: $(VENV)/has-locotune
 	$(BIN)/locotune demo
@@ -29,16 +30,24 @@ lint: $(VENV)/has-test
 	$(BIN)/mypy
 
 # Sanitizers, emulation, packaging, Mono, a cluster and a browser.
-test-slow: $(VENV)/has-test dist
+test-slow: $(VENV)/has-slow dist
 	.ci/packages $(SLOW_PACKAGES)
-	$(BIN)/python -m pip install --quiet abi3audit jedi jupyterlab nbclient playwright
 	command -v actionlint || test -d $(VENV)/actionlint || ! command -v micromamba || \
 		micromamba create --quiet --yes --prefix $(abspath $(VENV))/actionlint -c conda-forge actionlint
-	PATH="$$PATH:$(abspath $(VENV))/actionlint/bin" $(PYTEST) tests/slow
+	PATH="$$PATH:$(abspath $(VENV))/actionlint/bin" $(PYTEST) --timeout=1800 tests/slow
+
+# The same as `test`, with the newest version of everything in place of the lock's.
+test-newest:
+	rm -rf build/newest
+	$(MAKE) test VENV=build/newest LOCKED=
+
+lock: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile --quiet --upgrade --universal --python-version=3.11 --extra=slow \
+		--no-annotate --custom-compile-command='make lock' pyproject.toml -o requirements.lock
 
 # The wheel is built from the sdist, which proves that whole. This needs Debian or Ubuntu.
-dist: | $(BIN)/python packages
-	$(BIN)/python -m pip install --quiet auditwheel build patchelf wheel
+dist: $(VENV)/has-slow
 	pkg-config --print-errors --exists hdf5 openxr
 	rm -rf dist build/dist
 	$(STRICT) $(BIN)/python -m build --outdir build/dist >/dev/null
@@ -77,6 +86,6 @@ $(VENV)/has-locotune: $(BUILD_FILES) | $(BIN)/python
 	touch $@
 
 $(VENV)/has-%: $(BUILD_FILES) | $(BIN)/python packages
-	$(STRICT) $(BIN)/python -m pip install --quiet --editable '.[$*]'
+	$(STRICT) $(BIN)/python -m pip install --quiet $(LOCKED) --editable '.[$*]'
 	$(BIN)/python -m compileall -q python
 	touch $@ $(VENV)/has-locotune

@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import hypothesis
@@ -9,6 +10,8 @@ import emulation
 from locotune import engine
 
 matplotlib.use("Agg")
+# A shell's background job starts with SIGINT ignored, and so would the commands that we run.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, database=None
 )

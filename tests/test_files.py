@@ -7,7 +7,7 @@ import h5py
 import numpy as np
 import pytest
 import xarray as xr
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
@@ -121,7 +121,8 @@ def test_bad_files_name_their_fault(load_bytes, data, message):
         load_bytes(data)
 
 
-@pytest.mark.filterwarnings("ignore:.*song's speed")
+@pytest.mark.filterwarnings("ignore::UserWarning")  # damage may raise any of the reader's doubts
+@example([(265, 65)])
 @given(st.lists(st.tuples(st.integers(0, len(replay()) - 1), st.integers(0, 255)), max_size=6))
 def test_a_damaged_replay_is_refused_or_valid(load_bytes, damage):
     data = bytearray(replay())

@@ -139,7 +139,7 @@ def extreme(p):
 @given(data=st.data())
 def test_extreme_parameters_give_numbers_diverge_or_are_refused(kind, data):
     names = data.draw(st.sets(st.sampled_from(list(kind.parameters)), min_size=1, max_size=6))
-    values = {name: data.draw(extreme(kind.parameters[name]), name) for name in sorted(names)}
+    values = {name: data.draw(extreme(kind.parameters[name]), label=name) for name in sorted(names)}
     refusal = kind.__name__
     try:
         result = lt.sweep(kind(**values), rate=data.draw(st.sampled_from([2, 30, 90])))
