@@ -1,0 +1,4 @@
+"""Pinned results that were wrong, and so no longer hold. docs/upgrading.md explains each."""
+
+# A pattern for the names of runs, and the variables of those runs.
+CORRECTED = {}
