@@ -79,7 +79,11 @@ class Build(build_ext):
                 extra_postargs=flags + BACKEND_FLAGS[backend][family],
             )[0]
 
-        jobs = [(backend, source) for backend in BACKENDS for source in files("steppers/*.c")]
+        jobs = [
+            (backend, source)
+            for backend in BACKENDS
+            for source in files("steppers/**/*.c", "laws/*.c")
+        ]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             return list(pool.map(compile_one, jobs))
 

@@ -21,7 +21,7 @@ import xarray as xr
 
 import locotune as lt
 import machine
-from locotune.models.model import MODELS
+from locotune.core.model import MODELS
 
 
 def status_megabytes(field):

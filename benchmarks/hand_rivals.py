@@ -13,7 +13,7 @@ import mujoco.rollout
 import numba
 import numpy as np
 
-from locotune import engine
+from locotune.core import engine
 
 GRAVITY, ANGULAR_DAMPING = 9.81, 0.05
 

@@ -13,7 +13,7 @@ from unittest import mock
 import numpy as np
 import xarray as xr
 
-from locotune import engine
+from locotune.core import engine
 
 HERE = Path(__file__).resolve().parent
 SETS = 8192

@@ -17,7 +17,7 @@ import xarray as xr
 import hand_rivals
 import locotune as lt
 import machine
-from locotune import engine
+from locotune.core import engine
 
 PEERS = machine.HERE.parents[1] / "shared/peers"
 SETS, STEPS, RATE = 49152, 3000, 50

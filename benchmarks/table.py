@@ -19,7 +19,7 @@ import platformers
 import speed
 import teleport_and_planet
 import tracker_rivals
-from locotune import engine
+from locotune.core import engine
 
 HEADER = """\
 | model | M steps/s | strongest peer | times that | vectors | threads | memory | 10x the sets |
@@ -78,7 +78,9 @@ def cases():
 def row(case):
     def with_sets(count):
         picks = np.arange(count) % machine.SETS
-        return case.model.replace(**{n: getattr(case.model, n)[picks] for n in case.model._swept()})
+        return case.model.replace(
+            **{n: getattr(case.model, n)[picks] for n in case.model.swept_names()}
+        )
 
     def sweep(size=1, threads=1):
         model = with_sets(round(size * machine.SETS))

@@ -105,7 +105,7 @@ def numpy_rate(case):
 
 
 def _first(model, sets):
-    return model.replace(**{name: getattr(model, name)[:sets] for name in model._swept()})
+    return model.replace(**{name: getattr(model, name)[:sets] for name in model.swept_names()})
 
 
 def differences(sets=256):

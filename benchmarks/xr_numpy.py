@@ -12,8 +12,8 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 import locotune as lt
-from locotune.models.xr_feed import target_names
-from locotune.shapes import BOX, PLANE
+from locotune.models.teleport.xr_feed import target_names
+from locotune.worlds.shapes import BOX, PLANE
 
 quietly = np.errstate(divide="ignore", invalid="ignore")
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import generate_stubs
 import locotune as lt
-from locotune.parameters import Parameterized
+from locotune.core.parameters import Parameterized
 
 PAGE = Path(__file__).with_name("models.md")
 OPENING = """\
@@ -13,9 +13,13 @@ OPENING = """\
 The models come first, then the scenes, scripts and other objects that they take. Every parameter
 can be [swept](sweeps.md) or [tuned](tuning.md), and [Metrics](metrics.md) defines the results.
 `python docs/generate.py` writes this page from the steppers' own tables."""
+MODULES = {"": lt} | {
+    f"{name}.": getattr(lt, name)
+    for name in ("gestures", "aims", "scenes", "shapes", "controls", "terrain")
+}
 GUIDES = {
     "hands": "[Hands](hands.md)",
-    "climbers": "[Climbing](climbing.md)",
+    "climbing": "[Climbing](climbing.md)",
     "platformers": "[Slopes and walls](platformers.md)",
     "rays": "[Teleport](teleport.md)",
     "rig": "[Teleport](teleport.md#rig)",
@@ -30,13 +34,12 @@ def table(*rows):
 
 
 def name_of(cls):
-    module = cls.__module__.removeprefix("locotune.").removeprefix("motion.").split(".")[0]
-    return cls.__name__ if hasattr(lt, cls.__name__) else f"{module}.{cls.__name__}"
+    prefix = next(prefix for prefix, module in MODULES.items() if cls in vars(module).values())
+    return prefix + cls.__name__
 
 
 def family_of(model):
-    module = model.__module__.rpartition(".")[2]
-    return module if module in GUIDES else "other"
+    return next((word for word in model.__module__.split(".") if word in GUIDES), "other")
 
 
 def overview_row(model):
@@ -56,8 +59,7 @@ def section(cls):
 
 
 def page():
-    modules = (lt, lt.gestures, lt.aims, lt.scenes, lt.shapes, lt.controls, lt.terrain)
-    exported = [getattr(module, name) for module in modules for name in module.__all__]
+    exported = [getattr(module, name) for module in MODULES.values() for name in module.__all__]
     classes = [
         c for c in exported if isinstance(c, type) and issubclass(c, Parameterized) and c.parameters
     ]

@@ -12,12 +12,12 @@ import sys
 from pathlib import Path
 
 import locotune  # noqa: F401 (it defines the classes)
-from locotune.parameters import Parameterized
+from locotune.core.parameters import Parameterized
 
 HEADER = """# Written by docs/generate.py, so that editors complete every parameter.
 from abc import ABCMeta
 from typing import Any
-from locotune.parameters import Sweepable
+from locotune.core.parameters import Sweepable
 """
 ELLIPSIS = ast.Constant(...)
 

@@ -7,7 +7,7 @@ import matplotlib
 import pytest
 
 import emulation
-from locotune import engine
+from locotune.core import engine
 
 matplotlib.use("Agg")
 # A shell's background job starts with SIGINT ignored, and so would the commands that we run.

@@ -13,7 +13,7 @@ import xarray as xr
 
 import locotune as lt
 from cases import paired, still, waving
-from locotune.models.model import MODELS
+from locotune.core.model import MODELS
 
 MOTION = waving(seconds=1)
 

@@ -10,8 +10,8 @@ import xarray as xr
 
 import locotune as lt
 from cases import waving
-from locotune import engine
 from locotune.cli import main
+from locotune.core import engine
 from test_files import replay
 
 PNG = b"\x89PNG"

@@ -257,7 +257,7 @@ def sweep(climber=lt.SpringClimb, input=None, **options):
     ("call", "error", "message"),
     [
         (lambda: scenes.Scene(*[shapes.Box()] * 65), ValueError, "65 shapes, and the limit is 64"),
-        (lambda: scenes.Scene(floor="flat"), TypeError, "locotune.shapes"),
+        (lambda: scenes.Scene(floor="flat"), TypeError, "locotune.worlds.shapes"),
         (lambda: shapes.Box(depth=0), ValueError, "depth is 0"),
         (lambda: shapes.Sphere(radius=-1), ValueError, "radius is -1"),
         (lambda: shapes.Plane(normal_y=0), ValueError, "normal is zero"),

@@ -9,7 +9,7 @@ import matplotlib.pyplot as plt
 import pytest
 
 import generate
-from locotune.models.model import MODELS
+from locotune.core.model import MODELS
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 import locotune as lt
 from cases import TRACKERS, paired, random_hand, still, waving
-from locotune import _core, engine
+from locotune import _core
+from locotune.core import engine
 
 MOTION = waving(seconds=3, lost=[(1, 1.2)])
 
@@ -127,8 +128,8 @@ def test_slabs_and_pieces_leave_no_seams(monkeypatch, verb):
         {"rate": [50, 90], "frame_rate": 72},
     )
     whole = verb(hand, MOTION, **timing)
-    monkeypatch.setattr("locotune.runner._SLAB_BYTES", 800)
-    monkeypatch.setattr("locotune.models.hand_feed._ROWS_AT_ONCE", 7)
+    monkeypatch.setattr("locotune.core.runner._SLAB_BYTES", 800)
+    monkeypatch.setattr("locotune.models.hands.feed._ROWS_AT_ONCE", 7)
     xr.testing.assert_identical(verb(hand, MOTION, **timing), whole)
 
 
@@ -166,10 +167,10 @@ def test_the_callers_floating_point_mode_is_left_alone():
 
 
 def test_a_bar_appears_only_on_a_long_run(monkeypatch, capsys):
-    monkeypatch.setattr("locotune.progress.QUIET_SECONDS", 1e9)
+    monkeypatch.setattr("locotune.core.progress.QUIET_SECONDS", 1e9)
     lt.sweep(lt.PDHand(), MOTION)
     assert capsys.readouterr() == ("", "")
-    monkeypatch.setattr("locotune.progress.QUIET_SECONDS", 0)
+    monkeypatch.setattr("locotune.core.progress.QUIET_SECONDS", 0)
     lt.sweep(lt.PDHand(), MOTION, progress=False)
     assert capsys.readouterr() == ("", "")
     lt.sweep(lt.PDHand(), MOTION)

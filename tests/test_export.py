@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import locotune as lt
 from locotune.cli import main
-from locotune.models.model import MODELS
+from locotune.core.model import MODELS
 
 PAIRED = xr.DataArray([1.0, 2.0], {"set": ["soft", "hard"]}, "set")
 ELABORATE = [

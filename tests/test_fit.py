@@ -35,7 +35,7 @@ TRACES = {
 def test_the_gains_of_physx_are_recovered(shared, name, unexcited, monkeypatch):
     # Most traces have the default gains, from which the search would otherwise start.
     wrong = dict(zip(GAINS, (150, 2.5, 10, 2.5), strict=True))
-    monkeypatch.setattr("locotune.tuning.space.Space.defaults", lambda _: wrong)
+    monkeypatch.setattr("locotune.analysis.space.Space.defaults", lambda _: wrong)
     path = shared / "engine-traces/physx" / f"{name}.json"
     trace, table = json.loads(path.read_text()), pd.read_csv(path.with_suffix(".csv"))
     truth, motion = physx.hand_options(trace), physx.targets(trace, table)
@@ -48,7 +48,7 @@ def test_the_gains_of_physx_are_recovered(shared, name, unexcited, monkeypatch):
     rig = zip("xyz", physx.vector(trace["initial"]["body"], "v"), strict=True)
     known = truth | {f"rig_velocity_{axis}": v for axis, v in rig}
     known["gravity"] *= trace["hand"]["gravity"]
-    space = lt.PDHand(**known | SPACE._given, initial=physx.hand_start(trace, "r"))
+    space = lt.PDHand(**known | SPACE.given, initial=physx.hand_start(trace, "r"))
     found = lt.fit(space, log, motion, **QUICK)
     assert list(found.unidentified) == unexcited
     for gain in GAINS.keys() - found.unidentified.keys():

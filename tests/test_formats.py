@@ -19,8 +19,8 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
 import locotune as lt
+from locotune.io.readers import xror
 from locotune.motion import quaternions
-from locotune.motion.readers import xror
 from test_motion import assert_schema
 from test_tables import DEVICES, TIME, TRUTH, assert_true, pose
 

@@ -18,7 +18,7 @@ import xarray as xr
 from hypothesis import given
 
 import locotune as lt
-from locotune.models.model import MODELS
+from locotune.core.model import MODELS
 
 
 def swept(kind, count=130):

@@ -6,7 +6,7 @@ import pytest
 
 import locotune as lt
 from cases import TRACKERS, paired, steady, waving
-from locotune.tuning.usual import usual_ranges
+from locotune.analysis.usual import usual_ranges
 
 HANDS = [
     *(tracker() for tracker in TRACKERS),

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 import pytest
 from numpy.testing import assert_allclose
 
-from locotune.models.model import MODELS
+from locotune.core.model import MODELS
 from pinned import runs
 from pinned.corrected import CORRECTED
 

@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 import locotune as lt
 import xr_numpy
 from cases import paired
-from locotune.controls import Null, Timeline
+from locotune.motion.controls import Null, Timeline
 
 RADIUS = 30000
 STROLL = Timeline(
@@ -220,7 +220,7 @@ def test_a_set_does_not_depend_on_its_neighbours(backend):
     planet = random_planet()
     together = lt.simulate(planet, STROLL, metrics=planet.metrics)
     for i in (0, 3, 9, 18):
-        alone = planet.replace(**{name: getattr(planet, name)[i] for name in planet._swept()})
+        alone = planet.replace(**{name: getattr(planet, name)[i] for name in planet.swept_names()})
         run = lt.simulate(alone, STROLL, metrics=planet.metrics)
         xr.testing.assert_equal(run, together.isel(set=i, drop=True))
 

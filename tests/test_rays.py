@@ -10,9 +10,9 @@ from scipy.spatial.transform import Rotation
 import locotune as lt
 import xr_numpy
 from cases import paired
-from locotune.aims import Aim
-from locotune.scenes import Arena, Pad, Scene
-from locotune.shapes import Area, Box, Plane, Pole, Sphere
+from locotune.motion.aims import Aim
+from locotune.worlds.scenes import Arena, Pad, Scene
+from locotune.worlds.shapes import Area, Box, Plane, Pole, Sphere
 
 RAYS = {
     lt.StraightRay: {"max_distance": (3, 30)},
@@ -167,7 +167,7 @@ def test_a_set_does_not_depend_on_its_neighbours(backend, kind):
     aim = Aim(yaw_sway=100, pitch_sway=15, sway_frequency=0.3, duration=2)
     together = lt.sweep(model, aim)
     for i in (0, 9, 18):
-        own = {name: getattr(model, name)[i] for name in model._swept()}
+        own = {name: getattr(model, name)[i] for name in model.swept_names()}
         alone = model.replace(line=line.replace(smooth_movement=line.smooth_movement[i]), **own)
         xr.testing.assert_equal(lt.sweep(alone, aim), together.isel(set=i, drop=True))
 

@@ -12,9 +12,9 @@ from scipy.spatial.transform import Rotation
 import locotune as lt
 import xr_numpy
 from cases import paired
-from locotune.aims import Aim
-from locotune.scenes import Pad, Scene
-from locotune.shapes import Anchor, Area, Box, Plane
+from locotune.motion.aims import Aim
+from locotune.worlds.scenes import Pad, Scene
+from locotune.worlds.shapes import Anchor, Area, Box, Plane
 
 STANDING = Aim(head_x=0.3, head_y=1.7, head_z=-0.2, duration=1)
 TAP = [(0.2, 0.2)]
@@ -221,7 +221,7 @@ def test_a_set_does_not_depend_on_its_neighbours_or_on_tracing(backend):
         lt.sweep(rig, motion).to_array(), together[[*rig.metrics, "diverged"]].to_array()
     )
     for i in (0, 9, 18):
-        alone = rig.replace(**{name: getattr(rig, name)[i] for name in rig._swept()})
+        alone = rig.replace(**{name: getattr(rig, name)[i] for name in rig.swept_names()})
         run = lt.simulate(alone, motion, metrics=rig.metrics)
         xr.testing.assert_equal(run, together.isel(set=i, drop=True))
 

@@ -5,7 +5,7 @@ import pytest
 
 import locotune as lt
 from locotune import terrain
-from locotune.controls import Null, Timeline
+from locotune.motion.controls import Null, Timeline
 
 pytestmark = pytest.mark.usefixtures("backend")
 approx = pytest.approx

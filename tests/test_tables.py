@@ -15,7 +15,7 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
 import locotune as lt
-from locotune.motion.readers.cells import LONG, TEXT, Cells
+from locotune.io.readers.cells import LONG, TEXT, Cells
 from test_motion import assert_schema
 
 DEVICES = ("head", "left", "right")

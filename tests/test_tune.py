@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import locotune as lt
 from cases import waving
 from locotune import Range
-from locotune.models.model import MODELS
-from locotune.tuning.usual import usual_ranges
+from locotune.analysis.usual import usual_ranges
+from locotune.core.model import MODELS
 
 MOTION = waving(seconds=2)
 HAND = lt.PDHand(frequency=Range(5, 200, log=True), damping=Range(0.2, 3))

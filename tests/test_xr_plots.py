@@ -4,7 +4,7 @@ import pytest
 from matplotlib.colors import to_rgba
 
 import locotune as lt
-from locotune.aims import Aim
+from locotune.motion.aims import Aim
 
 pytestmark = pytest.mark.filterwarnings("ignore:Animation was deleted")
 

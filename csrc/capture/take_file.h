@@ -1,4 +1,4 @@
-/* Turn a journal into an HDF5 file, in the layout of python/locotune/motion/storage.py. */
+/* Turn a journal into an HDF5 file, in the layout of python/locotune/io/storage.py. */
 #ifndef LT_TAKE_FILE_H
 #define LT_TAKE_FILE_H
 

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from locotune.models.model import Feed, Model, Tables
-from locotune.motion.clock import Clock
+from locotune.core.clock import Clock
+from locotune.core.model import Feed, Model, Tables
 
 
 class Jump(Model, stepper="jump"):
     """A jump that falls faster than it rises."""
 
-    def _feed(self, input: Any) -> Feed:
+    def feed(self, input: Any) -> Feed:
         if input is not None:
             raise TypeError("Jump takes no input.")
         return ThreeSeconds()

@@ -4,42 +4,43 @@ import importlib
 import pkgutil
 from typing import TYPE_CHECKING
 
-from locotune import aims, controls, export, models, scenes, shapes, terrain
+from locotune import _aliases, export, models
 from locotune._version import __version__
-from locotune.batch import simulate, sweep
-from locotune.comparison import Comparison, compare
-from locotune.errors import CaptureError, FormatError, TooLargeError
-from locotune.logs import load_log
-from locotune.models.climbers import Cube, GorillaClimb, SpringClimb
-from locotune.models.drag import ConstantDrag, ExponentialDrag, InverseDrag, PiecewiseDrag
-from locotune.models.hands import JointHand, PDHand, PIDHand, StablePDHand, VelocityHand
-from locotune.models.line import LineVisual
-from locotune.models.model import Model
-from locotune.models.planet import Planet
-from locotune.models.platformers import Goal, SlopeWalker, WallJumper
-from locotune.models.providers import Locomotion, Provider, Request
-from locotune.models.rays import BezierRay, ProjectileRay, StraightRay
-from locotune.models.rig import Rig
-from locotune.models.state import BodyState, ClimbState, HandState, PlanetState, RigState
-from locotune.motion import gestures
+from locotune.analysis.check import Findings, check
+from locotune.analysis.comparison import Comparison, compare
+from locotune.analysis.explore import explore
+from locotune.analysis.fit import Fitted, fit
+from locotune.analysis.linear import LinearHand, linearize, stability
+from locotune.analysis.pareto import pareto
+from locotune.analysis.retime import Retimed, retime
+from locotune.analysis.ringing import rotation_overshoot
+from locotune.analysis.sampling import sample, sensitivity
+from locotune.analysis.tune import InfeasibleWarning, Tuned, tune
+from locotune.core.batch import simulate, sweep
+from locotune.core.errors import CaptureError, FormatError, TooLargeError
+from locotune.core.model import MODELS, Model
+from locotune.core.ranges import Range
+from locotune.core.state import BodyState, ClimbState, HandState, PlanetState, RigState
+from locotune.io.logs import load_log
+from locotune.io.readers import load
+from locotune.io.storage import save, save_csv
+from locotune.models.climbing.climbers import Cube, GorillaClimb, SpringClimb
+from locotune.models.climbing.drag import ConstantDrag, ExponentialDrag, InverseDrag, PiecewiseDrag
+from locotune.models.hands.builtin import JointHand, PDHand, PIDHand, StablePDHand, VelocityHand
+from locotune.models.planet.planet import Planet
+from locotune.models.platformers.players import Goal, SlopeWalker, WallJumper
+from locotune.models.teleport.line import LineVisual
+from locotune.models.teleport.providers import Locomotion, Provider, Request
+from locotune.models.teleport.rays import BezierRay, ProjectileRay, StraightRay
+from locotune.models.teleport.rig import Rig
+from locotune.motion import aims, controls, gestures
 from locotune.motion.example import example_motion
-from locotune.motion.readers import load
 from locotune.motion.resampling import resample
 from locotune.motion.schema import make_motion
 from locotune.motion.scripted import Reach, Sine, Step, Swing
-from locotune.motion.storage import save, save_csv
-from locotune.ranges import Range
 from locotune.recorder.finish import TakeSummary, recover
 from locotune.recorder.take import Take, capture
-from locotune.sliders import explore
-from locotune.tuning.check import Findings, check
-from locotune.tuning.fit import Fitted, fit
-from locotune.tuning.linear import LinearHand, linearize, stability
-from locotune.tuning.pareto import pareto
-from locotune.tuning.retime import Retimed, retime
-from locotune.tuning.ringing import rotation_overshoot
-from locotune.tuning.sampling import sample, sensitivity
-from locotune.tuning.tune import InfeasibleWarning, Tuned, tune
+from locotune.worlds import scenes, shapes, terrain
 
 __all__ = [
     "BezierRay",
@@ -135,9 +136,9 @@ else:
         # Matplotlib takes longer to import than everything else together.
         if name == "plot":
             return importlib.import_module("locotune.plot")
-        if name in models.model.MODELS:
-            return models.model.MODELS[name]
-        raise AttributeError(f"module 'locotune' has no attribute {name!r}")
+        if name in MODELS:
+            return MODELS[name]
+        return _aliases.moved_from(__name__, name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -12,7 +12,7 @@ import xarray as xr
 
 import locotune as lt
 from capture import mock
-from locotune.models.model import MODELS
+from locotune.core.model import MODELS
 
 
 def events(take, kind):

@@ -4,7 +4,7 @@ import os
 
 import numpy as np
 
-from locotune import engine
+from locotune.core import engine
 from pinned import runs
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from locotune import engine
+from locotune.core import engine
 
 
 def test_neon_under_qemu(build_driver, run_tests, require):

@@ -7,7 +7,7 @@ import pytest
 
 import generate
 import locotune as lt
-from locotune.parameters import Parameterized
+from locotune.core.parameters import Parameterized
 
 MODULES = {"lt": lt} | {
     f"lt.{name}": getattr(lt, name)

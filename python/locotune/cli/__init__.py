@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from locotune._version import __version__
 from locotune.cli import capture, compare, convert, demo, doctor, export, info, recover, sweep, tune
-from locotune.errors import CaptureError, suggestion
+from locotune.core.errors import CaptureError, suggestion
 
 COMMANDS = {
     "demo": demo,

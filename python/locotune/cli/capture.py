@@ -14,10 +14,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from locotune import memory
 from locotune.cli.keys import key_presses
 from locotune.cli.output import add_force
-from locotune.errors import CaptureError
+from locotune.core import memory
+from locotune.core.errors import CaptureError
 from locotune.recorder.take import Take
 
 _REFRESH_SECONDS = 0.2

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 import locotune as lt
-from locotune import engine
+from locotune.analysis.tune import side_by_side
+from locotune.analysis.usual import MOST_OVERSHOOT, usual_ranges
 from locotune.cli import output
-from locotune.files import check_destination
-from locotune.tuning.tune import side_by_side
-from locotune.tuning.usual import MOST_OVERSHOOT, usual_ranges
+from locotune.core import engine
+from locotune.core.files import check_destination
 
 _RATE = 50
 

@@ -8,8 +8,8 @@ from importlib import metadata
 from pathlib import Path
 
 import locotune as lt
-from locotune import engine, memory
 from locotune.cli.output import print_table
+from locotune.core import engine, memory
 from locotune.recorder.take import describe_runtime
 
 _REQUIRED = ("numpy", "xarray", "h5py", "h5netcdf", "matplotlib", "tqdm", "psutil")

@@ -12,7 +12,7 @@ from typing import Any
 
 import locotune as lt
 from locotune.cli import output, settings
-from locotune.models.model import MODELS
+from locotune.core.model import MODELS
 
 
 def add_model(parser: argparse.ArgumentParser, others: str = "") -> None:
@@ -33,7 +33,7 @@ def read_model(name: str, texts: list[str]) -> lt.Model:
 
 def _tuned_rates(name: str) -> Any:
     """Those in a report of `locotune tune`, which `read_model` has found sound."""
-    from locotune.motion.readers import text
+    from locotune.io.readers import text
 
     if not name.lower().endswith(".json"):
         return None

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import xarray as xr
 
-from locotune import memory
-from locotune.files import check_destination, replacing, replacing_from_memory
+from locotune.core import memory
+from locotune.core.files import check_destination, replacing, replacing_from_memory
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

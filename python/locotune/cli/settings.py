@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 import locotune as lt
-from locotune import memory
-from locotune.errors import suggestion
-from locotune.models.model import MODELS
-from locotune.models.platformers import Platformer
+from locotune.core import memory
+from locotune.core.errors import suggestion
+from locotune.core.model import MODELS
+from locotune.models.platformers.players import Platformer
 
 
 def _classes(module: Any, *without: str) -> dict[str, Any]:

@@ -19,7 +19,7 @@ import numpy as np
 
 import locotune as lt
 from locotune.cli import output, settings
-from locotune.motion import clock
+from locotune.core import clock
 
 _WRITERS = {".nc": output.write_netcdf, ".csv": output.write_csv}
 

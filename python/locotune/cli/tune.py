@@ -26,13 +26,13 @@ import numpy as np
 import xarray as xr
 
 import locotune as lt
+from locotune.analysis import usual
+from locotune.analysis.ringing import rotation_overshoot
 from locotune.cli import output, settings
+from locotune.core import clock
+from locotune.core.files import replacing
 from locotune.export.components import unity_text
-from locotune.files import replacing
-from locotune.models.tracker import Tracker
-from locotune.motion import clock
-from locotune.tuning import usual
-from locotune.tuning.ringing import rotation_overshoot
+from locotune.models.hands.tracker import Tracker
 
 TUNING_VERSION = 1
 
@@ -236,7 +236,7 @@ def _written(best: lt.Tuned, form: str, script: Path) -> str:
 
 def _check_exportable(space: lt.Model, script: Path) -> None:
     """Fail before the search, and not after it."""
-    for prefix, part in ({"": space} | space._owned()).items():
-        for name in (n for n in part._swept() if not isinstance(getattr(part, n), lt.Range)):
+    for prefix, part in ({"": space} | space.owned_parts()).items():
+        for name in (n for n in part.swept_names() if not isinstance(getattr(part, n), lt.Range)):
             raise ValueError(f"{prefix}{name} has several values, and a Unity script needs one.")
     unity_text(type(space)(), script)

@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from locotune import logs
 from locotune._version import __version__
+from locotune.core.clock import PARAMETERS
+from locotune.core.files import PathLike, as_path, replacing
+from locotune.core.model import Model
 from locotune.export import values
-from locotune.files import PathLike, as_path, replacing
-from locotune.models.climbers import SpringClimb
-from locotune.models.model import Model
-from locotune.models.platformers import Platformer
-from locotune.models.tracker import Tracker
-from locotune.motion.clock import PARAMETERS
+from locotune.io import logs
+from locotune.models.climbing.climbers import SpringClimb
+from locotune.models.hands.tracker import Tracker
+from locotune.models.platformers.players import Platformer
 
 # These describe the trial or the metrics, and not the controller.
 _NOT_IN_A_GAME = (

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from locotune.errors import FormatError, TooLargeError, suggestion
-from locotune.files import PathLike, as_path, replacing
-from locotune.models.model import Model
-from locotune.parameters import Parameterized
+from locotune.core.errors import FormatError, TooLargeError, suggestion
+from locotune.core.files import PathLike, as_path, replacing
+from locotune.core.model import Model
+from locotune.core.parameters import Parameterized
 
 VERSION = 1
 VERSION_KEY = "locotune_model_version"
@@ -44,7 +44,7 @@ def _encode(value: Any, names: dict[type, str]) -> Any:
     if isinstance(value, Parameterized) and type(value) in names:
         # A model's defaults are written too, so that the file means the same if one changes.
         numbers = value.values if isinstance(value, Model) else {}
-        return tagged(names[type(value)], numbers | value._arguments())
+        return tagged(names[type(value)], numbers | value.arguments())
     if type(value) in names:
         fields = [field.name for field in dataclasses.fields(value) if field.init]
         return tagged(names[type(value)], {name: getattr(value, name) for name in fields})
@@ -106,7 +106,7 @@ def to_json(model: Parameterized, path: PathLike | None = None, *, overwrite: bo
 
 def from_json(source: PathLike) -> Any:
     """Read what `to_json` wrote, from a file or from the text itself."""
-    from locotune.motion.readers import text
+    from locotune.io.readers import text
 
     is_text = isinstance(source, str) and source.lstrip("\ufeff \t\r\n").startswith("{")
     file = None if is_text else as_path(source)

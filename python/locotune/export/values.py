@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from locotune.models.model import Model
-from locotune.parameters import Parameter, Parameterized, is_swept
+from locotune.core.model import Model
+from locotune.core.parameters import Parameter, Parameterized, is_swept
 
 
 class Setting(NamedTuple):
@@ -47,7 +47,7 @@ def _settings(owner: Parameterized, prefix: str, label: str) -> Iterator[Setting
 
 def settings_of(model: Model, without: Container[str] = ()) -> list[Setting]:
     """The model's own numbers, and those of the objects that it owns, such as a drag curve."""
-    owners = {"": model} | {k: own for k, own in model._owned().items() if k not in without}
+    owners = {"": model} | {k: own for k, own in model.owned_parts().items() if k not in without}
     label = type(model).__name__
     found = (one for prefix, own in owners.items() for one in _settings(own, prefix, label))
     return [setting for setting in found if setting.parameter.name not in without]
@@ -88,7 +88,7 @@ def inspector_table(model: Model) -> list[str]:
     rows = [(one.label, shown(one.value), one.meaning) for one in settings_of(model)]
     rows += [
         (name.replace("_", " ").title(), value, "")
-        for name, value in model._options().items()
+        for name, value in model.options().items()
         if isinstance(value, str) and value.isprintable()
     ]
     widths = [max(len(row[i]) for row in rows) for i in range(2)]

@@ -5,10 +5,10 @@ import functools
 import numpy as np
 import xarray as xr
 
+from locotune.core.parameters import Floats
 from locotune.motion import quaternions
 from locotune.motion.schema import make_motion
 from locotune.motion.scripted import HEAD, RIGHT_HAND, minimum_jerk
-from locotune.parameters import Floats
 
 _SECONDS, _RATE = 30, 90
 

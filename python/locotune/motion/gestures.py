@@ -9,9 +9,9 @@ from abc import abstractmethod
 
 import numpy as np
 
+from locotune.core.parameters import Floats, Parameter
 from locotune.motion.quaternions import IDENTITY
 from locotune.motion.scripted import Script, duration, minimum_jerk
-from locotune.parameters import Floats, Parameter
 
 __all__ = ["PinchClimb", "Press", "PushOff", "Squeeze", "Stride", "WallPush"]
 

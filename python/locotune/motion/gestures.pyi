@@ -2,8 +2,8 @@
 from abc import ABCMeta, abstractmethod
 from typing import Any
 
+from locotune.core.parameters import Floats, Parameter, Sweepable
 from locotune.motion.scripted import Script
-from locotune.parameters import Floats, Parameter, Sweepable
 
 __all__ = ["PinchClimb", "Press", "PushOff", "Squeeze", "Stride", "WallPush"]
 Point = tuple[float, float, float]

@@ -7,8 +7,8 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
-from locotune.errors import suggestion
-from locotune.parameters import Floats, Parameter, Parameterized
+from locotune.core.errors import suggestion
+from locotune.core.parameters import Floats, Parameter, Parameterized
 
 Pairs = Iterable[tuple[ArrayLike, ArrayLike]]
 
@@ -71,11 +71,11 @@ class Keyed(Parameterized):
         numbers = {row.name for row in self._numbers}
         return nested | {name: value for name, value in values.items() if name in numbers}
 
-    def _arguments(self) -> dict[str, Any]:
-        return self._nest(self._given)
+    def arguments(self) -> dict[str, Any]:
+        return self._nest(self.given)
 
     def _pairs(self, name: str) -> Floats:
-        return np.array(self._arguments()[name], float).reshape(-1, 2)
+        return np.array(self.arguments()[name], float).reshape(-1, 2)
 
     def replace(self, /, **changes: Any) -> Self:
         """A copy with other lists, or other numbers such as `jump_0_time`."""
@@ -85,4 +85,4 @@ class Keyed(Parameterized):
                 f"the {type(self).__name__.lower()} has no parameter {name!r}. "
                 f"{suggestion(name, self.parameters)}"
             )
-        return type(self)(**(self._nest(self._given | changes) | lists))
+        return type(self)(**(self._nest(self.given | changes) | lists))

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from locotune.core.parameters import Floats
 from locotune.motion import quaternions
-from locotune.parameters import Floats
 
 UP, FORWARD = (0.0, 1.0, 0.0), (0.0, 0.0, -1.0)
 

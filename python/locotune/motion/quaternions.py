@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from locotune.parameters import Floats
+from locotune.core.parameters import Floats
 
 IDENTITY = (0.0, 0.0, 0.0, 1.0)
 

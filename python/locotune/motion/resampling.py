@@ -3,9 +3,9 @@
 import numpy as np
 import xarray as xr
 
-from locotune import memory
+from locotune.core import memory
+from locotune.core.clock import PARAMETERS, Clock
 from locotune.motion import schema
-from locotune.motion.clock import PARAMETERS, Clock
 from locotune.motion.source import Recorded, aim_poses
 
 

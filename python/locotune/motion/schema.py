@@ -7,12 +7,12 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 
+from locotune.core.grid import COMPONENTS as COMPONENTS
+from locotune.core.parameters import Flags, Floats, as_floats
 from locotune.motion.quaternions import IDENTITY, row_dots
-from locotune.parameters import Flags, Floats, as_floats
 
 SIDES = ("left", "right")
 DEVICES = ("head", *SIDES)
-COMPONENTS = {"axis": ["x", "y", "z"], "quat": ["x", "y", "z", "w"]}
 DIMS = {
     "position": ("time", "device", "axis"),
     "rotation": ("time", "device", "quat"),

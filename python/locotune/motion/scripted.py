@@ -5,10 +5,10 @@ from abc import ABC, abstractmethod
 import numpy as np
 import xarray as xr
 
-from locotune import memory
-from locotune.motion import clock, quaternions
+from locotune.core import clock, memory
+from locotune.core.parameters import Floats, Parameter, Parameterized
+from locotune.motion import quaternions
 from locotune.motion.schema import make_motion
-from locotune.parameters import Floats, Parameter, Parameterized
 
 HEAD = (0.0, 1.65, 0.0)
 RIGHT_HAND = (0.2, 1.2, -0.3)
@@ -60,7 +60,7 @@ class Script(Parameterized, ABC):
     def motion(self, rate: float = 90) -> xr.Dataset:
         """Sample the script as an ordinary motion, to save or plot."""
         name = type(self).__name__
-        self._require_fixed("a motion needs")
+        self.require_fixed("a motion needs")
         ticks = clock.Clock(
             self.duration, clock.PARAMETERS["rate"].check_scalar(rate, name), 0, None
         )

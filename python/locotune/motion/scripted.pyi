@@ -4,7 +4,7 @@ from typing import Any
 
 import xarray as xr
 
-from locotune.parameters import Floats, Parameter, Parameterized, Sweepable
+from locotune.core.parameters import Floats, Parameter, Parameterized, Sweepable
 
 HEAD: Any
 RIGHT_HAND: Any

@@ -9,9 +9,9 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from locotune import _core
+from locotune.core.parameters import Flags, Floats, Parameter, Value
 from locotune.motion import schema
 from locotune.motion.scripted import Script
-from locotune.parameters import Flags, Floats, Parameter, Value
 
 Track = tuple[Floats, Floats, Floats, Flags]
 
@@ -62,10 +62,10 @@ class Scripted(Source):
     def __init__(self, script: Script, device: str) -> None:
         self._script, self.device, self.duration = script, device, script.duration
         self.origin = f"{type(script).__name__} (scripted)"
-        self.parameters, self.values = script._under("input_")
+        self.parameters, self.values = script.under_prefix("input_")
 
     def fix(self, values: Mapping[str, float]) -> Source:
-        script = self._script._fixed("input_", values)
+        script = self._script.fixed_from("input_", values)
         return self if script is self._script else Scripted(script, self.device)
 
     def _track(self, *times: Floats) -> Track:

@@ -7,11 +7,11 @@ import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 
-from locotune.display import amount
-from locotune.errors import check_choice
+from locotune.analysis.retime import Retimed
+from locotune.analysis.tune import Tuned
+from locotune.core.display import amount
+from locotune.core.errors import check_choice
 from locotune.plot.axes import HATCH, axes_or_new, label, plain, selection
-from locotune.tuning.retime import Retimed
-from locotune.tuning.tune import Tuned
 
 
 def pareto(

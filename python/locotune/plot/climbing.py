@@ -8,13 +8,13 @@ from matplotlib import patches
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from locotune.errors import check_choice
+from locotune.core.errors import check_choice
+from locotune.core.parameters import Floats
 from locotune.motion import quaternions
-from locotune.parameters import Floats
 from locotune.plot.axes import axes_or_new
 from locotune.plot.runs import BESIDE, SOLID, Painter, frame, settings
-from locotune.scenes import Scenery
-from locotune.shapes import BOX, CAPSULE, PLANE, Geometry
+from locotune.worlds.scenes import Scenery
+from locotune.worlds.shapes import BOX, CAPSULE, PLANE, Geometry
 
 _VIEWS = {
     "side": ("z", "y"),
@@ -108,13 +108,13 @@ def _draw_world(scenery: Scenery, run: xr.Dataset | None, view: str, ax: Axes | 
     if run is None:
         return draw_world(scenery, None, view, ax)
     paths = [run[f"{name}_position"].values for name in _COLOURS if f"{name}_position" in run]
-    return draw_world(scenery._fixed("scene_", settings(run)), np.vstack(paths), view, ax)
+    return draw_world(scenery.fixed_from("scene_", settings(run)), np.vstack(paths), view, ax)
 
 
 def draw_world(scenery: Scenery, points: Floats | None, view: str, ax: Axes | None) -> View:
     """Draw the shapes, framed on these points or else on themselves."""
     across, up = _VIEWS[check_choice(view, tuple(_VIEWS), "view")]
-    scenery._require_fixed("a picture needs")
+    scenery.require_fixed("a picture needs")
 
     canvas = View(axes_or_new(ax), ["xyz".index(across), "xyz".index(up)])
     solids = [np.zeros((1, 2))]

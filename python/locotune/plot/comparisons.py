@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from locotune.comparison import Comparison
+from locotune.analysis.comparison import Comparison
 from locotune.plot.axes import plain
 
 

@@ -6,9 +6,9 @@ import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 
-from locotune.models.climbers import SpringClimb
-from locotune.models.drag import DragCurve
-from locotune.motion.clock import PARAMETERS
+from locotune.core.clock import PARAMETERS
+from locotune.models.climbing.climbers import SpringClimb
+from locotune.models.climbing.drag import DragCurve
 from locotune.plot.axes import axes_or_new, selection
 
 _MOST_CURVES = 24

@@ -8,9 +8,9 @@ import xarray as xr
 from matplotlib import patches, ticker
 from matplotlib.axes import Axes
 
+from locotune.analysis.linear import LinearHand
 from locotune.plot.axes import HATCH, axes_or_new, label
 from locotune.plot.sweeps import curve, heatmap
-from locotune.tuning.linear import LinearHand
 
 _GUIDE: dict[str, Any] = {"color": "0.4", "linestyle": "--", "linewidth": 0.8, "zorder": 1}
 

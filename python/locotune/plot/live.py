@@ -7,7 +7,7 @@ import xarray as xr
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from locotune.errors import check_choice
+from locotune.core.errors import check_choice
 from locotune.plot.axes import label
 
 _MOST_POINTS = 4000

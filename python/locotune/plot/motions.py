@@ -7,9 +7,9 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
+from locotune.core.parameters import Flags, Floats
+from locotune.io.readers.streams import frozen, missed_frames, runs
 from locotune.motion import schema
-from locotune.motion.readers.streams import frozen, missed_frames, runs
-from locotune.parameters import Flags, Floats
 from locotune.plot.axes import axes_or_new, plain
 
 _COLOURS = {"head": "0.3", "left": "C0", "right": "C1"}

@@ -8,8 +8,8 @@ from matplotlib import patches
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from locotune.errors import check_choice
-from locotune.parameters import Floats
+from locotune.core.errors import check_choice
+from locotune.core.parameters import Floats
 from locotune.plot.axes import axes_or_new
 from locotune.plot.runs import BESIDE, SOLID, Painter, frame, settings
 

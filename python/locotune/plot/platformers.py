@@ -11,11 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.path import Path
 
-from locotune.errors import check_choice
-from locotune.parameters import Floats
+from locotune.core.errors import check_choice
+from locotune.core.parameters import Floats
 from locotune.plot.axes import axes_or_new, label
 from locotune.plot.runs import BESIDE, SOLID, Painter, check_run, frame, settings
-from locotune.terrain.level import Edges, Level
+from locotune.worlds.terrain.level import Edges, Level
 
 _MOST_PATHS, _MOST_MARKS = 5000, 24
 _DEEP = -1e5
@@ -56,7 +56,7 @@ def _draw_terrain(levels: list[Level], points: Floats | None, ax: Axes | None) -
 
 def _draw_run_world(level: Level, run: xr.Dataset, ax: Axes | None) -> Axes:
     p = settings(run)
-    ax = _draw_terrain([level._fixed("scene_", p)], run["position"].values, ax)
+    ax = _draw_terrain([level.fixed_from("scene_", p)], run["position"].values, ax)
     if "goal_left" in p:
         left, right, bottom, top = np.clip(
             [p[f"goal_{s}"] for s in ("left", "right", "bottom", "top")], _DEEP, -_DEEP
@@ -180,14 +180,14 @@ def fan(level: Level, run: xr.Dataset, color: str | None, ax: Axes | None) -> Ax
     def per_set(array: xr.DataArray) -> Floats:
         return array.broadcast_like(sets).transpose(*sets.dims).values.ravel()
 
-    swept = [f"scene_{name}" for name in level._swept()]
+    swept = [f"scene_{name}" for name in level.swept_names()]
     fixed = settings(run)
     columns = [
         per_set(run[name]) if name not in fixed else np.full(sets.size, fixed[name])
         for name in swept
     ]
     levels = [
-        level._fixed("scene_", dict(zip(swept, row, strict=True)))
+        level.fixed_from("scene_", dict(zip(swept, row, strict=True)))
         for row in set(zip(*columns, strict=True))
     ]
     padded = run["position"].transpose(*sets.dims, "time", "axis").values.reshape(sets.size, -1, 2)

@@ -4,7 +4,7 @@ import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 
-from locotune.models.rig import Rig
+from locotune.models.teleport.rig import Rig
 from locotune.plot.axes import axes_or_new, label, plain
 from locotune.plot.runs import BESIDE, one_run, settings
 

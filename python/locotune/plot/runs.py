@@ -9,7 +9,7 @@ from matplotlib.animation import FuncAnimation
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from locotune.parameters import Floats
+from locotune.core.parameters import Floats
 
 SOLID: dict[str, Any] = {"facecolor": (0.55, 0.5, 0.42, 0.3), "edgecolor": "0.35", "linewidth": 0.8}
 BESIDE: dict[str, Any] = {

@@ -10,11 +10,11 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 
-from locotune.errors import check_choice, suggestion
-from locotune.models.model import Model
-from locotune.parameters import Floats
+from locotune.analysis.tune import Tuned
+from locotune.core.errors import check_choice, suggestion
+from locotune.core.model import Model
+from locotune.core.parameters import Floats
 from locotune.plot.axes import HATCH, MISSING, STAR, axes_or_new, label, plain, selection
-from locotune.tuning.tune import Tuned
 
 _LOG_BEYOND = 20  # a ratio of largest to smallest
 
@@ -135,8 +135,8 @@ def _optimum(metric: xr.DataArray, optimum: Any) -> dict[Hashable, float]:
     elif isinstance(optimum, Tuned):
         optimum = optimum.metrics.attrs
     elif isinstance(optimum, Model):
-        parts = optimum._parts().items()
-        optimum = {k: v for prefix, part in parts for k, v in part._under(prefix)[1].items()}
+        parts = optimum.parts().items()
+        optimum = {k: v for prefix, part in parts for k, v in part.under_prefix(prefix)[1].items()}
     if not isinstance(optimum, Mapping):
         raise TypeError(
             f"optimum must be what tune returned, a model, a dict, 'min' or 'max', "

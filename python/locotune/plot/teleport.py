@@ -11,16 +11,16 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.lines import Line2D
 
-from locotune.errors import check_choice
-from locotune.models.line import LineVisual
-from locotune.models.providers import BUILT_IN
-from locotune.models.rays import Pointer
-from locotune.models.xr_feed import target_names
-from locotune.parameters import Floats
+from locotune.core.errors import check_choice
+from locotune.core.parameters import Floats
+from locotune.models.teleport.line import LineVisual
+from locotune.models.teleport.providers import BUILT_IN
+from locotune.models.teleport.rays import Pointer
+from locotune.models.teleport.xr_feed import target_names
 from locotune.plot.axes import label
 from locotune.plot.climbing import View, draw_world
 from locotune.plot.runs import BESIDE, Painter, check_run, settings
-from locotune.scenes import Scenery
+from locotune.worlds.scenes import Scenery
 
 _TARGET: dict[str, Any] = {"facecolor": (0.2, 0.65, 0.3, 0.35), "edgecolor": "tab:green"}
 _USUAL_WIDTH = 0.02  # m
@@ -83,7 +83,7 @@ class _Line:
 
 
 def _each_scene(scenery: Scenery, run: xr.Dataset) -> list[Scenery]:
-    names = [f"scene_{name}" for name in scenery._swept()]
+    names = [f"scene_{name}" for name in scenery.swept_names()]
     known = {**run.attrs, **run.coords}
     if not known.keys() >= set(names):
         raise ValueError("the scene is swept, but this run is not of it. Pass the run's own model.")
@@ -91,7 +91,7 @@ def _each_scene(scenery: Scenery, run: xr.Dataset) -> list[Scenery]:
         each.values.ravel() for each in xr.broadcast(*(xr.DataArray(known[n]) for n in names))
     )
     rows = sorted(set(zip(*columns, strict=True))) or [()]
-    return [scenery._fixed("scene_", dict(zip(names, row, strict=True))) for row in rows]
+    return [scenery.fixed_from("scene_", dict(zip(names, row, strict=True))) for row in rows]
 
 
 def _draw_world(world: object, run: xr.Dataset, rows: Any, view: str, ax: Axes | None) -> View:

@@ -4,12 +4,12 @@ import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 
-from locotune.models.model import Model
-from locotune.models.planet import Planet
+from locotune.core.model import Model
+from locotune.models.planet.planet import Planet
 from locotune.plot import climbing, planet, platformers, teleport
 from locotune.plot.runs import Animation, animate, one_run
-from locotune.scenes import Scenery
-from locotune.terrain.level import Level
+from locotune.worlds.scenes import Scenery
+from locotune.worlds.terrain.level import Level
 
 World = Scenery | Level | Model
 

@@ -4,7 +4,7 @@ import importlib
 import importlib.util
 import os
 
-from locotune.errors import CaptureError
+from locotune.core.errors import CaptureError
 
 _INSTALL = (
     "Install HDF5 and the OpenXR SDK (on Debian or Ubuntu: apt install libhdf5-dev libopenxr-dev "

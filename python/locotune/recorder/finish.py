@@ -12,12 +12,12 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from locotune.errors import CaptureError, FormatError
-from locotune.files import PathLike, as_path, check_destination, publish
+from locotune.core.errors import CaptureError, FormatError
+from locotune.core.files import PathLike, as_path, check_destination, publish
+from locotune.io.journal import Journal, handle_of, journal_of, take_of
+from locotune.io.storage import VERSION, VERSION_KEY
 from locotune.motion.schema import DEVICES
-from locotune.motion.storage import VERSION, VERSION_KEY
 from locotune.recorder.faults import require_extension
-from locotune.recorder.journal import Journal, handle_of, journal_of, take_of
 
 if TYPE_CHECKING:
     from locotune._capture import _Scan

@@ -16,12 +16,12 @@ from typing import TYPE_CHECKING, Self
 import xarray as xr
 
 from locotune._version import __version__
-from locotune.errors import CaptureError, check_choice
-from locotune.files import PathLike, as_path, check_destination, sync_folder
-from locotune.parameters import Parameter
+from locotune.core.errors import CaptureError, check_choice
+from locotune.core.files import PathLike, as_path, check_destination, sync_folder
+from locotune.core.parameters import Parameter
+from locotune.io.journal import Journal, handle_of, is_unfinished, journal_of
 from locotune.recorder.faults import advice, require_extension
 from locotune.recorder.finish import METADATA, TakeSummary, finish
-from locotune.recorder.journal import Journal, handle_of, is_unfinished, journal_of
 from locotune.recorder.samples import as_motion, button_names
 
 if TYPE_CHECKING:

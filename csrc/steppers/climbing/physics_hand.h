@@ -1,0 +1,163 @@
+/* A PD hand that collides, and the flag that its collision callbacks keep. For spring_climb.c. */
+#include "dynamics/rolling.h"
+
+typedef struct {
+    vf push, brake, fall, keep;        /* on the velocity */
+    vf turn_push, turn_hold, turn_cap; /* on the angular velocity */
+    bool capped;
+} hand_gains;
+
+typedef struct {
+    rigid_body body;
+    quat rotation;
+    motion_state spin; /* rad/s */
+    anchors anchors;
+    vf sliding_speed2; /* in this step, over what it presses on */
+    vmask touching;
+    vmask reported[LT_MAX_SHAPES + 1]; /* the pairs whose contact has begun, as scripts know it */
+    vec3 previous;
+    vf drag;
+} physics_hand;
+
+static void gains_init(hand_gains *g, const climber *c)
+{
+    const params *p = &c->p;
+    double h = 1 / c->lanes.tile->batch->rate;
+    vf turn_keep = damping_factor(p->angular_damping, c->h);
+    for (int lane = 0; lane < LT_LANES; lane++) {
+        pd_gains moving =
+            implicit_pd_gains(vf_get(&p->frequency, lane), vf_get(&p->damping, lane), h);
+        pd_gains turning = implicit_pd_gains(vf_get(&p->rotation_frequency, lane),
+                                             vf_get(&p->rotation_damping, lane), h);
+        vf_put(&g->push, lane, moving.p / h);
+        vf_put(&g->brake, lane, moving.d);
+        vf_put(&g->turn_push, lane, turning.p / h * vf_get(&turn_keep, lane));
+        vf_put(&g->turn_hold, lane, (1 - turning.d) * vf_get(&turn_keep, lane));
+    }
+    g->fall = vf_mul(vf_mul(p->gravity, p->hand_gravity), vf_set(c->h));
+    g->keep = damping_factor(p->linear_damping, c->h);
+    g->turn_cap = p->max_angular_velocity;
+    g->capped = vm_any(vf_lt(g->turn_cap, vf_set(INFINITY)));
+}
+
+static void hand_init(physics_hand *hand, climber *c, int side)
+{
+    const params *p = &c->p;
+    vf half = vf_mul(vf_set(0.5f), p->hand_size);
+    body_init(
+        &hand->body, &c->world, upright_collider(BOX, half, half, vf_zero()), p->hand_mass,
+        make_material(p->hand_friction, p->hand_static_friction, vf_get(&p->hand_combine, 0)));
+    hand->rotation = quat_set(c->start->hands[side].rotation);
+    quat_axes(hand->rotation, hand->body.shape.axis);
+    hand->body.motion.velocity = v3_set(c->start->hands[side].velocity);
+    hand->spin.velocity = v3_set(c->start->hands[side].angular_velocity);
+    memset(&hand->anchors, 0, sizeof hand->anchors);
+    vec3 up = {vf_zero(), vf_set(1.0f), vf_zero()};
+    keep_above_floor(c, vf_set(c->start->hands[side].position[1]), extent(&hand->body.shape, up));
+}
+
+/* Once the rig stands where it will start. */
+static void hand_place(physics_hand *hand, const climber *c, int side)
+{
+    hand->previous = hand->body.shape.centre =
+        v3_add(c->position, v3_set(c->start->hands[side].position));
+    hand->touching = vf_is_on(vf_set(c->start->hands[side].touching));
+    body_find_contacts(&hand->body, c->contact_range);
+    for (int i = 0; i < hand->body.pairs; i++) {
+        hand->reported[i] = vm_and(hand->touching, hand->body.contacts[i].near);
+    }
+}
+
+LT_INLINE void hand_push(physics_hand *hand, const hand_gains *g, vec3 error, vec3 body_velocity)
+{
+    vec3 v = hand->body.motion.velocity;
+    v = v3_fma(g->push, error, v3_fma(g->brake, v3_sub(body_velocity, v), v));
+    v.y = vf_sub(v.y, g->fall);
+    hand->body.motion.velocity = v3_scale(g->keep, v);
+}
+
+LT_INLINE void hand_twist(physics_hand *hand, const hand_gains *g, const float *target)
+{
+    quat error = quat_mul(quat_set(target), (quat){v3_neg(hand->rotation.v), hand->rotation.w});
+    vec3 spin = v3_scale(g->turn_hold, hand->spin.velocity);
+    spin = v3_fma(vf_mul(g->turn_push, quat_log_scale(error)), error.v, spin);
+    if (g->capped) {
+        vmask acted = vm_none();
+        spin = v3_limit(spin, g->turn_cap, &acted);
+    }
+    hand->spin = (motion_state){spin, spin};
+}
+
+/* Solve the lanes that the hand claimed for a flat face, once the other contacts are solved. */
+LT_INLINE void hand_roll(physics_hand *hand, const climber *c, const face_contact *face)
+{
+    rigid_body *body = &hand->body;
+    vf speed2 = vf_zero();
+    if (vm_any(face->lanes)) {
+        vmask slides =
+            roll_cube(body, &hand->spin, &hand->anchors, face, c->contact_range, c->rate);
+        speed2 = vf_select(slides, v3_length2(tangential(body->motion.travel, face->apart.normal)),
+                           speed2);
+    } else {
+        hand->anchors.held[0] = vm_none();
+    }
+    for (const contact *other = body->contacts; other < body->contacts + body->pairs; other++) {
+        if (other->solved) {
+            vmask slides = vm_and(other->slipped, vf_gt(other->pressure, vf_zero()));
+            speed2 =
+                vf_max(speed2, vf_select(slides, v3_length2(contact_sliding(other)), vf_zero()));
+        }
+    }
+    hand->sliding_speed2 = speed2;
+}
+
+/* Both hands go through each stage together, as one alone is a long chain of waiting. */
+LT_INLINE void hands_turn(physics_hand *hands, float h)
+{
+    for (physics_hand *hand = hands; hand < hands + HANDS; hand++) {
+        quat turn = quat_exp(shortest_turn(v3_scale(vf_set(h), hand->spin.travel)), 1);
+        hand->rotation = quat_renormalize(quat_mul(turn, hand->rotation));
+    }
+    for (physics_hand *hand = hands; hand < hands + HANDS; hand++) {
+        quat_axes(hand->rotation, hand->body.shape.axis);
+    }
+}
+
+/* Report the step's contacts, then move. Any contact that ends clears the flag, even if another
+ * remains, as in the original. Returns the lanes where the hand was fast. */
+LT_INLINE vmask hand_move(physics_hand *hand, const climber *c)
+{
+    rigid_body *body = &hand->body;
+    vmask began = vm_none(), ended = vm_none();
+    for (int i = 0; i < body->pairs; i++) {
+        vmask near = body->contacts[i].near;
+        began = vm_or(began, vm_and_not(near, hand->reported[i]));
+        ended = vm_or(ended, vm_and_not(hand->reported[i], near));
+        hand->reported[i] = near;
+    }
+    vec3 move = v3_scale(vf_set(c->h), body->motion.travel);
+    vmask fast = vm_and(vf_is_on(c->p.continuous_collision), body_is_fast(body, move));
+    if (c->world.has_solids && vm_any(fast)) {
+        vf struck = body_sweep(body, &c->world, &move, fast);
+        for (int i = 0; i < c->world.count; i++) {
+            vmask hit = vm_not(vf_differs(struck, vf_set((float)i)));
+            began = vm_or(began, vm_and_not(hit, hand->reported[i]));
+            hand->reported[i] = vm_or(hand->reported[i], hit);
+        }
+    }
+    hand->touching = vm_or(vm_and_not(hand->touching, ended), began);
+    body->shape.centre = v3_add(body->shape.centre, move);
+    return fast;
+}
+
+/* Find the next step's contacts. When something else is fast, PhysX's continuous pass also looks
+ * at a slow hand, and so reports the end of its contact a step `early`. */
+LT_INLINE void hand_look(physics_hand *hand, const climber *c, vmask early)
+{
+    body_find_contacts(&hand->body, c->contact_range);
+    for (int i = 0; i < hand->body.pairs; i++) {
+        vmask ended = vm_and(early, vm_and_not(hand->reported[i], hand->body.contacts[i].near));
+        hand->reported[i] = vm_and_not(hand->reported[i], ended);
+        hand->touching = vm_and_not(hand->touching, ended);
+    }
+}

@@ -1,0 +1,111 @@
+/* The player's rig and the capsule that it carries. A climber defines `params`, with BODY_PARAMS
+ * among its lanes, before it includes this. */
+#include "dynamics/body.h"
+#include "steppers/lanes.h"
+
+#include <stdio.h>
+
+#define START_OVERLAP 1e-3f /* m that a shape may start inside another, for rounding's sake */
+
+typedef struct {
+    lt_lanes lanes;
+    params p;
+    float rate, h;
+    const climb_step *steps;
+    size_t step_count;
+    const climb_start *start;
+    scene world;
+
+    vec3 position; /* of the rig's origin */
+    vf contact_range, keep;
+    rigid_body body;
+} climber;
+
+LT_INLINE vf damping_factor(vf damping, float h)
+{
+    return vf_max(vf_fnma(damping, vf_set(h), vf_set(1.0f)), vf_zero());
+}
+
+LT_INLINE vec3 fall(vec3 velocity, vf gravity, float h)
+{
+    velocity.y = vf_fnma(gravity, vf_set(h), velocity.y);
+    return velocity;
+}
+
+LT_INLINE void place_body(climber *c, const climb_step *step)
+{
+    c->body.shape.centre = v3_add(c->position, v3_set(step->head));
+    c->body.shape.centre.y = vf_add(c->body.shape.centre.y, c->p.body_offset);
+}
+
+static void climber_init(climber *c, lt_lanes lanes)
+{
+    const lt_batch *batch = lanes.tile->batch;
+    const params *p = &c->p;
+    c->lanes = lanes;
+    lanes_read_params(lanes, &c->p, sizeof c->p);
+    c->rate = (float)batch->rate;
+    c->h = (float)(1 / batch->rate);
+    c->steps = batch->tables[TABLE_steps].data;
+    c->step_count = batch->tables[TABLE_steps].rows;
+    c->start = batch->tables[TABLE_start].data;
+    scene_read(&c->world, &batch->tables[TABLE_scene]);
+
+    c->contact_range = vf_add(p->contact_offset, p->contact_offset);
+    c->keep = damping_factor(p->body_damping, c->h);
+    vf half = vf_max(vf_sub(vf_mul(vf_set(0.5f), p->body_height), p->body_radius), vf_zero());
+    body_init(
+        &c->body, &c->world, upright_collider(CAPSULE, vf_zero(), half, p->body_radius),
+        vf_set(1.0f),
+        make_material(p->body_friction, p->body_static_friction, vf_get(&p->body_combine, 0)));
+    c->body.motion.velocity = v3_set(c->start->velocity);
+
+    c->position = v3_set(c->start->position);
+    if (!c->start->placed) {
+        vf centre = vf_add(vf_set(c->steps->head[1]), p->body_offset);
+        c->position.y = vf_sub(vf_add(half, p->body_radius), centre);
+    }
+}
+
+/* Raise a rig that was given no place, until a point in its space is `height` above y = 0. */
+static void keep_above_floor(climber *c, vf local_y, vf height)
+{
+    if (!c->start->placed) {
+        c->position.y = vf_max(c->position.y, vf_sub(height, local_y));
+    }
+}
+
+/* False, and the run is refused, if `shape` starts inside the scene or inside `loose`. */
+static bool starts_clear(const climber *c, const char *name, const collider *shape,
+                         const collider *loose)
+{
+    for (int i = 0; i < c->world.count + (loose != NULL); i++) {
+        vf gap = collide(shape, i < c->world.count ? &c->world.shapes[i] : loose).gap;
+        for (int lane = 0; lane < c->lanes.count; lane++) {
+            if (vf_get(&gap, lane) >= -START_OVERLAP) {
+                continue;
+            }
+            char other[32] = "the cube", reason[LT_REASON_SIZE];
+            if (i < c->world.count) {
+                snprintf(other, sizeof other, "shape #%d", i);
+            }
+            snprintf(reason, sizeof reason, "the %s starts %.0f mm inside %s", name,
+                     -1000 * vf_get(&gap, lane), other);
+            lt_refuse(c->lanes.tile, c->lanes.first + lane, reason);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Move the rig by the body's solved travel. Returns the lanes where the body was fast. */
+LT_INLINE vmask move_rig(climber *c, vec3 *move)
+{
+    *move = v3_scale(vf_set(c->h), c->body.motion.travel);
+    vmask fast = vm_and(vf_is_on(c->p.continuous_collision), body_is_fast(&c->body, *move));
+    if (c->world.has_solids && vm_any(fast)) {
+        body_sweep(&c->body, &c->world, move, fast);
+    }
+    c->position = v3_add(c->position, *move);
+    return fast;
+}

@@ -1,0 +1,272 @@
+/* Climbing on physics hands: while a hand touches, a spring pulls the body by the hand's error. */
+#include "steppers/climbing/drag.h"
+#include "steppers/pd_gains.h"
+
+/* clang-format off */
+#define OWN_PARAMS(X) \
+    X(climb_force, "1/s^2", LT_REAL, 1000, 0, 1e9, ALL, "The spring K: the body's acceleration for each metre of a touching hand's error.") \
+    X(climb_drag, "1/s", LT_REAL, 500, 0, 1e9, ALL, "The drag C on the body, which the drag curve scales.") \
+    X(consistent_speed, "1", LT_SWITCH, 0, 0, 1, ALL, "Give the curve the hand's true speed in the rig, and not the original's mix of frames.") \
+    X(implicit_drag, "1", LT_SWITCH, 0, 0, 1, ALL, "Apply the drag to the new velocity, which is stable at any strength.") \
+    X(always_spring, "1", LT_SWITCH, 0, 0, 1, ALL, "Apply the spring and the drag without contact too.") \
+    PD_PARAMS(X, ALL, ALL) \
+    X(hand_size, "m", LT_REAL, 0.1, 0.005, 10, ALL, "Edge of each hand's cube.") \
+    X(hand_mass, "kg", LT_REAL, 20, 1e-3, 1e6, ALL, "It matters only against a loose cube.") \
+    X(hand_friction, "1", LT_REAL, 100, 0, 1e4, ALL, "The hands' friction.") \
+    X(hand_static_friction, "1", LT_REAL, 0, 0, 1e4, ALL, "Their friction at rest, if that is more.") \
+    X(hand_combine, "1", LT_CHOICE, MAXIMUM, 0, 3, ALL, "") \
+    X(hand_gravity, "1", LT_SWITCH, 1, 0, 1, ALL, "Whether gravity acts on the hands.") \
+    X(hand_rolling, "1", LT_SWITCH, 1, 0, 1, ALL, "Let flat faces turn the hands, as in the engine. Without it a sweep is faster and less true.") \
+    X(linear_damping, "1/s", LT_REAL, 0, 0, 1e6, ALL, "The drag of each hand's Rigidbody.") \
+    X(angular_damping, "1/s", LT_REAL, 0.05, 0, 1e6, ALL, "Its angular drag.") \
+    X(max_angular_velocity, "rad/s", LT_REAL, INFINITY, 0, INFINITY, ALL, "Its cap. Unity's is 7 unless a script lifts it.") \
+    X(body_mass, "kg", LT_REAL, 1, 1e-3, 1e6, ALL, "It matters only against a loose cube.") \
+    BODY_PARAMS(X) \
+    X(cube_present, "1", LT_CHOICE, 0, 0, 1, ALL, "") \
+    X(cube_combine, "1", LT_CHOICE, AVERAGE, 0, 3, ALL, "") \
+    X(cube_size, "m", LT_REAL, 0.2, 0.005, 100, ALL, "Its edge.") \
+    X(cube_mass, "kg", LT_REAL, 1, 1e-3, 1e6, ALL, "Its mass.") \
+    X(cube_friction, "1", LT_REAL, 0.6, 0, 1e4, ALL, "Its friction.") \
+    X(cube_static_friction, "1", LT_REAL, 0, 0, 1e4, ALL, "Its friction at rest, if that is more.") \
+    X(cube_damping, "1/s", LT_REAL, 0, 0, 1e6, ALL, "The drag of its Rigidbody.") \
+    X(cube_x, "m", LT_REAL, 0, -1e5, 1e5, ALL, "Where its centre starts, to the right.") \
+    X(cube_base, "m", LT_REAL, 0, -1e5, 1e5, ALL, "The height at which its underside starts.") \
+    X(cube_z, "m", LT_REAL, -0.5, -1e5, 1e5, ALL, "Where its centre starts, backward.")
+
+#define PARAMS(X) OWN_PARAMS(X) DRAG_PARAMS(X)
+
+#define METRICS(X) \
+    CLIMB_METRICS(X) \
+    X(cube_lift, "m", ALL, "Greatest rise of the cube") \
+    X(cube_drop, "m", ALL, "Fall of the cube from its highest point") \
+    X(cube_distance, "m", ALL, "Distance of the cube over the ground")
+
+#define TRACES(X) \
+    CLIMB_TRACES(X) \
+    X(left_rotation, "1", 4, "Left hand rotation") \
+    X(right_rotation, "1", 4, "Right hand rotation") \
+    X(left_velocity, "m/s", 3, "Left hand velocity") \
+    X(right_velocity, "m/s", 3, "Right hand velocity") \
+    X(left_angular_velocity, "rad/s", 3, "Left hand angular velocity") \
+    X(right_angular_velocity, "rad/s", 3, "Right hand angular velocity") \
+    X(left_drag, "1", 1, "Left drag factor") \
+    X(right_drag, "1", 1, "Right drag factor") \
+    X(cube_position, "m", 3, "Cube position") \
+    X(cube_velocity, "m/s", 3, "Cube velocity")
+/* clang-format on */
+
+enum { METRICS(LT_METRIC_ID) };
+enum { TRACES(LT_TRACE_ID) };
+
+typedef struct {
+    OWN_PARAMS(LT_PARAM_LANES)
+    drag_params drag;
+} params;
+
+#include "steppers/climbing/rig.h"
+
+#include "steppers/climbing/scores.h"
+
+#include "steppers/climbing/physics_hand.h"
+
+typedef struct {
+    climber rig;
+    climb_scores scores;
+    hand_gains gains;
+    physics_hand hands[HANDS];
+    drag_curve curve;
+    bool has_cube;
+    rigid_body cube;
+    vec3 cube_origin;
+    vf cube_keep, cube_top;
+} spring_climber;
+
+static void add_cube(spring_climber *s)
+{
+    const params *p = &s->rig.p;
+    vf half = vf_mul(vf_set(0.5f), p->cube_size);
+    body_init(
+        &s->cube, &s->rig.world, upright_collider(BOX, half, half, vf_zero()), p->cube_mass,
+        make_material(p->cube_friction, p->cube_static_friction, vf_get(&p->cube_combine, 0)));
+    s->cube.shape.centre = s->cube_origin =
+        (vec3){p->cube_x, vf_add(p->cube_base, half), p->cube_z};
+    s->cube_top = s->cube_origin.y;
+    s->cube_keep = damping_factor(p->cube_damping, s->rig.h);
+    body_add_loose(&s->rig.body, &s->cube);
+    for (int side = 0; side < HANDS; side++) {
+        body_add_loose(&s->hands[side].body, &s->cube);
+    }
+}
+
+/* False if something starts inside something else. */
+static bool start(spring_climber *s, lt_lanes lanes)
+{
+    climber *c = &s->rig;
+    climber_init(c, lanes);
+    c->body.mass = c->p.body_mass;
+    drag_init(&s->curve, &c->p.drag);
+    gains_init(&s->gains, c);
+    for (int side = 0; side < HANDS; side++) {
+        hand_init(&s->hands[side], c, side);
+    }
+    s->has_cube = vf_get(&c->p.cube_present, 0) > 0;
+    if (s->has_cube) {
+        add_cube(s);
+    }
+    const collider *cube = s->has_cube ? &s->cube.shape : NULL;
+    for (int side = 0; side < HANDS; side++) {
+        hand_place(&s->hands[side], c, side);
+    }
+    place_body(c, c->steps);
+    scores_init(&s->scores, c);
+    return (!cube || starts_clear(c, "cube", cube, NULL)) &&
+           starts_clear(c, "body", &c->body.shape, cube) &&
+           starts_clear(c, "left hand", &s->hands[LEFT].body.shape, cube) &&
+           starts_clear(c, "right hand", &s->hands[RIGHT].body.shape, cube);
+}
+
+/* The scripts: both hands see the body's velocity from the start of the step. */
+LT_INLINE void control(spring_climber *s, const climb_step *step)
+{
+    climber *c = &s->rig;
+    const params *p = &c->p;
+    vec3 velocity = c->body.motion.velocity, stretch = v3_zero();
+    vf drag = vf_zero();
+    for (int side = 0; side < HANDS; side++) {
+        physics_hand *hand = &s->hands[side];
+        vec3 local = v3_set(step->hands[side].position), position = hand->body.shape.centre;
+        vec3 error = v3_sub(v3_add(c->position, local), position);
+        hand_push(hand, &s->gains, error, velocity);
+        hand_twist(hand, &s->gains, step->hands[side].rotation);
+
+        vmask pulls = vm_or(hand->touching, vf_is_on(p->always_spring));
+        hand->drag = vf_zero();
+        if (vm_any(pulls)) {
+            /* The original takes a world position from one in the rig's space. */
+            vf mixed = vf_mul(vf_set(c->rate), v3_length(v3_sub(local, hand->previous)));
+            vf speed =
+                vf_select(vf_is_on(p->consistent_speed), vf_set(step->hands[side].speed), mixed);
+            hand->previous = v3_select(pulls, position, hand->previous);
+            hand->drag = vf_select(pulls, drag_factor(&s->curve, speed), vf_zero());
+            stretch = v3_add(stretch, v3_select(pulls, error, v3_zero()));
+            drag = vf_add(drag, hand->drag);
+        }
+    }
+    vf h = vf_set(c->h), braking = vf_mul(vf_mul(h, p->climb_drag), drag);
+    vec3 pulled = fall(v3_fnma(vf_mul(h, p->climb_force), stretch, velocity), p->gravity, c->h);
+    vec3 implicit = v3_scale(vf_div(vf_set(1.0f), vf_add(vf_set(1.0f), braking)), pulled);
+    velocity = v3_select(vf_is_on(p->implicit_drag), implicit, v3_fnma(braking, velocity, pulled));
+    c->body.motion.velocity = v3_scale(c->keep, velocity);
+}
+
+LT_INLINE void solve(spring_climber *s, const climb_step *step)
+{
+    climber *c = &s->rig;
+    place_body(c, step);
+    body_find_contacts(&c->body, c->contact_range);
+    if (s->has_cube) {
+        s->cube.motion.velocity =
+            v3_scale(s->cube_keep, fall(s->cube.motion.velocity, c->p.gravity, c->h));
+        body_find_contacts(&s->cube, c->contact_range);
+    }
+    rigid_body *const bodies[] = {&s->hands[LEFT].body, &s->hands[RIGHT].body, &c->body, &s->cube};
+    face_contact faces[HANDS];
+    for (int side = 0; side < HANDS; side++) {
+        faces[side] = claim_face_contact(bodies[side], vf_is_on(c->p.hand_rolling));
+    }
+    bodies_solve(bodies, s->has_cube ? 4 : 3, c->rate);
+    for (int side = 0; side < HANDS; side++) {
+        hand_roll(&s->hands[side], c, &faces[side]);
+    }
+}
+
+LT_INLINE void move_cube(spring_climber *s, const climb_step *step)
+{
+    vec3 move = v3_scale(vf_set(s->rig.h), s->cube.motion.travel);
+    s->cube.shape.centre = v3_add(s->cube.shape.centre, move);
+    watch_speed(&s->scores, s->cube.motion.velocity);
+    if (step->scored) {
+        s->cube_top = vf_max(s->cube_top, s->cube.shape.centre.y);
+    } else {
+        s->cube_origin = v3_add(s->cube_origin, move);
+        s->cube_top = vf_add(s->cube_top, move.y);
+    }
+}
+
+static void trace(const spring_climber *s, size_t k, const climb_outcome *out)
+{
+    lt_lanes lanes = s->rig.lanes;
+    trace_climber(&s->rig, k, out);
+    for (int side = 0; side < HANDS; side++) {
+        const physics_hand *hand = &s->hands[side];
+        lanes_trace(lanes, TRACE_left_rotation + side, k, &hand->rotation);
+        lanes_trace(lanes, TRACE_left_velocity + side, k, &hand->body.motion.velocity);
+        lanes_trace(lanes, TRACE_left_angular_velocity + side, k, &hand->spin.velocity);
+        lanes_trace(lanes, TRACE_left_drag + side, k, &hand->drag);
+    }
+    if (s->has_cube) {
+        lanes_trace(lanes, TRACE_cube_position, k, &s->cube.shape.centre);
+        lanes_trace(lanes, TRACE_cube_velocity, k, &s->cube.motion.velocity);
+    }
+}
+
+static void take_step(spring_climber *s, size_t k)
+{
+    climber *c = &s->rig;
+    const climb_step *step = &c->steps[k];
+    control(s, step);
+    solve(s, step);
+
+    climb_outcome out;
+    out.body_touching = body_is_near(&c->body);
+    out.slip = vf_zero();
+    vec3 move;
+    vmask any_fast = move_rig(c, &move), fast[HANDS];
+    if (s->has_cube) {
+        move_cube(s, step);
+    }
+    hands_turn(s->hands, c->h);
+    for (int side = 0; side < HANDS; side++) {
+        out.slip = vf_fma(vf_sqrt(s->hands[side].sliding_speed2), vf_set(c->h), out.slip);
+        fast[side] = hand_move(&s->hands[side], c);
+        any_fast = vm_or(any_fast, fast[side]);
+    }
+    for (int side = 0; side < HANDS; side++) {
+        physics_hand *hand = &s->hands[side];
+        hand_look(hand, c, vm_and_not(any_fast, fast[side]));
+        out.hands[side] = hand->body.shape.centre;
+        out.target_heights[side] = vf_set(step->hands[side].position[1]);
+        out.touching[side] = hand->touching;
+        watch_speed(&s->scores, hand->body.motion.velocity);
+    }
+    score_step(&s->scores, c, step, &out, move);
+    if (c->lanes.tile->batch->traces[0]) {
+        trace(s, k, &out);
+    }
+}
+
+static void run_lanes(void *state, lt_lanes lanes)
+{
+    spring_climber *s = state;
+    if (!start(s, lanes)) {
+        return;
+    }
+    for (size_t k = 0; k < s->rig.step_count; k++) {
+        take_step(s, k);
+        if (!scores_go_on(&s->scores, &s->rig, k)) {
+            break;
+        }
+    }
+    scores_write(&s->scores, &s->rig);
+    if (s->has_cube) {
+        vec3 end = s->cube.shape.centre, covered = v3_sub(end, s->cube_origin);
+        covered.y = vf_zero();
+        lanes_write_metric(lanes, METRIC_cube_lift, vf_sub(s->cube_top, s->cube_origin.y));
+        lanes_write_metric(lanes, METRIC_cube_drop, vf_sub(s->cube_top, end.y));
+        lanes_write_metric(lanes, METRIC_cube_distance, v3_length(covered));
+    }
+}
+
+static void run(const lt_tile *tile) { lanes_for_each(tile, sizeof(spring_climber), run_lanes); }
+
+LT_DEFINE_STEPPER(spring_climb, run, PARAMS, METRICS, TRACES, CLIMB_TABLES);

@@ -1,0 +1,221 @@
+/* The body, the input and the scores that both 2D controllers have. A controller defines `params`
+ * with PLAYER_PARAMS among its lanes, and ROUND for a capsule or a box, before it includes this. */
+#include "steppers/platformers/pad.h"
+
+#include <stdio.h>
+
+#define START_OVERLAP 0.03f /* m into the skin: more than a step can leave */
+
+typedef struct {
+    lt_lanes lanes;
+    params p;
+    float rate, h;
+    const pad_step *steps;
+    size_t step_count;
+    const player_start *start;
+    bool reactive, tracing;
+    reflex reflex;
+    pad input;
+
+    vec2 origin, before; /* the start, and the position before this step */
+    vec2 take_off;
+    vmask in_jump, lifted, in_contact;
+    vf top, jump_apex, jump_range, slide_speed, goal_step;
+    vsum airborne;
+    struct {
+        vec2 position, velocity, velocity_after;
+        vf friction;
+    } solved; /* the last step that the engine had to work out */
+
+    flat_body body;
+} player;
+
+/* Raise a body that was put on a point of the ground until it rests, as it must on a slope. */
+static void stand_up(flat_body *body)
+{
+    body->position.y = vf_add(body->position.y, vf_sub(body->shape.reach.y, vf_set(SLOP)));
+    for (int pass = 0; pass < 8; pass++) {
+        survey(ROUND, body, vm_all(), vf_zero(), &body->touching);
+        vf lift = vf_zero();
+        for (int i = 0; i < body->touching.count; i++) {
+            clearance apart = body->touching.at[i].apart;
+            vf needed = vf_div(vf_sub(vf_set(-SLOP), apart.gap), apart.normal.y);
+            lift = vf_max(lift, vf_select(vf_gt(apart.normal.y, vf_set(0.01f)), needed, vf_zero()));
+        }
+        body->position.y = vf_add(body->position.y, lift);
+    }
+}
+
+/* False, and the run is refused, if the body starts inside the terrain. */
+static bool starts_clear(player *pl)
+{
+    flat_body *body = &pl->body;
+    survey(ROUND, body, vm_all(), vf_zero(), &body->touching);
+    body->touching.count = 0;
+    for (int i = 0; i < body->candidates; i++) {
+        vf gap = vf_select(body->candidate[i].lanes, body->candidate[i].apart.gap, vf_zero());
+        for (int lane = 0; lane < pl->lanes.count; lane++) {
+            if (vf_get(&gap, lane) < -START_OVERLAP) {
+                char reason[LT_REASON_SIZE];
+                snprintf(reason, sizeof reason, "the body starts %.0f mm inside the terrain",
+                         -1000 * (vf_get(&gap, lane) + SLOP));
+                lt_refuse(pl->lanes.tile, pl->lanes.first + lane, reason);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool player_init(player *pl, lt_lanes lanes)
+{
+    const lt_batch *batch = lanes.tile->batch;
+    memset(pl, 0, offsetof(player, body));
+    pl->lanes = lanes;
+    lanes_read_params(lanes, &pl->p, sizeof pl->p);
+    pl->rate = (float)batch->rate;
+    pl->h = (float)(1 / batch->rate);
+    pl->steps = batch->tables[TABLE_steps].data;
+    pl->step_count = batch->tables[TABLE_steps].rows;
+    pl->start = batch->tables[TABLE_start].data;
+    pl->reactive = vf_get(&pl->p.input_reactive, 0) > 0;
+    pl->tracing = batch->traces[0] != NULL;
+    pl->reflex = reflex_start(&pl->p);
+
+    flat_body *body = &pl->body;
+    neighbourhood_init(&body->level, &batch->tables[TABLE_edges]);
+    body->shape = make_outline(ROUND, pl->p.width, pl->p.height);
+    body->position = v2_set(pl->start->position);
+    body->velocity = v2_set(pl->start->velocity);
+    body->top_speed = pl->p.max_translation_speed;
+    if (!pl->start->placed) {
+        stand_up(body);
+    }
+    pl->solved.friction = vf_set(-1.0f);
+    pl->origin = body->position;
+    pl->top = body->position.y;
+    pl->goal_step = vf_set(INFINITY);
+    return starts_clear(pl);
+}
+
+/* Box2D's rule for the friction of a pair. */
+LT_INLINE vf mixed_friction(const player *pl, vf own)
+{
+    return vf_sqrt(vf_mul(own, vf_set(pl->start->terrain_friction)));
+}
+
+LT_INLINE pad read_pad(player *pl, size_t k, senses felt)
+{
+    return pl->input =
+               pl->reactive ? react(&pl->reflex, &pl->p, felt, pl->rate) : pad_of(&pl->steps[k]);
+}
+
+LT_INLINE vmask v2_differs(vec2 a, vec2 b)
+{
+    return vm_or(vf_differs(a.x, b.x), vf_differs(a.y, b.y));
+}
+
+/* A body at rest sets the engine the same problem again and again, and gets the same answer. */
+LT_INLINE void move_unless_resting(player *pl)
+{
+    flat_body *body = &pl->body;
+    if (vm_any(v2_differs(body->position, pl->solved.position)) ||
+        vm_any(vm_or(v2_differs(body->velocity, pl->solved.velocity),
+                     vf_differs(body->friction, pl->solved.friction)))) {
+        pl->solved.position = body->position;
+        pl->solved.velocity = body->velocity;
+        pl->solved.friction = body->friction;
+        flat_step(ROUND, body, pl->h);
+        pl->solved.velocity_after = body->velocity;
+    } else {
+        body->velocity = pl->solved.velocity_after;
+    }
+}
+
+LT_INLINE void fall_and_move(player *pl, vf gravity_scale)
+{
+    flat_body *body = &pl->body;
+    pl->before = body->position;
+    body->velocity.y =
+        vf_fnma(vf_mul(pl->p.gravity, vf_set(pl->h)), gravity_scale, body->velocity.y);
+    move_unless_resting(pl);
+    pl->in_contact = body->touching.count ? body->touching.at[0].on : vm_none();
+}
+
+/* `jumped` marks the lanes that took off in this step, and `supported` those that can end a jump.
+ */
+LT_INLINE void score_step(player *pl, size_t k, vmask jumped, vmask supported)
+{
+    const params *p = &pl->p;
+    vec2 position = pl->body.position;
+    pl->top = vf_max(pl->top, position.y);
+    pl->airborne.recent = vf_add(pl->airborne.recent, vf_count(vm_not(pl->in_contact)));
+    pl->in_jump = vm_or(pl->in_jump, jumped);
+    if (vm_any(pl->in_jump)) {
+        pl->take_off = v2_select(jumped, pl->before, pl->take_off);
+        vec2 flown = v2_select(pl->in_jump, v2_sub(position, pl->take_off), v2_zero());
+        pl->jump_apex = vf_max(pl->jump_apex, flown.y);
+        pl->jump_range = vf_max(pl->jump_range, vf_abs(flown.x));
+        /* A slow take-off needs several steps to clear the skin. */
+        pl->lifted = vm_or(vm_and_not(pl->lifted, jumped), vm_not(supported));
+        vmask over = vm_and(supported, vm_or(pl->lifted, vf_le(pl->body.velocity.y, vf_zero())));
+        pl->in_jump = vm_and_not(pl->in_jump, over);
+    }
+    if (pl->lanes.tile->batch->metrics[METRIC_goal_time] ||
+        pl->lanes.tile->batch->metrics[METRIC_goal_reached]) {
+        /* The step's bounds and not its end, so that a fast body cannot skip a thin goal. */
+        vec2 from = pl->before;
+        vmask across = vm_and(vf_ge(vf_max(from.x, position.x), p->goal_left),
+                              vf_le(vf_min(from.x, position.x), p->goal_right));
+        vmask up = vm_and(vf_ge(vf_max(from.y, position.y), p->goal_bottom),
+                          vf_le(vf_min(from.y, position.y), p->goal_top));
+        pl->goal_step = vf_select(vm_and(across, up), vf_min(pl->goal_step, vf_set((float)(k + 1))),
+                                  pl->goal_step);
+    }
+}
+
+static void trace_player(const player *pl, size_t k)
+{
+    const flat_body *body = &pl->body;
+    vec2 normal = body->touching.count ? body->touching.at[0].apart.normal : v2_zero();
+    lanes_trace(pl->lanes, TRACE_position, k, &body->position);
+    lanes_trace(pl->lanes, TRACE_velocity, k, &body->velocity);
+    lanes_trace(pl->lanes, TRACE_normal, k, &normal);
+    lanes_trace(pl->lanes, TRACE_move, k, &pl->input.move);
+    lanes_trace_flag(pl->lanes, TRACE_jump, k, pl->input.held);
+}
+
+/* Call every STEPS_PER_CHECK steps, and after the last. False if the run has been stopped. */
+static bool player_goes_on(player *pl)
+{
+    vsum_flush(&pl->airborne);
+    int lane = pl->body.level.overflowed;
+    if (lane >= 0) {
+        char reason[LT_REASON_SIZE];
+        snprintf(reason, sizeof reason,
+                 "the terrain has %d or more edges within one step of the body", MOST_NEARBY_EDGES);
+        lt_refuse(pl->lanes.tile, pl->lanes.first + lane, reason);
+    }
+    return lt_keep_going(pl->lanes.tile);
+}
+
+static void write_player(const player *pl)
+{
+    lt_lanes lanes = pl->lanes;
+    const lt_batch *batch = lanes.tile->batch;
+    vec2 end = pl->body.position;
+    lanes_write_metric(lanes, METRIC_distance, vf_sub(end.x, pl->origin.x));
+    lanes_write_metric(lanes, METRIC_apex, vf_sub(pl->top, pl->origin.y));
+    lanes_write_metric(lanes, METRIC_jump_apex, pl->jump_apex);
+    lanes_write_metric(lanes, METRIC_jump_range, pl->jump_range);
+    lanes_write_metric(lanes, METRIC_slide_speed, pl->slide_speed);
+    for (int lane = 0; lane < lanes.count; lane++) {
+        int set = lanes.first + lane;
+        double goal_step = vf_get(&pl->goal_step, lane);
+        lt_write_metric(lanes.tile, METRIC_air_time, set, pl->airborne.total[lane] / batch->rate);
+        lt_write_metric(lanes.tile, METRIC_goal_reached, set, isfinite(goal_step) != 0);
+        lt_write_metric(lanes.tile, METRIC_goal_time, set, goal_step / batch->rate);
+        batch->diverged[lanes.tile->first + (size_t)set] =
+            !isfinite(vf_get(&end.x, lane) + vf_get(&end.y, lane));
+    }
+}

@@ -1,0 +1,142 @@
+/* The three rays of the XR Interaction Toolkit. Each is an arc, from the controller's aim. */
+#ifndef LT_XR_CURVES_H
+#define LT_XR_CURVES_H
+
+#include "geometry/arc.h"
+#include "steppers/lanes.h"
+
+enum { ALL = 1 }; /* nothing in a ray or a rig is independent */
+
+/* clang-format off */
+
+/* name, unit, kind, default, low, high, parts, doc. P is the prefix that an owner gives them. */
+#define STRAIGHT_PARAMS(X, P) \
+    X(P##max_distance, "m", LT_REAL, 30, 1e-3, 1e4, ALL, "Length of the ray.")
+
+#define PROJECTILE_PARAMS(X, P) \
+    X(P##velocity, "m/s", LT_REAL, 16, 1e-3, 1e3, ALL, "Launch speed, along the aim.") \
+    X(P##acceleration, "m/s^2", LT_REAL, 9.8, 1e-2, 1e4, ALL, "Its fall, against the reference frame's up.") \
+    X(P##additional_flight_time, "s", LT_REAL, 0.5, 0, 1e3, ALL, "How long it flies on after it is level with the hand again.") \
+    X(P##signed_flight_time, "1", LT_SWITCH, 0, 0, 1, ALL, "As in XRI 3: time the flight down to 0.1 m under the reference frame.") \
+    X(P##reference_up_x, "1", LT_REAL, 0, -1e6, 1e6, ALL, "The reference frame's up, in the rig.") \
+    X(P##reference_up_y, "1", LT_REAL, 1, -1e6, 1e6, ALL, "The same, along y.") \
+    X(P##reference_up_z, "1", LT_REAL, 0, -1e6, 1e6, ALL, "The same, along z.") \
+    X(P##world_reference, "1", LT_SWITCH, 0, 0, 1, ALL, "The reference frame is in the world, and does not move with the rig.")
+
+#define BEZIER_PARAMS(X, P) \
+    X(P##end_point_distance, "m", LT_REAL, 30, -1e4, 1e4, ALL, "The curve's end, along the aim.") \
+    X(P##end_point_height, "m", LT_REAL, -10, -1e4, 1e4, ALL, "The same, along the controller's up.") \
+    X(P##control_point_distance, "m", LT_REAL, 10, -1e4, 1e4, ALL, "The point that bends it, along the aim.") \
+    X(P##control_point_height, "m", LT_REAL, 5, -1e4, 1e4, ALL, "The same, along the controller's up.")
+
+#define SAMPLE_PARAM(X, P) \
+    X(P##sample_count, "1", LT_WHOLE, 20, 2, 1000, ALL, "Points on the curve, with both ends. Unity allows 100.")
+
+#define TILT_PARAM(X, P) \
+    X(P##tilt, "degree", LT_REAL, 0, -180, 180, ALL, "Turn the ray up from the controller's forward.")
+
+/* clang-format on */
+
+typedef struct {
+    STRAIGHT_PARAMS(LT_PARAM_LANES, )
+} straight_params;
+
+typedef struct {
+    PROJECTILE_PARAMS(LT_PARAM_LANES, )
+} projectile_params;
+
+typedef struct {
+    BEZIER_PARAMS(LT_PARAM_LANES, )
+} bezier_params;
+
+/* Where the rig stands in the world. */
+typedef struct {
+    vec3 position;
+    quat rotation;
+} placement;
+
+typedef struct {
+    float position[3], forward[3], up[3];
+} aim_row;
+
+typedef struct {
+    vec3 position, forward, up;
+} aim;
+
+typedef struct {
+    vf sine, cosine;
+} angle;
+
+static inline void angle_put(angle *a, int lane, double degrees)
+{
+    vf_put(&a->sine, lane, sin(degrees / DEGREES));
+    vf_put(&a->cosine, lane, cos(degrees / DEGREES));
+}
+
+LT_INLINE aim aim_set(const aim_row *row)
+{
+    return (aim){v3_set(row->position), v3_set(row->forward), v3_set(row->up)};
+}
+
+LT_INLINE aim aim_tilted(aim a, angle tilt)
+{
+    return (aim){a.position, v3_fma(tilt.sine, a.up, v3_scale(tilt.cosine, a.forward)),
+                 v3_fnma(tilt.sine, a.forward, v3_scale(tilt.cosine, a.up))};
+}
+
+LT_INLINE vec3 to_world(const placement *rig, vec3 point)
+{
+    return v3_add(rig->position, quat_rotate(rig->rotation, point));
+}
+
+LT_INLINE aim aim_in_world(aim a, const placement *rig)
+{
+    return (aim){to_world(rig, a.position), quat_rotate(rig->rotation, a.forward),
+                 quat_rotate(rig->rotation, a.up)};
+}
+
+LT_INLINE arc straight_arc(const straight_params *p, aim a)
+{
+    return (arc){a.position, v3_scale(p->max_distance, a.forward), v3_zero(), vf_set(1.0f)};
+}
+
+/* The reference frame, as a point and a unit up. */
+typedef struct {
+    vec3 base, up;
+} reference_frame;
+
+static inline reference_frame projectile_frame(const projectile_params *p, const placement *rig)
+{
+    vec3 up = {p->reference_up_x, p->reference_up_y, p->reference_up_z};
+    up = v3_scale(vf_div(vf_set(1.0f), v3_length(up)), up);
+    vmask fixed = vf_is_on(p->world_reference);
+    return (reference_frame){v3_select(fixed, v3_zero(), rig->position),
+                             v3_select(fixed, up, quat_rotate(rig->rotation, up))};
+}
+
+LT_INLINE arc projectile_arc(const projectile_params *p, vf samples, reference_frame frame, aim a)
+{
+    vf rise = vf_mul(p->velocity, v3_dot(a.forward, frame.up));
+    vf change = vf_mul(vf_set(2.0f), vf_abs(rise)); /* of the upward speed, in the flight */
+    vmask is_signed = vf_is_on(p->signed_flight_time);
+    if (vm_any(is_signed)) {
+        vf height = vf_add(v3_dot(v3_sub(a.position, frame.base), frame.up), vf_set(0.1f));
+        vf gained = vf_mul(vf_add(p->acceleration, p->acceleration), vf_max(height, vf_zero()));
+        change = vf_select(is_signed, vf_add(rise, vf_sqrt(vf_fma(rise, rise, gained))), change);
+    }
+    vf time = vf_add(vf_div(change, p->acceleration), p->additional_flight_time);
+    vf fall = vf_mul(vf_mul(vf_set(-0.5f), p->acceleration), vf_mul(time, time));
+    return (arc){a.position, v3_scale(vf_mul(p->velocity, time), a.forward),
+                 v3_scale(fall, frame.up), vf_sub(samples, vf_set(1.0f))};
+}
+
+LT_INLINE arc bezier_arc(const bezier_params *p, vf samples, aim a)
+{
+    vec3 control =
+        v3_fma(p->control_point_height, a.up, v3_scale(p->control_point_distance, a.forward));
+    vec3 end = v3_fma(p->end_point_height, a.up, v3_scale(p->end_point_distance, a.forward));
+    vec3 lead = v3_add(control, control);
+    return (arc){a.position, lead, v3_sub(end, lead), vf_sub(samples, vf_set(1.0f))};
+}
+
+#endif

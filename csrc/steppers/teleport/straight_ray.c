@@ -1,0 +1,14 @@
+/* A ray of one chord. */
+#define ARC_BENT false
+
+#include "steppers/teleport/curves.h"
+
+#define PARAMS(X) STRAIGHT_PARAMS(X, ) RAY_PARAMS(X, -15)
+
+typedef straight_params curve_params;
+
+#define ray_arc(p, frame, aim) ((void)(frame), straight_arc(p, aim))
+
+#include "steppers/teleport/ray.h"
+
+LT_DEFINE_STEPPER(straight_ray, run, PARAMS, RAY_METRICS, LINE_TRACES, RAY_TABLES);

@@ -1,0 +1,74 @@
+"""`check`: known traps of a model, in plain words and with the numbers."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, overload
+
+from locotune.analysis.traps import TRAPS, Case, Finding
+from locotune.core import clock
+from locotune.core.batch import sweep
+from locotune.core.display import Block, Shown
+from locotune.core.model import Model, require_model
+from locotune.core.parameters import Parameterized
+
+
+class Findings(Shown, Sequence[Finding]):
+    """A list of `Finding`, which is empty when all is well. Index it by place or by name."""
+
+    def __init__(self, subject: str, findings: list[Finding]) -> None:
+        self._subject, self._findings = subject, findings
+
+    @property
+    def names(self) -> list[str]:
+        return [finding.name for finding in self]
+
+    @overload
+    def __getitem__(self, key: int | str) -> Finding: ...
+    @overload
+    def __getitem__(self, key: slice) -> Sequence[Finding]: ...
+    def __getitem__(self, key: int | str | slice) -> Finding | Sequence[Finding]:
+        if isinstance(key, str):
+            return {finding.name: finding for finding in self._findings}[key]
+        return self._findings[key]
+
+    def __contains__(self, item: object) -> bool:
+        return item in self.names or item in self._findings
+
+    def __iter__(self) -> Iterator[Finding]:
+        return iter(self._findings)
+
+    def __len__(self) -> int:
+        return len(self._findings)
+
+    def _blocks(self) -> list[Block]:
+        count = f"{len(self) or 'no'} known trap{'s' * (len(self) > 1)}"
+        return [f"{self._subject}: {count}.", *(f"{f.name}: {f.text}" for f in self)]
+
+
+def check(
+    model: Model, input: Any = None, *, rate: float = 50, frame_rate: float | None = None
+) -> Findings:
+    """Look for known traps in a model at a physics rate, and explain each with its numbers.
+
+    Parameters
+    ----------
+    model, input
+        As for `sweep`, with one value for each parameter.
+    rate
+        Physics steps per second.
+    frame_rate
+        The display's rate. By default, a rate that suits no common display is held against 90 Hz,
+        or 60 Hz for a 2D model.
+    """
+    require_model(model, "check")
+    for part in (*model.parts().values(), input):
+        if isinstance(part, Parameterized):
+            part.require_fixed("check needs")
+    rate = clock.PARAMETERS["rate"].check_scalar(rate, "check")
+    if frame_rate is not None:
+        frame_rate = clock.PARAMETERS["frame_rate"].check_scalar(frame_rate, "check")
+    case = Case(model, input, rate, frame_rate, sweep(model, input, rate=rate, progress=False))
+    findings = [finding for trap in TRAPS for finding in trap(case)]
+    if case.result["diverged"] and not any("unstable" in finding.name for finding in findings):
+        text = "The run blows up: its state is not finite, or a speed passes 1,000 m/s."
+        findings.insert(0, Finding("diverged", text, {}))
+    return Findings(f"{type(model).__name__} at {rate:g} Hz on {case.result.input}", findings)

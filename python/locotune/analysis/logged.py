@@ -1,0 +1,129 @@
+"""What `fit` reads from a log: its rate, its steps and the traces to match."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from locotune.analysis import replaying
+from locotune.analysis.matching import poses_of
+from locotune.analysis.replaying import rows_of
+from locotune.core import memory
+from locotune.core.errors import suggestion
+from locotune.core.model import Model
+from locotune.core.parameters import Floats
+from locotune.models.climbing.climbers import Climber
+from locotune.models.hands.tracker import Tracker
+from locotune.models.platformers.players import Platformer
+from locotune.motion import schema
+
+
+def check_log(given: object) -> xr.Dataset:
+    log = replaying.as_log(given)
+    if "time" not in log.dims or "time" not in log.coords:
+        raise ValueError("the log has no time coordinate. Lay it out as simulate's result.")
+    if log.sizes["time"] < 2:
+        raise ValueError("the log has fewer than two rows, which is too little to fit.")
+    if "device" in log.dims:
+        raise ValueError(
+            "that is a motion, not a log. Pass the log first, and the motion after it."
+        )
+    traced = {dim for array in log.values() if "time" in array.dims for dim in array.dims}
+    others = sorted(map(str, traced - {"time", *schema.COMPONENTS}))
+    if several := [dim for dim in others if log.sizes[dim] > 1]:
+        raise ValueError(f"the log has several runs along {several}. Choose one with .isel.")
+    for dim, labels in schema.COMPONENTS.items():
+        if dim in log.coords and sorted(log[dim].values) == sorted(labels[: log.sizes[dim]]):
+            log = log.sel({dim: labels[: log.sizes[dim]]})
+    schema.check_time(log["time"].values)
+    log = log.squeeze(others)
+    if "rate" in log.coords and not setting(log, "frame_rate"):  # one of several simulated rates
+        ticks = (log["time"] * log["rate"]).values
+        log = log.isel(time=np.abs(ticks - np.round(ticks)) < 1e-6)
+    return log.compute()
+
+
+def setting(log: xr.Dataset, name: str) -> float | None:
+    value = log.coords[name].values if name in log.coords else log.attrs.get(name)
+    return None if value is None or np.ndim(value) else float(value)
+
+
+def rate_of(log: xr.Dataset) -> float:
+    """The rate that the log states, or else that of its rows."""
+    if stated := setting(log, "rate"):
+        return stated
+    time = schema.check_time(log["time"].values)
+    gaps = np.diff(time)
+    rate = np.round(gaps / np.median(gaps)).sum() / time[-1]
+    # Times are rounded in a file, and most rates are whole.
+    return float(round(rate) if abs(rate - round(rate)) * time[-1] < 0.1 else rate)
+
+
+def steps_of(log: xr.Dataset, rate: float, from_first_row: bool) -> Any:
+    """The step of each row. Rows may be missing."""
+    time = schema.check_time(log["time"].values)
+    if not from_first_row and log["time"].dtype.kind in "iuf":
+        time = log["time"].values
+    steps = np.round(time * rate).astype(np.intp)
+    wrong = (np.abs(time * rate - steps) > 0.3) | (np.diff(steps, prepend=-1) <= 0)
+    if wrong.any():
+        row = int(np.argmax(wrong))
+        raise ValueError(
+            f"row {row} of the log, at {time[row]:g} s, is not on a step at {rate:g} Hz. "
+            "Log once in each fixed step, with time in seconds, and check rate=."
+        )
+    memory.require(400 * steps[-1], f"a log of {steps[-1]:,} steps", "Check its time's unit.")
+    return steps
+
+
+def variables_of(
+    log: xr.Dataset, model: Model, named: str | Iterable[str] | None, own_input: bool
+) -> list[str]:
+    """The traces to match."""
+    widths = {trace.name: trace.width for trace in model.stepper.traces}
+    if named is None:
+        names = [name for name in poses_of(model) if name in log]
+        if own_input:  # a rotation says nothing without the one that it followed
+            aims = {n: ("target_rotation", n.replace("rotation", "target_rotation")) for n in names}
+            names = [n for n in names if widths[n] != 4 or any(aim in log for aim in aims[n])]
+    else:
+        names = [named] if isinstance(named, str) else list(named)
+    if not names:
+        raise ValueError(
+            f"the log has nothing to fit {type(model).__name__} to. "
+            f"It needs {' or '.join(poses_of(model))}."
+        )
+    for name in names:
+        if name not in widths:
+            raise ValueError(f"the model has no trace {name!r}. {suggestion(name, widths)}")
+        if name not in log or "time" not in log[name].dims:
+            raise ValueError(f"the log has no {name!r} over time.")
+        if (found := len(rows_of(log, name).T)) != widths[name]:
+            raise ValueError(
+                f"the log's {name} has {found} components, and that of "
+                f"{type(model).__name__} has {widths[name]}."
+            )
+    return names
+
+
+def expected_of(log: xr.Dataset, names: list[str], steps: Any) -> dict[str, Floats]:
+    expected = {}
+    for name in names:
+        values = rows_of(log, name)
+        if values.shape[1] == 4:  # a file rounds its quaternions
+            with np.errstate(invalid="ignore"):
+                values = values / np.linalg.norm(values, axis=1, keepdims=True)
+        expected[name] = np.full((steps[-1] + 1, values.shape[1]), np.nan)
+        expected[name][steps] = values
+    return expected
+
+
+def resumed(model: Model, log: xr.Dataset, rate: float) -> tuple[Model, xr.Dataset] | None:
+    """The model started from the log's second row, and the rest of the log. None if it has a start
+    already, or if the log cannot give one."""
+    if not isinstance(model, Tracker | Climber | Platformer) or model.initial is not None:
+        return None
+    if "position" not in log or log.sizes["time"] < 8:
+        return None
+    return replaying.resumed(model, log, 1, rate)

@@ -1,0 +1,101 @@
+"""SciPy's differential evolution over the unit cube, a whole population to a call."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from locotune.analysis.space import sobol
+from locotune.core.parameters import Floats
+
+# Evolution only compares costs, so these tiers order every set without a penalty to choose.
+_LARGEST, _INFEASIBLE, UNUSABLE = 1e30, 1e40, 1e80
+
+# The search reaches this far past the cube and is clipped, so that a bound is met exactly.
+MARGIN = 0.05
+_TOLERANCE = 1e-4
+
+
+def ranked(cost: Floats, violation: Floats | float = 0.0) -> Floats:
+    """One number that puts feasible sets first, then near misses, and NaN last."""
+    missed = _INFEASIBLE * (1 + np.minimum(violation, _LARGEST))
+    rank = np.where(np.greater(violation, 0), missed, np.clip(cost, -_LARGEST, _LARGEST))
+    return np.where(np.isnan(cost), UNUSABLE, rank)
+
+
+def widened(points: Floats) -> Floats:
+    return points * (1 + 2 * MARGIN) - MARGIN
+
+
+@dataclass
+class Found:
+    point: Floats
+    cost: float = np.inf
+    evaluations: int = 0
+    converged: bool = False
+
+
+def evolve(
+    cost: Callable[[Floats], Floats],
+    start: Floats,
+    evaluations: int,
+    population: int,
+    random: np.random.Generator,
+    enough: float = -np.inf,
+) -> Found:
+    """Minimise a `ranked` cost. It stops early once it has converged, or is down to `enough`."""
+    from scipy.optimize import differential_evolution
+
+    found, dimensions = Found(start), len(start)
+
+    def evaluate(points: Floats) -> Floats:
+        points = np.clip(points, 0, 1)
+        costs = cost(points)
+        found.evaluations += len(points)
+        if costs.min() < found.cost:
+            found.point, found.cost = points[costs.argmin()], float(costs.min())
+        return costs
+
+    def settled(intermediate_result: Any) -> bool:
+        costs = intermediate_result.population_energies
+        spread = np.ptp(np.clip(intermediate_result.population, 0, 1), axis=0).max()
+        level = np.median(costs) - found.cost <= _TOLERANCE * abs(found.cost)
+        found.converged = bool(level or spread < 1e-6 or found.cost <= enough)
+        return found.converged
+
+    population = max(min(population, evaluations // 8), 5)
+    points, costs = np.empty((0, dimensions)), np.empty(0)
+    # Evolution has nothing to climb until the best differ, so a plateau is scouted further.
+    while not found.evaluations or costs[0] == costs[population // 2]:
+        count = min(max(4 * population, found.evaluations), evaluations - found.evaluations)
+        if count == 0 or found.cost <= enough:
+            found.converged = True
+            return found
+        scouts = widened(sobol(count, dimensions, random))
+        if not found.evaluations:
+            scouts[0] = start
+        points, costs = np.r_[points, scouts], np.r_[costs, evaluate(scouts)]
+        best = np.argsort(costs, kind="stable")[:population]
+        points, costs = points[best], costs[best]
+
+    known = [costs]
+    try:
+        differential_evolution(
+            lambda columns: known.pop() if known else evaluate(columns.T),
+            [(-MARGIN, 1 + MARGIN)] * dimensions,
+            strategy="best1bin",
+            maxiter=(evaluations - found.evaluations) // population,
+            init=points,
+            recombination=0.9,
+            mutation=(0.4, 1.0),
+            tol=0,
+            rng=random,
+            callback=settled,
+            polish=False,
+            updating="deferred",
+            vectorized=True,
+        )
+    except RuntimeError as error:  # SciPy's wrapping of an error in the cost
+        raise error.__cause__ or error from None
+    return found

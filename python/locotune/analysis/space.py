@@ -1,0 +1,204 @@
+"""The ranges of a model and its inputs, and runs of whole populations drawn from them."""
+
+import importlib
+import numbers
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from locotune.core import clock
+from locotune.core.batch import sweep
+from locotune.core.grid import coordinates
+from locotune.core.model import Model, require_model
+from locotune.core.parameters import Floats, Parameter, Parameterized
+from locotune.core.progress import Progress
+from locotune.core.ranges import Range
+from locotune.core.runner import Reused
+
+SET, MOTION = "set", "motion"
+
+_ON_BOUND = 1e-3  # of a range
+
+
+def check_count(value: object, label: str, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise TypeError(f"{label} must be a whole number, not {value!r:.60}.")
+    if int(value) < least:
+        raise ValueError(f"{label} is {value}, but it must be at least {least}.")
+    return int(value)
+
+
+def generator(seed: int) -> np.random.Generator:
+    return np.random.default_rng(check_count(seed, "seed", 0))
+
+
+def progress_of(verb: str, model: Model, total: int, show: bool | None) -> Progress:
+    """A bar for a search. `total` is 0 where it is not known."""
+    importlib.import_module("scipy.stats")  # first, or its second would bring the bar up
+    return Progress(f"{verb} {type(model).__name__}", total, show)
+
+
+def sobol(count: int, dimensions: int, random: np.random.Generator) -> Floats:
+    """The first points of a scrambled Sobol sequence in the unit cube."""
+    from scipy.stats import qmc
+
+    sequence = qmc.Sobol(dimensions, rng=random)
+    return np.asarray(sequence.random_base2((count - 1).bit_length())[:count], np.float64)
+
+
+class Space:
+    """A model, its inputs and the timing. A point of the unit cube gives each `Range` a value, and
+    whatever is an array, a list of motions included, is a condition that every point runs in."""
+
+    def __init__(
+        self, verb: str, model: Model, input: Any, timing: Mapping[str, Any], threads: int | None
+    ) -> None:
+        require_model(model, verb)
+        self.verb, self.model, self.threads = verb, model, threads
+        self.several = isinstance(input, list | tuple | dict)
+        listed = input if self.several else [input]
+        self.inputs: dict[Any, Any] = dict(
+            listed if isinstance(listed, dict) else enumerate(listed)
+        )
+        if not self.inputs:
+            raise ValueError(f"{verb} got an empty list of motions. Give at least one.")
+        self.timing = {
+            name: clock.PARAMETERS[name].check(value, verb)
+            for name, value in timing.items()
+            if value is not None or name != "frame_rate"
+        }
+
+        self.ranges: dict[str, Range] = {}
+        self.parameters: dict[str, Parameter] = {}
+        scripts = [("input_", one) for one in self.inputs.values()]
+        for prefix, part in (*model.parts().items(), *scripts):
+            if isinstance(part, Parameterized):
+                self._collect(*part.under_prefix(prefix))
+        self._collect(clock.PARAMETERS, self.timing)
+
+        # A range that the stepper does not take itself gives every set an input of its own.
+        self.splits = bool(self.ranges.keys() - {p.name for p in model.stepper.parameters})
+        self.population = 32 if self.splits else 128
+        self._reused = {label: Reused(one) for label, one in self.inputs.items()}
+
+    def _collect(self, parameters: Mapping[str, Parameter], values: Mapping[str, Any]) -> None:
+        for name, value in values.items():
+            if isinstance(value, Range):
+                if self.ranges.setdefault(name, value) != value:
+                    raise ValueError(f"the inputs give {name} different ranges. Give them one.")
+                self.parameters[name] = parameters[name]
+            elif isinstance(value, xr.DataArray) and (taken := {SET, MOTION} & set(value.dims)):
+                raise ValueError(
+                    f"{name} has a dimension {taken.pop()!r}, which {self.verb} needs. Rename it."
+                )
+
+    def require_ranges(self) -> None:
+        if not self.ranges:
+            name = next(iter(self.model.parameters))
+            raise ValueError(
+                f"{self.verb} has nothing to search. Give a parameter as a range, as in "
+                f"{type(self.model).__name__}({name}=Range(low, high)). An array is not searched."
+            )
+
+    def values(self, points: Floats) -> dict[str, Floats]:
+        """Each range's values at points of the unit cube, which are along the last axis."""
+        values = {}
+        for (name, span), share in zip(self.ranges.items(), points.T, strict=True):
+            parameter, found = self.parameters[name], self._stretched(name).at(share)
+            if parameter.kind != "real":
+                found = np.round(found)
+            at_default = np.abs(found - parameter.default) <= 1e-14 * (span.high - span.low)
+            values[name] = np.clip(
+                np.where(at_default, parameter.default, found), span.low, span.high
+            )
+        return values
+
+    def _stretched(self, name: str) -> Range:
+        """For a count, the ends get as wide a share as the numbers between them."""
+        span, half = self.ranges[name], 0.5 * (self.parameters[name].kind != "real")
+        return Range(span.low - half, span.high + half, log=span.log) if half else span
+
+    def coordinates(self, points: Floats) -> dict[str, xr.Variable]:
+        return coordinates(self._columns(points), self.parameters)
+
+    def _columns(self, points: Floats) -> dict[str, xr.DataArray]:
+        return {name: xr.DataArray(v, dims=SET) for name, v in self.values(points).items()}
+
+    def one(self, point: Floats) -> dict[str, float]:
+        return {k: self.parameters[k].typed(float(v)) for k, v in self.values(point).items()}
+
+    def point(self, values: Mapping[str, float]) -> Floats:
+        """The nearest point to some values."""
+        return np.array([self._stretched(name).share(values[name]) for name in self.ranges])
+
+    def defaults(self) -> dict[str, float]:
+        return {name: p.typed(p.default) for name, p in self.parameters.items()}
+
+    def on_bounds(self, values: Mapping[str, float]) -> dict[str, str]:
+        """The parameters that are at an end of their range, and which: "low" or "high"."""
+        shares = ((name, float(span.share(values[name]))) for name, span in self.ranges.items())
+        return {
+            name: "low" if share < 0.5 else "high"
+            for name, share in shares
+            if min(share, 1 - share) < _ON_BOUND and self.parameters[name].kind != "switch"
+        }
+
+    def bound_notes(self, values: Mapping[str, float]) -> list[str]:
+        notes = []
+        for name, end in self.on_bounds(values).items():
+            limit = getattr(self.ranges[name], end) == getattr(self.parameters[name], end)
+            advice = "It can go no further." if limit else "A wider range may do better."
+            notes.append(f"{name} sits on the {end} bound of {self.ranges[name]}. {advice}")
+        return notes
+
+    def input_at(self, values: Mapping[str, Any]) -> Any:
+        """The input as it was given, with these values for its ranges."""
+        fixed = {label: _with(one, values) for label, one in self.inputs.items()}
+        if list(fixed) != list(range(len(fixed))):
+            return fixed
+        return list(fixed.values()) if self.several else fixed[0]
+
+    def run(self, points: Floats, **options: Any) -> xr.Dataset:
+        """Run a population, along `set`."""
+        return self.run_at(self._columns(points), **options)
+
+    def run_at(
+        self, values: Mapping[str, Any], verb: Callable[..., xr.Dataset] = sweep, **options: Any
+    ) -> xr.Dataset:
+        model = self.model.with_values(values)
+        timing = {name: values.get(name, value) for name, value in self.timing.items()}
+        options = {"threads": self.threads, "progress": False} | timing | options
+        results = []
+        for label, one in self.inputs.items():
+            fixed = _with(one, values)
+            same = fixed is one and not self.splits
+            results.append(verb(model, self._reused[label] if same else fixed, **options))
+        return _join(results, list(self.inputs)) if self.several else results[0]
+
+
+def _with(input: Any, values: Mapping[str, Any]) -> Any:
+    if not isinstance(input, Parameterized):
+        return input
+    own = {k: values[f"input_{k}"] for k, v in input.values.items() if isinstance(v, Range)}
+    return input.replace(**own) if own else input
+
+
+def _join(results: list[xr.Dataset], labels: list[Any]) -> xr.Dataset:
+    try:
+        joined = xr.concat(
+            results,
+            MOTION,
+            data_vars="all",
+            coords="minimal",
+            compat="override",
+            join="exact",
+            combine_attrs="drop_conflicts",
+        )
+    except ValueError as error:
+        raise ValueError(
+            "the inputs sweep one parameter over different values. Give them the same."
+        ) from error
+    origins = dict.fromkeys(result.attrs["input"] for result in results)
+    return joined.assign_coords({MOTION: labels}).assign_attrs(input=", ".join(origins))

@@ -1,0 +1,237 @@
+"""Feed a grid to the C engine: once for each input, each part of the stepper and each slab."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from locotune import _core
+from locotune.core import engine, memory
+from locotune.core.grid import Grid, Indices, Shape, select
+from locotune.core.model import Feed, Model, Tables
+from locotune.core.parameters import Flags, Floats
+from locotune.core.progress import Progress
+
+Arrays = dict[str, NDArray[Any]]
+
+_SLAB_BYTES = 16 << 20  # of parameters and results on their way to and from the engine
+_REUSED_BYTES = 256 << 20
+
+
+class Reused:
+    """An input that keeps its tables from one sweep to the next. It is for a search, in which
+    nothing changes but the values of the stepper's own parameters."""
+
+    def __init__(self, input: Any) -> None:
+        self.input = input
+        self._kept: dict[Any, Tables] = {}
+        self._room = _REUSED_BYTES
+
+    def tables(self, feed: Feed, values: Mapping[str, float], tracing: bool) -> Tables:
+        key = (tracing, *sorted(values.items()))
+        if key in self._kept:
+            return self._kept[key]
+        tables = feed.tables(values, tracing)
+        if (size := sum(table.nbytes for table in tables.values())) <= self._room:
+            self._kept[key], self._room = tables, self._room - size
+        return tables
+
+
+@dataclass
+class _Pass:
+    """Some parts of the stepper, run over just the dimensions that affect them."""
+
+    parts: int
+    shape: Shape
+    metrics: dict[str, Floats] = field(default_factory=dict)
+    traces: dict[str, Floats] = field(default_factory=dict)
+    diverged: Flags = field(init=False)
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a run needs apart from its grid. It pickles, so a cluster can run blocks of one."""
+
+    model: Model
+    feed: Feed
+    shared: tuple[str, ...]  # the parameters that change the input
+    metrics: tuple[str, ...]
+    times: Floats | None  # the rows of the traces; None for a sweep
+    threads: int | None
+    backend: str  # the caller's, so that a cluster gives the same bits wherever it can
+    reused: Reused | None
+
+    def outputs(self) -> dict[str, tuple[Shape, type]]:
+        """The shape and type that each variable of the result has for one set."""
+        layout: dict[str, tuple[Shape, type]] = {}
+        if self.times is not None:
+            for trace in self.model.stepper.traces:
+                layout[trace.name] = ((len(self.times), trace.width), np.float64)
+        return layout | dict.fromkeys(self.metrics, ((), np.float64)) | {"diverged": ((), np.bool_)}
+
+    def require_memory(self, grid: Grid) -> None:
+        sets = math.prod(grid.shape)
+        each = sum(
+            math.prod(shape) * np.dtype(dtype).itemsize for shape, dtype in self.outputs().values()
+        )
+        what = f"a result of {' x '.join(map(str, grid.shape)) or 1} = {sets:,} sets"
+        advice = "Use fewer values or metrics, or pass chunks= for a lazy result."
+        if self.times is not None:
+            what += f" by {len(self.times):,} steps"
+            advice = "Use sweep, which keeps only metrics, or fewer sets, or pass chunks=."
+        memory.require(sets * each, what, advice)
+
+    def run(self, grid: Grid, show_progress: bool | None) -> Arrays:
+        self.require_memory(grid)
+        passes = self._plan(grid)
+        group_shape = grid.shape_of(self.shared)
+        total = sum(math.prod(each.shape) for each in passes)
+        with Progress(type(self.model).__name__, total, show_progress) as progress:
+            for values, places in grid.groups(self.shared):
+                tables = self._tables(values)
+                rows = self.rows_of(values)
+                for each in passes:
+                    for sets in select(each.shape, group_shape, places, self._slab(grid)):
+                        count = self._run_slab(
+                            grid, each, sets, rows, values, tables, progress.report
+                        )
+                        progress.advance(count)
+                del tables  # or two long inputs would be alive at once
+        return self._gather(grid, passes)
+
+    def _tables(self, values: Mapping[str, float]) -> Tables:
+        tracing = self.times is not None
+        if self.reused:
+            return self.reused.tables(self.feed, values, tracing)
+        return self.feed.tables(values, tracing)
+
+    def rows_of(self, values: Mapping[str, float]) -> Indices | None:
+        """Which rows of the traces one input fills; None for all."""
+        if self.times is None or len(own := self.feed.times(values)) == len(self.times):
+            return None
+        return np.searchsorted(self.times, own)
+
+    def _slab(self, grid: Grid) -> int:
+        numbers = sum(math.prod(shape) for shape, _ in self.outputs().values())
+        return max(_SLAB_BYTES // (8 * (numbers + len(grid.swept) + 3 * len(grid.dims))), 1)
+
+    def _plan(self, grid: Grid) -> list[_Pass]:
+        stepper = self.model.stepper
+
+        def shape_for(parts: int) -> Shape:
+            return grid.shape_of(
+                [*self.shared, *(p.name for p in stepper.parameters if p.parts & parts)]
+            )
+
+        needs = {name: self.model.parts_for(name) for name in self.metrics}
+        # Every part is in some pass, so that `diverged` covers the stability of all gains.
+        wanted = (
+            {*needs.values(), *_bits(stepper.all_parts)}
+            if self.times is None
+            else {stepper.all_parts}
+        )
+        passes: list[_Pass] = []
+        for parts in sorted(wanted, key=int.bit_count, reverse=True):
+            shape = shape_for(parts)
+            host = next((p for p in passes if parts & ~p.parts == 0 or p.shape == shape), None)
+            if host:
+                host.parts |= parts
+            else:
+                passes.append(_Pass(parts, shape))
+
+        for each in passes:
+            each.diverged = np.zeros(math.prod(each.shape), np.bool_)
+        for name, parts in needs.items():
+            host = next(p for p in passes if parts & ~p.parts == 0)
+            host.metrics[name] = np.empty(host.diverged.size)
+        for trace in stepper.traces if self.times is not None else ():
+            shape = (passes[0].diverged.size, *self.outputs()[trace.name][0])
+            passes[0].traces[trace.name] = np.full(shape, np.nan)
+        return passes
+
+    def _run_slab(
+        self,
+        grid: Grid,
+        each: _Pass,
+        sets: slice | Indices,
+        rows: Indices | None,
+        values: Mapping[str, float],
+        tables: Tables,
+        report: Callable[[int], None],
+    ) -> int:
+        stepper, fixed = (
+            self.model.stepper,
+            {**grid.fixed, **self.model.choices(), **self.feed.choices},
+        )
+        if (key := self.model.sort_by) and key in grid.swept:
+            sets = np.r_[sets][np.argsort(_take(grid.swept[key], each.shape, sets), kind="stable")]
+        params = tuple(
+            _take(grid.swept[p.name], each.shape, sets)
+            if p.name in grid.swept and p.parts & each.parts
+            else np.array(fixed.get(p.name, p.default), np.float64)
+            for p in stepper.parameters
+        )
+        # A slice is a view, which the engine fills in place; anything else is copied back.
+        cells = sets if rows is None else np.ix_(np.r_[sets], rows)
+        diverged = each.diverged[sets]
+        metrics = {name: array[sets] for name, array in each.metrics.items()}
+        traces = {name: array[cells] for name, array in each.traces.items()}
+        refusal = _core.run(
+            stepper.name,
+            self.backend if self.backend in engine.backends() else engine.backend(),
+            values["rate"],
+            each.parts,
+            params,
+            tuple(tables.get(t.name, np.empty((0, t.columns), t.dtype)) for t in stepper.tables),
+            diverged,
+            tuple(metrics.get(name) for name in stepper.metrics),
+            tuple(traces.values()),
+            engine.thread_count(self.threads),
+            report,
+        )
+        if refusal:
+            index, reason = refusal
+            own = {
+                p.name: v[index] for p, v in zip(stepper.parameters, params, strict=True) if v.ndim
+            }
+            where = ", ".join(f"{k}={v:g}" for k, v in {**own, **values}.items() if k in grid.swept)
+            name = type(self.model).__name__ + (f" at {where}" if where else "")
+            raise ValueError(f"{name}: {self.feed.explain(reason, values)}.")
+        if not isinstance(cells, slice):
+            each.diverged[sets] = diverged
+            for name, array in metrics.items():
+                each.metrics[name][sets] = array
+            for name, array in traces.items():
+                each.traces[name][cells] = array
+        return len(diverged)
+
+    def _gather(self, grid: Grid, passes: list[_Pass]) -> Arrays:
+        diverged = np.zeros(grid.shape, np.bool_)
+        for each in passes:
+            diverged |= each.diverged.reshape(each.shape)
+        any_diverged = diverged.any()
+        arrays: Arrays = {"diverged": diverged}
+        for each in passes:
+            for name, flat in each.metrics.items():
+                metric = flat.reshape(each.shape)
+                if each.shape != grid.shape:
+                    metric = np.broadcast_to(metric, grid.shape).copy()
+                if any_diverged:
+                    np.copyto(metric, np.nan, where=diverged)
+                arrays[name] = metric
+            for name, flat in each.traces.items():
+                arrays[name] = flat.reshape(grid.shape + flat.shape[1:])
+        return {name: arrays[name] for name in self.outputs()}
+
+
+def _take(values: Floats, shape: Shape, sets: slice | Indices) -> Floats:
+    if values.shape == shape and values.flags.c_contiguous:
+        return values.reshape(-1)[sets]
+    return np.broadcast_to(values, shape).flat[sets]
+
+
+def _bits(mask: int) -> Iterable[int]:
+    return (1 << bit for bit in range(mask.bit_length()) if mask >> bit & 1)

@@ -1,0 +1,138 @@
+"""A game's log: what each fixed step read, and the body's real state after it."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import xarray as xr
+
+from locotune.core.errors import FormatError, TooLargeError, check_choice
+from locotune.core.files import PathLike, as_path
+from locotune.core.parameters import Floats
+from locotune.motion import schema
+
+VERSION = 1
+VERSION_KEY = "locotune_log_version"
+
+_BODY = {"position": "m", "rotation": "1", "velocity": "m/s", "angular_velocity": "rad/s"}
+_UNITS = {
+    **{prefix + name: unit for prefix in ("", "left_", "right_") for name, unit in _BODY.items()},
+    **{f"{device}_target": "m" for device in schema.DEVICES},
+    **{f"{prefix}target_rotation": "1" for prefix in ("", "left_", "right_")},
+    **{"target_position": "m", "head_position": "m", "rig_velocity": "m/s"},
+}
+_SINGLES = ("time", "move", "jump", "tracked")
+
+
+def load_log(path: PathLike, *, handedness: str = "left") -> xr.Dataset:
+    """Read the log of a game, as the component from `export.logger` writes it.
+
+    The result is laid out as `simulate`'s for one set, in OpenXR's axes, with the attribute
+    `rate`. `handedness` is that of the file: Unity's is "left". A file that is no such log raises
+    `FormatError`.
+    """
+    file, mirrored = (
+        as_path(path),
+        check_choice(handedness, ("left", "right"), "handedness") == "left",
+    )
+    if file.exists() and not file.is_file():
+        raise FormatError(f"{file} is not a plain file. Name a log.")
+    try:
+        with np.errstate(all="ignore"):
+            columns, rate = _read_columns(file)
+            log = _as_run(columns, rate, mirrored)
+    except TooLargeError:
+        raise
+    except ValueError as error:
+        raise FormatError(f"{file}: {error}") from error
+    return log.assign_attrs(rate=rate, input=file.name.encode(errors="replace").decode())
+
+
+def _key(name: str) -> str | None:
+    key = re.sub(r"[\W_]+", "_", name.strip().lower())
+    return key if key in _SINGLES or (key[:-2] in _UNITS and key[-2:] in "_x_y_z_w") else None
+
+
+def _read_columns(file: Path) -> tuple[dict[str, Floats], float]:
+    from locotune.io.readers import cells, reading, text
+
+    with file.open("rb") as stream:
+        opening = text.as_utf8(stream.read(4096))
+    found = re.search(rf"(?i){VERSION_KEY}\W+(\d+)".encode(), opening)
+    if found and int(found[1]) != VERSION:
+        raise ValueError(
+            f"its format version is {int(found[1])}, and this locotune reads {VERSION}. "
+            "Upgrade locotune."
+        )
+    not_a_log = ValueError(
+        "this is not a log of a game, which has the columns time, position_x and so on. "
+        "Record one with the component from `locotune export logger`."
+    )
+    if b"\0" in opening or not re.search(rb"(?i)(?<![a-z_])position[\W_]x", opening):
+        raise not_a_log
+    table = cells.Table(file, reading.Reading(), lambda names: sum(map(bool, map(_key, names))))
+    keys = {i: key for i, name in enumerate(table.names) if (key := _key(name))}
+    if len(set(keys.values())) < len(keys):
+        raise ValueError("two of its columns have the same name. Keep one.")
+    columns = {key: table.numbers(i, truth=key in ("jump", "tracked")) for i, key in keys.items()}
+    if "time" not in columns:
+        raise not_a_log
+    keep = np.any([~np.isnan(values) for values in columns.values()], axis=0)
+    keep[-1] &= not (table.is_unfinished and (bool(found) or table.last_row_is_short()))
+    table.check([*keys], keep)
+    for row in np.flatnonzero((table.counts <= max(keys)) & keep)[:1]:
+        raise ValueError(f"{table.place(row)} has too few cells. Mend it, or cut the log there.")
+
+    time = columns["time"][keep]
+    if len(time) < 3:
+        raise ValueError("the log has fewer than three steps.")
+    steps = np.diff(time)
+    usual = np.nanmedian(steps)
+    if (odd := ~(np.abs(steps - usual) < 0.3 * usual)).any():
+        row = int(np.argmax(odd))
+        raise ValueError(
+            f"{table.place(int(np.flatnonzero(keep)[row + 1]))} comes {steps[row]:.4g} s after the "
+            f"one before, and the usual step is {usual:.4g} s. Log once in every fixed step, and "
+            "leave Time.fixedDeltaTime alone meanwhile."
+        )
+    rate = (len(time) - 1) / (time[-1] - time[0])
+    if not 1 <= rate <= 1e5:
+        raise ValueError(f"its steps are {usual:.4g} apart. The time must be in seconds.")
+    # A step is a float32 in Unity, so 50 Hz comes back a little off.
+    rate = float(round(rate) if abs(rate - round(rate)) < 2e-6 * rate else rate)
+    return {key: values[keep] for key, values in columns.items()}, rate
+
+
+def _as_run(columns: dict[str, Floats], rate: float, mirrored: bool) -> xr.Dataset:
+    axes = "xyz" if "position_z" in columns else "xy"
+    log = xr.Dataset(
+        coords={
+            "time": ("time", np.arange(len(columns["time"])) / rate, {"units": "s"}),
+            "axis": list(axes),
+        }
+    )
+    for name, unit in _UNITS.items():
+        dim, labels = ("quat", "xyzw") if name.endswith("rotation") else ("axis", axes)
+        absent = [f"{name}_{label}" for label in labels if f"{name}_{label}" not in columns]
+        if len(absent) == len(labels) and name != "position":
+            continue
+        if absent:
+            raise ValueError(f"the log has no column {absent[0]}.")
+        values = np.stack([columns[f"{name}_{label}"] for label in labels], axis=1)
+        if mirrored and axes == "xyz":
+            turns = dim == "quat" or "angular" in name
+            values[:, slice(0, 2) if turns else slice(2, 3)] *= -1
+        if dim == "quat":
+            _, unit_length, usable = schema.clean_poses(name, ((0, 0, 0), values), len(values))
+            values = np.where(usable[:, None], unit_length, np.nan)
+            log.coords["quat"] = list(labels)
+        log[name] = (("time", dim), values, {"units": unit})
+    if "head_target" in log:
+        log["head_position"] = (log["position"] + log["head_target"]).assign_attrs(units="m")
+        del log["head_target"]
+    for name in columns.keys() & {"move", "jump"}:
+        log[name] = ("time", columns[name], {"units": "1"})
+    if targets := [own for name, own in log.items() if "target" in str(name)]:
+        known = np.all([np.isfinite(own.values).all(axis=1) for own in targets], axis=0)
+        log["tracked"] = ("time", known & (columns.get("tracked", 1) > 0))
+    return log

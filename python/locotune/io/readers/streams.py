@@ -1,0 +1,234 @@
+"""One device's samples as a file holds them; their losses; and one clock for several devices."""
+
+import dataclasses
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from locotune.core.parameters import Flags, Floats
+from locotune.io.readers.reading import Reading, argument
+from locotune.motion.quaternions import row_dots
+from locotune.motion.schema import latest_usable
+
+Rows = NDArray[np.intp]
+
+# The arguments of `load` that act on any streams, whatever their format.
+OPTIONS = ("length_unit", "handedness", "up", "forward", "frozen_after")
+
+_FARTHEST = 1e9  # in the file's units; loggers write the largest float for "nowhere"
+
+
+def _frame(row: int) -> str:
+    return f"frame {row}"
+
+
+@dataclasses.dataclass
+class Stream:
+    time: Floats  # seconds
+    position: Floats
+    rotation: Floats | None = None  # four columns, or three angles
+    labels: str = "xyzw"  # of those columns: letters, digits, or "pyr" for pitch, yaw and roll
+    tracked: Flags | None = None  # where the file says so
+    extras: dict[str, NDArray[Any]] = dataclasses.field(default_factory=dict)
+    place: Callable[[int], str] = _frame  # where a row is in the file
+
+    def take(self, rows: Rows) -> "Stream":
+        place = self.place
+        return Stream(
+            self.time[rows],
+            self.position.T.take(rows, axis=1).T,  # each column stays contiguous
+            None if self.rotation is None else self.rotation.T.take(rows, axis=1).T,
+            self.labels,
+            None if self.tracked is None else self.tracked[rows],
+            {name: array[rows] for name, array in self.extras.items()},
+            lambda row: place(int(rows[row])),
+        )
+
+    @property
+    def usable(self) -> Flags:
+        return np.ones(len(self.time), np.bool_) if self.tracked is None else self.tracked
+
+
+def spread(count: int, most: int = 2000) -> Rows:
+    """Enough rows to judge a long recording by."""
+    return np.linspace(0, count - 1, min(count, most)).astype(np.intp)
+
+
+def runs(flags: Flags) -> tuple[Rows, Rows]:
+    """The starts and stops of the runs of true values."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return edges[::2], edges[1::2]
+
+
+def _flags(count: int, starts: Rows, stops: Rows) -> Flags:
+    edges = np.zeros(count + 1, np.bool_)
+    edges[starts] = True
+    edges[stops] ^= True
+    return np.logical_xor.accumulate(edges[:-1])
+
+
+def usual_step(time: Floats) -> float:
+    rows = spread(len(time) - 1, 20_000)
+    steps = time[rows + 1] - time[rows]
+    return float(np.median(steps[steps > 0])) if (steps > 0).any() else 0.0
+
+
+def missed_frames(time: Floats) -> Rows:
+    """How many frames each step lacks, going by the usual one."""
+    missed = np.minimum(np.diff(time) / usual_step(time) - 0.5, 1e9)
+    return np.maximum(missed, 0).astype(np.intp)
+
+
+def without_repeats(stream: Stream) -> Stream:
+    """Of samples with one time the last that is filled stays: it leads into what follows."""
+    time = stream.time
+    if not (finite := np.isfinite(time)).all():
+        row = int(np.argmin(finite))
+        raise ValueError(f"the time at {stream.place(row)} is {time[row]}.")
+    if (backwards := time[1:] < time[:-1]).any():
+        row = int(np.argmax(backwards)) + 1
+        raise ValueError(
+            f"time runs backwards at {stream.place(row)}, by {time[row - 1] - time[row]:.6g} s. "
+            "The file is damaged, or holds more than one take: put each in a file of its own, "
+            "in order of time."
+        )
+    repeats = time[1:] == time[:-1]
+    if not repeats.any():
+        return stream
+    moved = repeats & (np.abs(np.diff(stream.position, axis=0)) > 0).any(axis=1)
+    if moved.sum() > max(0.4 * len(time), 10):
+        raise ValueError(
+            f"{moved.mean():.0%} of the samples have the time of the one before and another pose, "
+            f"as at {stream.place(int(np.argmax(moved)) + 1)}. If the clock is too coarse, give "
+            f"{argument('rate')}. If the rows take turns among devices, give {argument('device')}."
+        )
+    last = np.flatnonzero(np.append(~repeats, True))
+    filled = latest_usable(np.isfinite(stream.position[:, 0]))[last]
+    return stream.take(np.where(time[filled] == time[last], filled, last))
+
+
+def has_round_rotation(stream: Stream) -> Flags:
+    """Angles that are all multiples of 15 degrees, or an exact turn about one axis."""
+    rotation = stream.rotation
+    if rotation is None:
+        return np.zeros(len(stream.time), np.bool_)
+    if rotation.shape[1] == 4:
+        return np.asarray((rotation == 0).sum(axis=1, dtype=np.int8) >= 2)
+    found: Flags = (rotation == 0).any(axis=1)
+    found[found] = (rotation[found] % 15 == 0).all(axis=1)
+    return found
+
+
+def _parked(stream: Stream, valid: Flags) -> Flags:
+    """An engine parks a device that it has lost: it jumps to a pose with a round rotation."""
+    round_ = has_round_rotation(stream) & valid
+    live = valid & ~round_
+    if not round_.any() or not (moving := live[1:] & live[:-1]).any():
+        return np.zeros_like(valid)
+    change = np.diff(stream.position, axis=0)
+    steps = np.sqrt(row_dots(change, change))
+    jumps = np.r_[False, (steps > 3 * np.quantile(steps[moving], 0.95)) & (live[1:] | live[:-1])]
+    jumps = np.r_[jumps & valid & np.roll(valid, 1), False]
+    starts, stops = runs(round_)
+    sudden = jumps[starts] | jumps[stops]
+    return _flags(len(valid), starts[sudden], stops[sudden])
+
+
+def is_somewhere(position: Floats) -> Flags:
+    """Not NaN, nor a stand-in for it such as (0, 0, 0) or (-999, -999, -999)."""
+    x, y, z = np.moveaxis(position, -1, 0)
+    stand_in = (x == y) & (y == z)
+    stand_in[stand_in] = np.isin(x[stand_in], (0, -1)) | (np.abs(x[stand_in]) >= 999)
+    return np.asarray((np.abs(position) < _FARTHEST).all(axis=-1) & ~stand_in)
+
+
+def frozen(position: Floats) -> Flags:
+    """Positions that repeat the one before, exactly. A gyroscope may turn the pose meanwhile."""
+    return np.asarray(np.r_[False, (position[1:] == position[:-1]).all(axis=1)])
+
+
+def mark_losses(name: str, stream: Stream, reading: Reading, exact: bool) -> None:
+    """Set `tracked`. A stand-in for a pose becomes NaN, unless the file's flags are `exact`."""
+    valid = (
+        np.asarray(np.isfinite(stream.position).all(axis=1))
+        if exact
+        else is_somewhere(stream.position)
+    )
+    placed = valid.copy()
+    if stream.rotation is not None:
+        length2 = row_dots(stream.rotation, stream.rotation)
+        valid &= np.isfinite(length2) & ((length2 > 0) | (stream.rotation.shape[1] == 3))
+    if stream.tracked is None:
+        valid &= ~_parked(stream, valid)
+    stream.tracked = valid & stream.usable
+    if not exact and not stream.tracked.any() and len(np.unique(stream.position[placed, 0])) > 9:
+        reading.doubt(
+            f"the {name} moves, but its flags or its rotation say that it is never tracked. "
+            f"If they mean something else, leave them out with {argument('columns')}."
+        )
+    stream.position[~valid] = np.nan
+
+    repeated = frozen(stream.position) & stream.tracked
+    reading.count("frozen_poses", np.count_nonzero(repeated))
+    if "frozen_after" in reading.given:
+        starts, stops = runs(repeated)
+        long = stream.time[stops - 1] - stream.time[starts - 1] > reading.given["frozen_after"]
+        stream.tracked &= ~_flags(len(valid), starts[long], stops[long])
+
+
+def nearest(time: Floats, to: Floats) -> Rows:
+    return np.searchsorted((time[1:] + time[:-1]) / 2, to)
+
+
+def on_one_clock(streams: dict[str, Stream], reading: Reading) -> dict[str, Stream]:
+    """The clock is that of the device with the most samples, and others' where it has none."""
+    lead = max(streams, key=lambda name: len(streams[name].time) * (1.02 if name == "head" else 1))
+    clock, step = streams[lead].time, usual_step(streams[lead].time)
+    apart = [name for name, own in streams.items() if not _same_frames(own.time, clock, step)]
+    for name in apart:
+        time = streams[name].time
+        if time[0] > clock[-1] or time[-1] < clock[0]:
+            raise ValueError(
+                f"the {name} and {lead} devices have no time in common. They must share a clock."
+            )
+        clock = np.union1d(clock, time[np.abs(clock[nearest(clock, time)] - time) > 0.75 * step])
+    if apart:
+        reading.note("clock", f"{lead} (the other devices are read at its times)")
+    return {
+        name: dataclasses.replace(own, time=clock)
+        if name not in apart and len(own.time) == len(clock)
+        else _read_at(own, clock, step)
+        for name, own in streams.items()
+    }
+
+
+def _same_frames(time: Floats, clock: Floats, step: float) -> bool:
+    """Scripts that each stamp their own row of a frame differ by a part of it."""
+    if time is clock or len(time) != len(clock):
+        return time is clock
+    offset = np.abs(time - clock)
+    return bool(np.mean(offset < step / 2) > 0.9 and np.mean(offset < 2 * step) > 0.999)
+
+
+def _read_at(stream: Stream, clock: Floats, step: float) -> Stream:
+    """Interpolate between neighbouring samples. Where samples are missing, the device is lost."""
+    time, own_step = stream.time, usual_step(stream.time)
+    result = stream.take(nearest(time, clock))
+    on_sample = np.abs(result.time - clock) < 1e-6
+    after = np.clip(np.searchsorted(time, clock), 1, len(time) - 1)
+    span = time[after] - time[after - 1]
+    share = (clock - time[after - 1]) / span
+    shared_clock = on_sample.sum() == len(time) and own_step < 1.5 * step
+    between = ~on_sample & (share > 0) & (share < 1) & (span < 2.5 * own_step) & (not shared_clock)
+    between &= stream.usable[after] & stream.usable[after - 1]
+    after, share = after[between], share[between, None]
+    result.position[between] = stream.position[after - 1] * (1 - share)
+    result.position[between] += stream.position[after] * share
+    if stream.rotation is not None and result.rotation is not None:
+        a, b = stream.rotation[after - 1], stream.rotation[after]
+        result.rotation[between] = a * (1 - share) + b * np.copysign(share, row_dots(a, b)[:, None])
+    result.tracked = result.usable & (between | (np.abs(result.time - clock) < step / 2))
+    result.time = clock
+    return result

@@ -1,0 +1,1 @@
+"""Gorilla-Tag-style movement."""

@@ -1,0 +1,152 @@
+"""The two families of Gorilla-Tag-style movement. docs/climbing.md has their equations."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from locotune.core.clock import PARAMETERS
+from locotune.core.engine import Stepper
+from locotune.core.errors import check_choice
+from locotune.core.model import Model
+from locotune.core.parameters import Sweepable
+from locotune.core.state import ClimbState, HandState, as_state
+from locotune.models.climbing.drag import DragCurve, InverseDrag
+from locotune.models.climbing.feed import ClimbFeed
+from locotune.motion import gestures
+from locotune.motion.scripted import Script
+from locotune.worlds.scenes import Floor, Pole, Scenery, Wall
+from locotune.worlds.shapes import COMBINE_MODES, Material
+
+_FLOOR, _ORIGINAL_DRAG = Floor(), InverseDrag()
+
+
+class Cube(Material, parameters=tuple(Stepper("spring_climb").owned_by("cube_").values())):
+    """A loose cube for `SpringClimb`. It slides and is lifted, but never turns.
+
+    Its parameters sweep as `cube_<name>`.
+    """
+
+
+class Climber(Model):
+    """A body that two hands move through a scene."""
+
+    scene: Scenery
+    initial: ClimbState | None
+    body_combine: str
+
+    def __init__(
+        self,
+        *,
+        scene: Scenery = _FLOOR,
+        initial: ClimbState | Mapping[str, Any] | None = None,
+        body_combine: str = "average",
+        **values: Sweepable,
+    ) -> None:
+        """
+        scene : one of locotune.scenes, default Floor()
+            The static world.
+        initial : ClimbState or a dict of its fields, optional
+            By default the player starts at rest on the floor, over the origin.
+        body_combine : "average", "minimum", "multiply" or "maximum", default "average"
+            How the body's friction combines with a surface's.
+        """
+        super().__init__(**values)
+        self._keep("scene", scene, Scenery, "scenes.Wall()")
+        self.__dict__["initial"] = as_state(initial, ClimbState)
+        self._keep_mode("body_combine", body_combine)
+
+    def _keep_mode(self, name: str, mode: str) -> None:
+        self.__dict__[name] = check_choice(mode, COMBINE_MODES, f"{type(self).__name__}: {name}")
+
+    def choices(self) -> dict[str, float]:
+        return {"body_combine": COMBINE_MODES.index(self.body_combine)}
+
+    def _example(self) -> Script:
+        suited: dict[type, type[Script]] = {Wall: gestures.WallPush, Pole: gestures.PinchClimb}
+        return suited.get(type(self.scene), gestures.PushOff)()
+
+    def feed(self, input: Any) -> ClimbFeed:
+        return ClimbFeed(
+            self._example() if input is None else input, self.scene, self.initial or ClimbState()
+        )
+
+
+class SpringClimb(Climber, stepper="spring_climb", owners=("drag_", "cube_")):
+    """Climbing on physics hands: while a hand touches, a spring and a drag act on the body."""
+
+    sort_by = "climb_force"
+
+    drag: DragCurve
+    cube: Cube | None
+    hand_combine: str
+
+    def __init__(
+        self,
+        *,
+        scene: Scenery = _FLOOR,
+        initial: ClimbState | Mapping[str, Any] | None = None,
+        body_combine: str = "average",
+        hand_combine: str = "maximum",
+        drag: DragCurve = _ORIGINAL_DRAG,
+        cube: Cube | None = None,
+        **values: Sweepable,
+    ) -> None:
+        """
+        scene, initial, body_combine
+            As for `GorillaClimb`.
+        hand_combine : "average", "minimum", "multiply" or "maximum", default "maximum"
+            How the hands' friction combines with a surface's.
+        drag : InverseDrag, ConstantDrag, ExponentialDrag or PiecewiseDrag, default InverseDrag()
+            The factor on `climb_drag`, by a touching hand's speed.
+        cube : Cube, optional
+            A loose cube to push or lift.
+        """
+        super().__init__(scene=scene, initial=initial, body_combine=body_combine, **values)
+        self._keep_mode("hand_combine", hand_combine)
+        self._keep("drag", drag, DragCurve, "ConstantDrag()")
+        self._keep("cube", cube, Cube | None, "Cube()")
+
+    def stable_drag(self, *, rate: float = 50, hands: int = 1) -> float:
+        """The drag factor below which a hold with so many hands is stable.
+
+        It is negative if the spring alone is too stiff for the rate. Otherwise it is infinite with
+        implicit drag. Of a swept spring or drag, the strongest counts.
+        """
+        h = 1 / PARAMETERS["rate"].check_scalar(rate, "stable_drag")
+        if hands not in (1, 2):
+            raise ValueError(f"hands is {hands!r}, but it must be 1 or 2.")
+        room = 4 / hands - float(np.max(self.climb_force)) * h * h
+        braking = 2 * float(np.max(self.climb_drag)) * h
+        if braking == 0 or np.all(self.implicit_drag):
+            return math.copysign(math.inf, room)
+        return room / braking
+
+    def choices(self) -> dict[str, float]:
+        choices = super().choices() | self.drag.choices()
+        if self.cube is not None:
+            choices |= {"cube_present": 1, "cube_combine": COMBINE_MODES.index(self.cube.combine)}
+        return choices | {"hand_combine": COMBINE_MODES.index(self.hand_combine)}
+
+    def lacks(self, output: str) -> str | None:
+        return (
+            "a cube: pass cube=Cube()" if self.cube is None and output.startswith("cube_") else None
+        )
+
+    def _example(self) -> Script:
+        return super()._example() if self.cube is None else gestures.Squeeze()
+
+
+class GorillaClimb(Climber, stepper="gorilla_climb"):
+    """Another Axiom's kinematic method: hands stick where they touch, and move the body directly.
+
+    It runs once for each rendered frame, so `rate` is the display's.
+    """
+
+    def feed(self, input: Any) -> ClimbFeed:
+        if self.initial is not None and {self.initial.left, self.initial.right} != {HandState()}:
+            raise ValueError(
+                "GorillaClimb's hands start on their targets. Leave out initial left and right."
+            )
+        return super().feed(input)

@@ -1,0 +1,111 @@
+"""Build the input tables of csrc/steppers/hands/tables.h from a motion."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from locotune.core.clock import Clock, Counts
+from locotune.core.engine import Trace
+from locotune.core.model import Feed, Tables
+from locotune.core.parameters import Flags, Floats
+from locotune.motion import quaternions
+from locotune.motion.source import Source
+
+_ROWS_AT_ONCE = 1 << 16  # keeps temporaries small, and Ctrl-C prompt, on a long motion
+
+
+def _pieces(count: int) -> Iterator[tuple[slice, Counts]]:
+    for start in range(0, count, _ROWS_AT_ONCE):
+        stop = min(start + _ROWS_AT_ONCE, count)
+        yield slice(start, stop), np.arange(start, stop)
+
+
+class HandFeed(Feed):
+    traces = (
+        Trace("target_position", "m", 3, "Target position"),
+        Trace("target_rotation", "1", 4, "Target rotation"),
+        Trace("tracked", "1", 1, "Counts toward the metrics"),
+    )
+
+    def __init__(self, source: Source, initial: Mapping[str, Any] | None) -> None:
+        self.source, self.initial = source, initial
+        self.origin = source.origin
+        self.parameters, self.values = source.parameters, source.values
+
+    def _fix(self, values: Mapping[str, float]) -> tuple[Source, Clock]:
+        source = self.source.fix(values)
+        return source, Clock.of_run(source.duration, values, bytes_per_step=40, bytes_per_frame=52)
+
+    def clock(self, values: Mapping[str, float]) -> Clock:
+        return self._fix(values)[1]
+
+    def times(self, values: Mapping[str, float]) -> Floats:
+        return self.clock(values).row_times()
+
+    def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
+        source, clock = self._fix(values)
+        poses, tracked = source.poses(clock.row_times() + clock.shift)
+        if clock.frames:
+            tracked &= source.poses(clock.step_reads(clock.step_shown(np.arange(clock.frames))))[1]
+        return [poses[:, :3], poses[:, 3:], tracked[:, None]]
+
+    def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
+        source, clock = self._fix(values)
+        steps, tracked = np.empty((clock.steps, 7), np.float32), np.empty(clock.steps, np.bool_)
+        for rows, k in _pieces(clock.steps):
+            reads = clock.step_reads(np.r_[max(k[0] - 1, 0), k])
+            steps[rows], tracked[rows] = source.changes(reads[:-1], reads[1:])
+        edges = np.flatnonzero(np.diff(tracked, prepend=False, append=False))
+        if edges.size == 0:
+            raise ValueError(
+                f"the {source.device} hand is not tracked at any step of {self.origin}. "
+                "Choose the other side, or another part of the recording."
+            )
+        tables: Tables = {
+            "steps": steps,
+            "stretches": edges.astype(np.int64).reshape(-1, 2),
+            "start": self._start(source, clock.step_reads(edges[:1])),
+            "interval": np.full((1, 1), 1 / (clock.frame_rate or clock.rate)),
+        }
+        if clock.frames:
+            tables |= _frame_tables(source, clock, tracked)
+        if tracing:
+            tables["targets"] = source.poses(clock.row_times() + clock.shift)[0]
+        return tables
+
+    def _start(self, source: Source, time: Floats) -> NDArray[np.float32]:
+        start = np.zeros((1, 13), np.float32)
+        start[0, 6] = 1
+        if self.initial is not None:
+            target = source.poses(time)[0][0]
+            if self.initial["position"] is not None:
+                start[0, :3] = target[:3] - self.initial["position"]
+            if self.initial["rotation"] is not None:
+                inverse = quaternions.inverse(self.initial["rotation"])
+                start[0, 3:7] = quaternions.multiply(target[3:], inverse / np.linalg.norm(inverse))
+            start[0, 7:] = (*self.initial["velocity"], *self.initial["angular_velocity"])
+        return start
+
+
+def _frame_tables(source: Source, clock: Clock, step_tracked: Flags) -> Tables:
+    frames, scored = np.empty((clock.frames, 12), np.float32), np.empty(clock.frames, np.bool_)
+    first_frames = np.zeros(clock.steps + 1, np.int64)
+    for rows, j in _pieces(clock.frames):
+        shown, reads = clock.step_shown(j), clock.frame_reads(np.r_[max(j[0] - 1, 0), j])
+        frames[rows, :7], tracked = source.changes(clock.step_reads(shown), reads[1:])
+        frames[rows, 7:10] = source.changes(reads[:-1], reads[1:])[0][:, :3]
+        frames[rows, 10] = clock.rewind(j)
+        scored[rows] = tracked & step_tracked[shown]
+        np.add.at(first_frames, shown + 1, 1)
+
+    after_one = scored & np.r_[False, scored[:-1]]
+    after_two = after_one & np.r_[False, after_one[:-1]]
+    frames[:, 11] = scored.astype(np.int8) + after_one + after_two - 1
+    frames[~after_one, 7:10] = 0
+    if not scored.any():
+        raise ValueError(
+            f"the {source.device} hand is not tracked in any frame of {source.origin}."
+        )
+    return {"frames": frames, "first_frames": np.cumsum(first_frames, out=first_frames)[:, None]}

@@ -1,0 +1,71 @@
+"""Septopus's turning planet. docs/planet.md has its rules."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from locotune.core.clock import Clock
+from locotune.core.model import Feed, Model, Tables
+from locotune.core.parameters import Sweepable
+from locotune.core.state import PlanetState, as_state
+from locotune.motion import controls
+
+_STROLL = controls.Timeline(
+    move=[(0, 1), (8, 0), (10, 1), (18, 0), (20, 1), (28, 0)], jump=[(14, 0.1)], duration=30
+)
+
+
+class PlanetFeed(Feed):
+    def __init__(self, pad: controls.Controls, initial: PlanetState) -> None:
+        self.pad, self.initial, self.origin = pad, initial, pad._origin
+        self.parameters, self.values = pad.under_prefix("input_")
+
+    def clock(self, values: Mapping[str, float]) -> Clock:
+        return Clock.of_run(values["input_duration"], values, bytes_per_step=64)
+
+    def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
+        clock, position = self.clock(values), self.initial.position
+        events = self.pad.fixed_from("input_", values)._events()
+        start: list[Any] = [position is not None, position or (0, 0, 0), self.initial.velocity]
+        return {
+            "steps": events.read(clock.step_reads(np.arange(clock.steps))),
+            "start": np.hstack(start).astype(np.float64)[None],
+        }
+
+    def explain(self, reason: str, values: Mapping[str, float]) -> str:
+        return (
+            f"{reason}. The initial position is in the world, where the planet's top is (0, 0, 0)"
+        )
+
+
+class Planet(Model, stepper="planet"):
+    """A body that walks, jumps and falls on a sphere, in float32 beside a float64 truth."""
+
+    initial: PlanetState | None
+
+    def __init__(
+        self, *, initial: PlanetState | Mapping[str, Any] | None = None, **values: Sweepable
+    ) -> None:
+        """
+        initial : PlanetState or a dict of its fields, optional
+            A position in the world in place of `start_distance` and `start_height`, or a velocity.
+        """
+        super().__init__(**values)
+        self.__dict__["initial"] = state = as_state(initial, PlanetState)
+        for name in ("start_distance", "start_height"):
+            if state and state.position is not None and name in values:
+                raise ValueError(
+                    f"Planet: both {name} and an initial position are given. Keep one."
+                )
+
+    def feed(self, input: Any) -> PlanetFeed:
+        if isinstance(input, xr.Dataset):
+            input = controls.from_motion(input)
+        if isinstance(input, controls.Reactive) or not isinstance(input, controls.Controls | None):
+            raise TypeError(
+                "Planet's input is a stick and a jump button, such as controls.Timeline(move=1) "
+                f"or controls.Null(), not {input!r:.60}."
+            )
+        return PlanetFeed(_STROLL if input is None else input, self.initial or PlanetState())

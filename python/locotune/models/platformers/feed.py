@@ -1,0 +1,60 @@
+"""Build the input tables of csrc/steppers/platformers/tables.h from controls and terrain."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from locotune.core.clock import Clock
+from locotune.core.model import Feed, Tables
+from locotune.core.state import BodyState
+from locotune.motion.controls import Controls, Reactive
+from locotune.worlds.terrain.level import Level
+
+_PLACE_IT = "set the start with initial={'position': (x, y)}"
+
+
+class PlatformFeed(Feed):
+    def __init__(self, controls: Controls, scene: Level, initial: BodyState) -> None:
+        self.controls, self.scene, self.initial = controls, scene, initial
+        self.origin = controls._origin
+        (scene_rows, scene_values), (rows, values) = (
+            scene.under_prefix("scene_"),
+            controls.under_prefix("input_"),
+        )
+        self.parameters, self.values = scene_rows | rows, scene_values | values
+        self.choices = {"input_reactive": isinstance(controls, Reactive)}
+
+    def clock(self, values: Mapping[str, float]) -> Clock:
+        return Clock.of_run(values["input_duration"], values, bytes_per_step=64)
+
+    def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
+        clock, scene = self.clock(values), self.scene.fixed_from("scene_", values)
+        controls = (
+            self.controls
+            if self.choices["input_reactive"]
+            else self.controls.fixed_from("input_", values)
+        )
+        steps = controls._events().read(clock.step_reads(np.arange(clock.steps)))
+        return {"steps": steps, "start": self._start(scene)} | scene._tables
+
+    def _start(self, scene: Level) -> NDArray[np.float32]:
+        initial, placed = self.initial, self.initial.position is not None
+        position: Any = initial.position if placed else scene._start()
+        if position is None:
+            raise ValueError(f"the terrain has no ground at x = 0 to start on, so {_PLACE_IT}.")
+        if placed and scene._edges.is_solid_at(*position):
+            raise ValueError(
+                f"the start {position} is inside the terrain. It is the body's centre: "
+                "put it above the ground."
+            )
+        return np.hstack(
+            [placed, position, initial.velocity, initial.facing, scene.friction]
+        ).astype(np.float32)[None]
+
+    def explain(self, reason: str, values: Mapping[str, float]) -> str:
+        advice = (
+            f"Make room, or {_PLACE_IT}" if "starts" in reason else "Simplify it, or raise the rate"
+        )
+        return f"{reason}. {advice}"

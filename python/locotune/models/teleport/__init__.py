@@ -1,0 +1,1 @@
+"""Teleport rays, and the rig that they move."""

@@ -1,0 +1,82 @@
+"""Build the input tables of csrc/steppers/teleport/locomotion.h."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from locotune.core.engine import Trace
+from locotune.core.model import Tables
+from locotune.core.parameters import Floats
+from locotune.models.teleport.providers import run_providers
+from locotune.models.teleport.xr_feed import TRACKED, Pads, SceneFeed, aim_rows, read_poses
+from locotune.motion import quaternions, schema
+from locotune.motion.pointing import heading, pointing
+from locotune.motion.quaternions import inverse, rotate
+from locotune.motion.source import as_aim, as_source
+
+if TYPE_CHECKING:
+    from locotune.models.teleport.rig import Rig
+
+_HEAD_TRACKED, _SELECT, _STICKS = 30, 32, 33
+
+
+def _recentred(poses: Floats, first_head: Floats) -> Floats:
+    """As stationary tracking has them: from the head's first position and heading."""
+    back = inverse(pointing(0, heading(first_head[3:])))
+    return np.hstack(
+        [rotate(back, poses[:, :3] - first_head[:3]), quaternions.multiply(back, poses[:, 3:])]
+    )
+
+
+class RigFeed(SceneFeed):
+    traces = (
+        TRACKED,
+        Trace("select", "1", 1, "Select is held"),
+        Trace("primary_stick", "1", 1, "The primary device's stick"),
+        Trace("secondary_stick", "1", 1, "The secondary device's stick"),
+    )
+
+    def __init__(self, input: object, rig: "Rig") -> None:
+        devices = schema.check_layout(input) if isinstance(input, xr.Dataset) else schema.DEVICES
+        if "head" not in devices:
+            raise ValueError(
+                f"a Rig turns about the head, but the motion holds only {' and '.join(devices)}. "
+                "Add one, if only a still one, with make_motion(..., head=((0, 1.65, 0), None))."
+            )
+        self.rig, self.head = rig, as_source(input, "head")
+        # A player with no hand to aim can still turn, unless there is one on the other side.
+        self.hand = as_aim(input, rig.side) if len(devices) > 1 else None
+        super().__init__(input, self.head, rig.scene, rig.targets, rig.initial)
+
+    def _steps(self, values: Mapping[str, float]) -> tuple[NDArray[np.float32], Pads]:
+        rig, (reads, pads) = self.rig, self._reads(values)
+        head, seen = read_poses(self.head.fix(values), reads)
+        hand, aimed = head, np.zeros_like(seen)
+        if self.hand:
+            hand, aimed = read_poses(self.hand.fix(values), reads, needed=False)
+        spaces = [(head, hand), (_recentred(head, head[0]), _recentred(hand, head[0]))]
+        secondary = None if rig.secondary_device == rig.primary_device else rig.secondary_device
+        columns = [
+            *(np.hstack([aim_rows(eyes)[:, :6], aim_rows(aim)]) for eyes, aim in spaces),
+            seen,
+            seen & aimed,
+            pads.select(rig.side, rig.select),
+            *(seen * pads.stick(side) for side in (rig.primary_device, secondary)),
+        ]
+        return np.column_stack(columns).astype(np.float32), pads
+
+    def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
+        steps = self._steps(values)[0][:, :, None]
+        flags = steps[:, _HEAD_TRACKED] > 0, steps[:, _SELECT] > 0
+        return [*flags, steps[:, _STICKS], steps[:, _STICKS + 1]]
+
+    def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
+        steps, pads = self._steps(values)
+        width = next(t.columns for t in self.rig.stepper.tables if t.name == "start")
+        tables = self._world(values, width) | {"steps": steps}
+        if self.rig.providers:
+            tables["guests"] = run_providers(self.rig, tables, pads, values["rate"])
+        return tables

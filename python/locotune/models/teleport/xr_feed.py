@@ -1,0 +1,212 @@
+"""Build the input tables of csrc/steppers/teleport/ from a motion, its buttons and a scene."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from locotune.core.clock import Clock
+from locotune.core.engine import Trace
+from locotune.core.errors import suggestion
+from locotune.core.model import Feed, Tables
+from locotune.core.parameters import Flags, Floats, as_floats
+from locotune.core.state import RigState
+from locotune.motion import quaternions, schema
+from locotune.motion.aims import Aim
+from locotune.motion.controls import Events
+from locotune.motion.pointing import FORWARD, UP
+from locotune.motion.quaternions import rotate
+from locotune.motion.source import Source
+from locotune.worlds.scenes import Scenery
+from locotune.worlds.shapes import Area, Plane
+
+TRACKED = Trace("tracked", "1", 1, "Counts toward the metrics")
+
+_PRESSED = 0.5  # of an analogue trigger
+_MOST_STICK = 1.05  # some runtimes report a little over full
+
+
+def aim_rows(poses: Floats) -> Floats:
+    """An aim_row for each pose."""
+    return np.hstack([poses[:, :3], rotate(poses[:, 3:], FORWARD), rotate(poses[:, 3:], UP)])
+
+
+def read_poses(source: Source, times: Floats, needed: bool = True) -> tuple[Floats, Flags]:
+    """The poses, held while they are lost."""
+    poses, tracked = source.poses(times)
+    if tracked.any():
+        if np.abs(poses[tracked, :3]).max() > 1e6:
+            raise ValueError(
+                f"{source.device!r} in {source.origin} is over 1,000 km from the origin. "
+                "Check that its positions are in metres."
+            )
+        return poses[schema.latest_usable(tracked)], tracked
+    if needed:
+        raise ValueError(
+            f"{source.device!r} is not tracked at any step of {source.origin}, or its rotation is "
+            "zero, which aims nowhere. Choose another device or another part of the recording."
+        )
+    return np.tile((0, 0, 0, *quaternions.IDENTITY), (len(times), 1)), tracked
+
+
+class Pads:
+    """An input's sticks and buttons at some times. Those that it lacks are at rest."""
+
+    def __init__(self, input: object, times: Floats) -> None:
+        self._input, self._times = input, times
+
+    def _recorded(self, name: str, side: str, *inner: str) -> xr.DataArray | None:
+        motion, dims = self._input, ("time", "device", *inner)
+        if not isinstance(motion, xr.Dataset) or name not in motion:
+            return None
+        if set(motion[name].dims) != set(dims):
+            raise ValueError(
+                f"the motion's {name} has dimensions {motion[name].dims}, but it needs {dims}."
+            )
+        if side not in motion["device"].values:
+            return None
+        return motion[name].transpose(*dims).sel(device=side)
+
+    def _read(self, samples: xr.DataArray, moves: Floats, down: Floats) -> NDArray[np.float32]:
+        seconds = schema.check_time(samples["time"].values)
+        return Events.sampled(seconds, moves, down).read(self._times)
+
+    def stick(self, side: str | None, axis: int = 0) -> NDArray[np.float32]:
+        if side and isinstance(self._input, Aim) and axis == 0:
+            return self._input._events(side).read(self._times)[:, 0]
+        samples = self._recorded("thumbstick", side, "stick") if side else None
+        if samples is None:
+            return np.zeros(len(self._times), np.float32)
+        moves = as_floats(samples.values[:, axis], "thumbstick")
+        moves = np.where(np.isnan(moves), 0, moves)
+        if (most := np.abs(moves).max()) > _MOST_STICK:
+            raise ValueError(
+                f"the {side} thumbstick reaches {most:g}. Scale it to run from -1 to 1."
+            )
+        return self._read(samples, moves.clip(-1, 1), np.zeros(len(moves)))[:, 0]
+
+    def button(self, side: str, name: str) -> Flags:
+        """A press between two steps counts for the later one."""
+        pad = np.zeros((len(self._times), 3), np.float32)
+        if isinstance(self._input, Aim):
+            if name in ("trigger", "squeeze"):
+                pad = self._input._events(side).read(self._times)
+        elif (samples := self._button_samples(side, name)) is not None:
+            down = (as_floats(samples.values, name) > _PRESSED).astype(np.float64)
+            pad = self._read(samples, np.zeros(len(down)), down)
+        return np.asarray(pad[:, 1:].any(axis=1))
+
+    def select(self, side: str, name: str) -> Flags:
+        """Poses alone make a valid input, but a button that was asked for has to be there."""
+        if isinstance(self._input, Aim):
+            return self.button(side, "trigger")
+        if name != "trigger" and self._button_samples(side, name) is None:
+            raise ValueError(
+                f"select is {name!r}, but the input has no such button for the {side} hand. "
+                "Choose one that it has, or leave select out."
+            )
+        return self.button(side, name)
+
+    def _button_samples(self, side: str, name: str) -> xr.DataArray | None:
+        buttons = self._recorded("buttons", side, "button")
+        if buttons is not None and name in buttons["button"].values.tolist():
+            return buttons.sel(button=name)
+        return self._recorded(name, side) if name in ("trigger", "squeeze") else None
+
+
+def scene_tables(scene: Scenery, targets: tuple[str, ...] | None) -> Tables:
+    shapes = scene.shapes()
+    for name in targets or ():
+        if name not in shapes:
+            raise ValueError(
+                f"targets names {name!r}, which the scene lacks. {suggestion(name, shapes)}"
+            )
+    chosen = target_names(scene, targets)
+    rows = {
+        "scene": [shape._row() for shape in shapes.values()],
+        "targets": [
+            np.r_[i, shape._destination()]
+            for i, (name, shape) in enumerate(shapes.items(), start=1)
+            if name in chosen
+        ],
+    }
+    return {name: np.array(table, np.float32) for name, table in rows.items() if table}
+
+
+def target_names(scene: Scenery, targets: tuple[str, ...] | None) -> set[str]:
+    """Areas, anchors and the shapes named; or, if there is nothing else, the floor."""
+    shapes = scene.shapes()
+    marked = {name for name, shape in shapes.items() if isinstance(shape, Area)}
+    if marked or targets is not None:
+        return marked | set(targets or ())
+    return {
+        name
+        for name, shape in shapes.items()
+        if isinstance(shape, Plane) and shape._geometry().axes[1, 1] > np.sqrt(0.5)
+    }
+
+
+class SceneFeed(Feed):
+    """What the feeds of the rays and the rig share."""
+
+    def __init__(
+        self,
+        input: object,
+        source: Source | None,
+        scene: Scenery,
+        targets: tuple[str, ...] | None,
+        initial: RigState | None,
+    ) -> None:
+        self.input, self.source, self.scene, self.targets = input, source, scene, targets
+        self.initial = initial or RigState()
+        self.parameters, self.values = scene.under_prefix("scene_")
+        self.origin = source.origin if source else "a still aim"
+        if source:
+            self.parameters = {**self.parameters, **source.parameters}
+            self.values = {**self.values, **source.values}
+
+    def clock(self, values: Mapping[str, float]) -> Clock:
+        duration = self.source.fix(values).duration if self.source else 0
+        return Clock.of_run(duration, values, bytes_per_step=800)
+
+    def _reads(self, values: Mapping[str, float]) -> tuple[Floats, Pads]:
+        clock, input = self.clock(values), self.input
+        reads = clock.step_reads(np.arange(clock.steps))
+        return reads, Pads(
+            input.fixed_from("input_", values) if isinstance(input, Aim) else input, reads
+        )
+
+    def _world(self, values: Mapping[str, float], columns: int) -> Tables:
+        """The scene's tables, and a start of this width that opens with the rig's pose."""
+        rotation = np.array(self.initial.rotation or quaternions.IDENTITY)
+        start = np.zeros((1, columns), np.float32)
+        start[0, :3] = self.initial.position or 0
+        start[0, 3:7] = rotation / np.linalg.norm(rotation)
+        return scene_tables(self.scene.fixed_from("scene_", values), self.targets) | {
+            "start": start
+        }
+
+
+class RayFeed(SceneFeed):
+    traces = (TRACKED, Trace("attempt", "1", 1, "Counts toward pad_share"))
+
+    select: str
+
+    def _steps(self, values: Mapping[str, float]) -> NDArray[np.float32]:
+        if self.source is None:
+            return np.array([[0, 0, 0, *FORWARD, *UP, 1, 1]], np.float32)
+        reads, pads = self._reads(values)
+        poses, tracked = read_poses(self.source.fix(values), reads)
+        down = pads.select(self.source.device, self.select)
+        released = tracked & ~down & np.r_[False, down[:-1]]
+        attempts = released if released.any() else tracked
+        return np.column_stack([aim_rows(poses), tracked, attempts]).astype(np.float32)
+
+    def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
+        steps = self._steps(values)
+        return [steps[:, 9:10] > 0, steps[:, 10:] > 0]
+
+    def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
+        return self._world(values, 7) | {"steps": self._steps(values)}

@@ -1,0 +1,167 @@
+# Written by docs/generate.py, so that editors complete every parameter.
+from abc import ABC, ABCMeta, abstractmethod
+from typing import Any, NamedTuple, Never, Self
+
+import numpy as np
+import xarray as xr
+from numpy.typing import ArrayLike, NDArray
+
+from locotune.core.parameters import Floats, Parameterized, Sweepable
+from locotune.motion.keyed import Keyed, Pairs
+
+__all__ = ["Null", "Reactive", "Timeline", "from_motion", "from_samples"]
+
+class Events(NamedTuple):
+    """The stick takes each value at its time. The button is down from each press to its release."""
+
+    times: Floats
+    moves: Floats
+    presses: Floats
+    releases: Floats
+
+    @classmethod
+    def of(cls, moves: Floats, presses: Floats) -> Self:
+        """From rows of (time, value), and of (time, how long it is held)."""
+
+    @classmethod
+    def sampled(cls, seconds: Floats, moves: Floats, down: Floats) -> Self: ...
+    def read(self, at: Floats) -> NDArray[np.float32]:
+        """A pad_step for each time. A press is latched, so a tap between two steps is not lost."""
+
+class Controls(Parameterized, ABC, metaclass=ABCMeta):
+    """What a 2D model takes as its input."""
+
+    @abstractmethod
+    def _events(self) -> Events: ...
+    @property
+    def _origin(self) -> str: ...
+
+class Null(Controls):
+    """The controller that does nothing. Physics, braking and wall sliding carry on.
+
+    Parameters
+    ----------
+    duration : 0.001 to 1e+06 s, default 3
+        Length of the whole motion."""
+
+    duration: Any
+
+    def __init__(self, *, duration: Sweepable = 3.0) -> None: ...
+    def _events(self) -> Events: ...
+
+class Reactive(Controls):
+    """A player who jumps by what each parameter set feels, such as 80 ms after touching a wall.
+
+    It runs in the kernel, so its delays cost no more to sweep than the model's parameters. An
+    infinite delay is never. `SlopeWalker` has no walls.
+
+    Parameters
+    ----------
+    move : -1 to 1, default 1
+        The stick, until the first wall jump.
+    ground_delay : 0 to inf s, default 0.1
+        Jump after this long on the ground.
+    edge_delay : 0 to inf s, default inf
+        Jump this long after walking off an edge.
+    wall_delay : 0 to inf s, default 0.08
+        Jump after this long on a wall, holding toward it.
+    hold_time : 0 to inf s, default inf
+        How long the button stays down.
+    toward : -1 to 1, default 1
+        The stick as it jumps from a wall: 1 toward it, 0 centred, -1 away.
+    steer_back : -1 to 1, default 1
+        The stick after that: 1 back to the wall, -1 on to the next.
+    duration : 0.001 to 1e+06 s, default 5
+        Length of the whole motion."""
+
+    move: Any
+    ground_delay: Any
+    edge_delay: Any
+    wall_delay: Any
+    hold_time: Any
+    toward: Any
+    steer_back: Any
+    duration: Any
+
+    def __init__(
+        self,
+        *,
+        move: Sweepable = 1.0,
+        ground_delay: Sweepable = 0.1,
+        edge_delay: Sweepable = ...,
+        wall_delay: Sweepable = 0.08,
+        hold_time: Sweepable = ...,
+        toward: Sweepable = 1.0,
+        steer_back: Sweepable = 1.0,
+        duration: Sweepable = 5.0,
+    ) -> None: ...
+    def _events(self) -> Events: ...
+
+class Timeline(Keyed, Controls):
+    """A script: ``Timeline(move=[(0, 1), (2, 0)], jump=[(0.5, 0.3)], duration=3)``.
+
+    `move` is one value for the whole time (a NumPy array sweeps it), or (time, value) pairs.
+    `jump` is (time, how long it is held) pairs. Each number is a parameter that can be swept:
+    `move_0_time`, `move_0`, `jump_0_time`, `jump_0_hold` and so on.
+    """
+
+    def __init__(
+        self,
+        *,
+        move: ArrayLike | Pairs = ...,
+        jump: Pairs = ...,
+        duration: ArrayLike = ...,
+        **unknown: Never,
+    ) -> None: ...
+    def _events(self) -> Events: ...
+
+class _Sampled(Controls):
+    """
+
+    Parameters
+    ----------
+    duration : 0.001 to 1e+06 s, default 1
+        Length of the whole motion.
+    """
+
+    duration: Any
+
+    def __init__(self, *, duration: Sweepable = 1.0, events: Events, source: str) -> None: ...
+    _sampled: Events
+    _source: str
+
+    def arguments(self) -> dict[str, Any]: ...
+    def options(self) -> dict[str, Any]: ...
+    def _events(self) -> Events: ...
+    @property
+    def _origin(self) -> str: ...
+    def __repr__(self) -> str: ...
+
+def from_samples(
+    time: ArrayLike, move: ArrayLike, jump: ArrayLike, *, source: str = ...
+) -> Controls:
+    """Controls from a log: at each time, the stick from -1 to 1 and whether the button is down.
+
+    Each value holds until the next.
+    """
+
+def from_motion(
+    motion: xr.Dataset,
+    *,
+    stick: str = ...,
+    hand: str = ...,
+    button: str = ...,
+    dead_zone: float = ...,
+) -> Controls:
+    """Controls from a recording's `thumbstick` and `buttons`. A motion given as a 2D model's input
+    is read this way, with these defaults.
+
+    Parameters
+    ----------
+    stick
+        The hand whose thumbstick moves the player.
+    hand, button
+        The hand and the button that jump.
+    dead_zone
+        Smaller deflections count as none, since the scripts test for exactly 0. NaN does too.
+    """

@@ -1,0 +1,210 @@
+"""The static shapes that a 3D scene is made of."""
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from locotune.core.errors import check_choice
+from locotune.core.parameters import Floats, Parameter, Parameterized, Sweepable, is_swept
+from locotune.motion import quaternions
+
+__all__ = ["Anchor", "Area", "Box", "Plane", "Pole", "Sphere"]
+
+# In the order of csrc/geometry/scene.h: of two materials' modes, the later decides.
+COMBINE_MODES = ("average", "minimum", "multiply", "maximum")
+PLANE, BOX, CAPSULE = range(3)
+
+MATERIAL = (
+    Parameter("friction", "1", 0.6, 0, 1e4, "The surface's friction."),
+    Parameter("static_friction", "1", 0, 0, 1e4, "Its friction at rest, if that is more."),
+    Parameter(
+        "slip",
+        "1",
+        0,
+        0,
+        1,
+        "For GorillaClimb: how far hands slide on it; 0 leaves it to the model.",
+    ),
+)
+
+
+def size(name: str, default: float, doc: str) -> Parameter:
+    return Parameter(name, "m", default, 1e-3, 1e4, doc)
+
+
+_PLACE = tuple(Parameter(axis, "m", 0, -1e5, 1e5, "Where its centre is.") for axis in "xyz")
+_TURN = tuple(
+    Parameter(name, "degree", 0, -360, 360, f"Right-handed turn about {axis}, applied {order}.")
+    for name, axis, order in (
+        ("yaw", "y", "last"),
+        ("pitch", "x", "second"),
+        ("roll", "z", "first"),
+    )
+)
+
+
+class Geometry(NamedTuple):
+    """A box of these half sizes, widened by `radius`; or a plane whose normal is `axes[1]`."""
+
+    kind: int
+    centre: Floats
+    axes: Floats
+    half: Floats
+    radius: float
+
+
+class Material(Parameterized):
+    """Anything with a surface."""
+
+    combine: str
+
+    def __init__(self, *, combine: str = "average", **values: Sweepable) -> None:
+        """
+        combine : "average", "minimum", "multiply" or "maximum", default "average"
+            How its friction combines with another's. Of two modes, the later in this list decides.
+        """
+        super().__init__(**values)
+        self.__dict__["combine"] = check_choice(
+            combine, COMBINE_MODES, f"{type(self).__name__}: combine"
+        )
+
+    def options(self) -> dict[str, Any]:
+        return {"combine": self.combine}
+
+
+class Shape(Material, ABC):
+    @abstractmethod
+    def _geometry(self) -> Geometry: ...
+
+    def _row(self) -> Floats:
+        """A shape_row of csrc/geometry/scene.h."""
+        kind, centre, axes, half, radius = self._geometry()
+        surface = (
+            self.friction,
+            self.static_friction,
+            COMBINE_MODES.index(self.combine),
+            self.slip,
+        )
+        return np.array([kind, *centre, *axes.flat, *half, radius, *surface])
+
+    def _destination(self) -> Floats:
+        """As a teleport target: a target_row of steppers/teleport/targets.h, after its shape."""
+        _, up, back = self._geometry().axes
+        if not back.any():  # a plane faces -z as nearly as it can
+            back = np.cross((1, 0, 0), up) if abs(up[0]) < 0.999 else np.array([0, 0, 1.0])
+            back = np.cross(np.cross(up, back), up)
+        return np.array([0, 0, 0, 0, *up, *-back / np.linalg.norm(back), 0, 0])
+
+    def _centre(self) -> Floats:
+        return np.array([self.x, self.y, self.z])
+
+    def _axes(self) -> Floats:
+        pitch, yaw, roll = quaternions.from_rotation_vector(
+            np.diag(np.radians([self.pitch, self.yaw, self.roll]))
+        )
+        return quaternions.axes(quaternions.multiply(yaw, quaternions.multiply(pitch, roll)))
+
+
+class Plane(
+    Shape,
+    parameters=(
+        *(p._replace(doc="A point on it.") for p in _PLACE),
+        *(
+            Parameter(f"normal_{a}", "1", a == "y", -1e6, 1e6, "The side that is open.")
+            for a in "xyz"
+        ),
+        *MATERIAL,
+    ),
+):
+    """An endless plane, solid behind. By default, the floor."""
+
+    def _validate(self) -> None:
+        normal = self._normal()
+        if not any(map(is_swept, normal)) and np.linalg.norm(normal) < 1e-9:
+            raise ValueError("Plane: the normal is zero. Point it to the open side.")
+
+    def _normal(self) -> list[Any]:
+        return [self.normal_x, self.normal_y, self.normal_z]
+
+    def _geometry(self) -> Geometry:
+        axes = np.zeros((3, 3))
+        axes[1] = np.divide(self._normal(), np.linalg.norm(self._normal()))
+        return Geometry(PLANE, self._centre(), axes, np.zeros(3), 0)
+
+
+class Box(
+    Shape,
+    parameters=(
+        *_PLACE,
+        size("width", 1, "Its whole size along x, before it is turned."),
+        size("height", 1, "Along y."),
+        size("depth", 1, "Along z."),
+        *_TURN,
+        *MATERIAL,
+    ),
+):
+    """A box, at any angle."""
+
+    def _geometry(self) -> Geometry:
+        half = np.array([self.width, self.height, self.depth]) / 2
+        return Geometry(BOX, self._centre(), self._axes(), half, 0)
+
+
+_PAD = (
+    *(p._replace(default=0.02) if p.name == "height" else p for p in Box.parameters.values()),
+    Parameter("match_orientation", "1", 0, 0, 1, "Turn the camera to its forward.", "switch"),
+    Parameter("on_select_enter", "1", 0, 0, 1, "Teleport as selection begins.", "switch"),
+)
+
+
+class Area(Box, parameters=_PAD):
+    """A teleport area: a slab that takes the player to where the ray meets it."""
+
+    def _destination(self) -> Floats:
+        row = super()._destination()
+        row[-2:] = self.match_orientation, self.on_select_enter
+        return row
+
+
+class Anchor(
+    Area,
+    parameters=(
+        *_PAD,
+        *(
+            Parameter(f"anchor_{a}", "m", 0, -1e5, 1e5, f"From its top's middle, along its {a}.")
+            for a in "xyz"
+        ),
+    ),
+):
+    """A teleport anchor: a slab that takes the player to one point, wherever the ray meets it."""
+
+    def _destination(self) -> Floats:
+        row, offset = super()._destination(), (self.anchor_x, self.anchor_y, self.anchor_z)
+        row[:4] = 1, *self._centre() + np.add(offset, (0, self.height / 2, 0)) @ self._axes()
+        return row
+
+
+class Sphere(Shape, parameters=(*_PLACE, size("radius", 0.5, "Its radius."), *MATERIAL)):
+    """A ball."""
+
+    def _geometry(self) -> Geometry:
+        return Geometry(CAPSULE, self._centre(), np.eye(3), np.zeros(3), self.radius)
+
+
+class Pole(
+    Shape,
+    parameters=(
+        *_PLACE,
+        size("radius", 0.1, "Its radius."),
+        size("length", 2, "Its length between the round ends."),
+        *_TURN,
+        *MATERIAL,
+    ),
+):
+    """A round pole with round ends, upright until it is turned."""
+
+    def _geometry(self) -> Geometry:
+        return Geometry(
+            CAPSULE, self._centre(), self._axes(), np.array([0, self.length / 2, 0]), self.radius
+        )

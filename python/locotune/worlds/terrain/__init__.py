@@ -1,0 +1,28 @@
+"""2D terrain: ready ones, and your own. x is to the right and y is up."""
+
+from locotune.worlds.terrain.custom import Terrain, TileMap
+from locotune.worlds.terrain.ready import (
+    Chimney,
+    Crest,
+    Flat,
+    Gap,
+    Ramp,
+    Spikes,
+    Steps,
+    Valley,
+    Wall,
+)
+
+__all__ = [
+    "Chimney",
+    "Crest",
+    "Flat",
+    "Gap",
+    "Ramp",
+    "Spikes",
+    "Steps",
+    "Terrain",
+    "TileMap",
+    "Valley",
+    "Wall",
+]

@@ -1,0 +1,158 @@
+"""Outlines, and the tables of csrc/geometry/flat/level.h that they become."""
+
+import functools
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from locotune.core.parameters import Floats, Parameter, Parameterized
+
+MOST_EDGES = 1_000_000
+FURTHEST = 32_768.0  # m from the origin; float32 then still resolves the engine's 5 mm of slop
+FRICTION = Parameter("friction", "1", 0.4, 0, 1e4, "The terrain's friction.")
+
+_MOST_ENTRIES = 4_000_000
+
+Indices = NDArray[np.intp]
+
+
+class Edges(NamedTuple):
+    """Each runs from `start` to `end`, with the solid on its right."""
+
+    start: Floats
+    end: Floats
+    before: Indices  # the edge that ends at its start, or -1
+    collider: Indices  # contacts begin and end for a collider as a whole
+
+    @classmethod
+    def of_polyline(cls, points: ArrayLike) -> "Edges":
+        line = np.asarray(points, np.float64)
+        index = np.arange(len(line) - 1)
+        before = index - 1
+        before[0] = index[-1] if (line[0] == line[-1]).all() else -1
+        return cls(line[:-1], line[1:], before, index)
+
+    @classmethod
+    def of_boxes(cls, boxes: ArrayLike) -> "Edges":
+        corners = np.asarray(boxes, np.float64)[:, [[0, 1], [0, 3], [2, 3], [2, 1]]]
+        index = np.arange(4 * len(corners))
+        before = np.roll(index.reshape(-1, 4), 1, axis=1).ravel()
+        return cls(
+            corners.reshape(-1, 2), np.roll(corners, -1, axis=1).reshape(-1, 2), before, index // 4
+        )
+
+    @classmethod
+    def join(cls, parts: "list[Edges]") -> "Edges":
+        firsts = np.cumsum([0, *(len(part.start) for part in parts)])
+        shifted = [
+            part._replace(
+                before=np.where(part.before < 0, -1, part.before + first),
+                collider=part.collider + first,
+            )
+            for part, first in zip(parts, firsts, strict=False)
+        ]
+        return cls(*(np.concatenate(arrays) for arrays in zip(*shifted, strict=True)))
+
+    def crossings(self, x: float) -> tuple[Floats, Floats]:
+        """The heights where edges cross a vertical line, and 1 for ground or -1 for a ceiling."""
+        (x0, y0), (x1, y1) = self.start.T, self.end.T
+        on = (x0 <= x) != (x1 <= x)
+        return y0[on] + (x - x0[on]) * (y1 - y0)[on] / (x1 - x0)[on], np.sign(x1 - x0)[on]
+
+    def is_solid_at(self, x: float, y: float) -> bool:
+        heights, sides = self.crossings(x)
+        return bool(sides[heights > y].sum() > 0)
+
+
+class Cells(NamedTuple):
+    """A uniform grid, as the pairs of a cell and an edge whose bounds reach it, sorted by cell."""
+
+    origin: Floats
+    size: float
+    shape: Indices
+    cell: Indices
+    edge: Indices
+
+    @classmethod
+    def of(cls, edges: Edges, size: float) -> "Cells":
+        margin = 0.01  # for the kernel's rounding to float32
+        low, high = (
+            np.minimum(edges.start, edges.end) - margin,
+            np.maximum(edges.start, edges.end) + margin,
+        )
+        origin = low.min(axis=0) - size / 2  # so that a level floor does not lie along a border
+        while True:
+            first, last = (((bound - origin) // size).astype(np.intp) for bound in (low, high))
+            shape, spans = last.max(axis=0) + 1, last - first + 1
+            counts = spans.prod(axis=1)
+            if shape.prod() + counts.sum() <= _MOST_ENTRIES + 4 * len(counts):
+                break
+            size *= 2
+        edge = np.repeat(np.arange(len(counts)), counts)
+        column, row = np.divmod(
+            np.arange(len(edge)) - (np.cumsum(counts) - counts)[edge], spans[edge, 1]
+        )
+        cell = (first[edge, 0] + column) * shape[1] + first[edge, 1] + row
+        order = np.argsort(cell, kind="stable")
+        return cls(origin, size, shape, cell[order], edge[order])
+
+
+class Level(Parameterized, ABC):
+    """What a model takes as `scene=`. Its parameters sweep as `scene_<name>`."""
+
+    @abstractmethod
+    def _outline(self) -> Edges: ...
+
+    def _start(self) -> tuple[float, float] | None:
+        """The point of the ground on which a body stands at first."""
+        return 0.0, 0.0
+
+    @functools.cached_property
+    def _edges(self) -> Edges:
+        self.require_fixed("its edges need")
+        edges = self._outline()
+        if (furthest := np.abs([edges.start, edges.end]).max()) > FURTHEST:
+            raise ValueError(
+                f"the terrain reaches {furthest:g} m from the origin, "
+                f"and the limit is {FURTHEST:g} m. "
+                "Check that it is in metres, or centre it."
+            )
+        return edges
+
+    @functools.cached_property
+    def _tables(self) -> dict[str, NDArray[Any]]:
+        edges = self._edges
+        along = edges.end - edges.start
+        length = np.hypot(*along.T)
+        direction = along / length[:, None]
+        slope = direction[:, 1] / np.copysign(
+            np.maximum(np.abs(direction[:, 0]), 1e-9), direction[:, 0]
+        )
+        joined = edges.before >= 0
+        before, after = np.zeros((2, len(length), 2))
+        before[joined], after[edges.before[joined]] = (
+            direction[edges.before[joined]],
+            direction[joined],
+        )
+        centre = (edges.start + edges.end) / 2
+        rows = np.c_[
+            centre,
+            direction,
+            np.abs(along) / 2,
+            length / 2,
+            slope,
+            before,
+            after,
+            edges.collider + 1,
+        ]
+
+        cells = Cells.of(edges, float(np.clip(np.median(length), 0.25, 8)))
+        starts = np.r_[0, np.cumsum(np.bincount(cells.cell, minlength=cells.shape.prod()))]
+        return {
+            "edges": rows.astype(np.float32),
+            "grid": np.r_[cells.origin, cells.size, cells.shape][None],
+            "cell_starts": starts.astype(np.int64)[:, None],
+            "cell_edges": cells.edge.astype(np.int64)[:, None],
+        }
