@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 C_SOURCES := $(shell find csrc -name '*.[ch]')
-C_FILES := $(C_SOURCES) $(shell find tests benchmarks docs -name '*.[ch]')
+C_FILES := $(C_SOURCES) $(shell find tests validation benchmarks docs -name '*.[ch]')
 BUILD_FILES := pyproject.toml requirements.lock setup.py $(C_SOURCES)
 PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 LOCKED := --constraint requirements.lock
@@ -55,6 +55,7 @@ dist: $(VENV)/has-slow
 	$(BIN)/python .ci/add_licences.py dist/*.whl
 	cp build/dist/*.tar.gz dist
 
+bench: export PYTHONPATH := $(CURDIR)
 bench: $(VENV)/has-bench
 	$(BIN)/python benchmarks/table.py
 	$(BIN)/python benchmarks/speed.py

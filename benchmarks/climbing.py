@@ -13,7 +13,7 @@ import locotune as lt
 import machine
 from locotune import gestures, scenes, shapes
 from machine import SETS, unrelated
-from physx_climber import Climber, pd_gains, physx
+from validation.engines.physx_climber import Climber, pd_gains, physx
 
 RATE = 90
 STANDING = {"position": (0, 0.35, 0)}

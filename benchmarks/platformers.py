@@ -7,9 +7,9 @@ import functools
 
 import numpy as np
 
-import box2d_players as box2d
 import locotune as lt
 import machine
+from validation.engines import box2d_players as box2d
 
 RATE, STEPS = 50, 500
 

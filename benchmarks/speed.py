@@ -1,25 +1,18 @@
 """Time `lt.sweep` of the PD hand beside its peers, in one run.
 
-    python benchmarks/speed.py [--peers FOLDER]
-
-FOLDER holds hand_peers.py, with the NumPy and tuned Numba sweeps and the synthetic case.
+python benchmarks/speed.py
 """
 
-import argparse
 import functools
-import importlib
-import sys
-from pathlib import Path
 
 import numpy as np
 import xarray as xr
 
-import hand_rivals
 import locotune as lt
 import machine
 from locotune.core import engine
+from validation.peers import hand_rivals, pd_hand
 
-PEERS = machine.HERE.parents[1] / "shared/peers"
 SETS, STEPS, RATE = 49152, 3000, 50
 GAINS = ("frequency", "damping", "rotation_frequency", "rotation_damping")
 METRICS = ["position_rms", "position_max", "angle_rms"]
@@ -38,20 +31,20 @@ def locotune_sweep(position, rotation, gains, rate, threads=None, metrics=METRIC
     return np.array([result[name] for name in METRICS])
 
 
-def race(peers, position, rotation, gains):
-    numpy32 = functools.partial(peers.numpy_sweep, dtype=np.float32)
+def race(position, rotation, gains):
+    numpy32 = functools.partial(pd_hand.numpy_sweep, dtype=np.float32)
     # A slow rival is given its best share of the sets, and its rate is what counts.
     rivals = {
         "locotune": (locotune_sweep, [SETS], 9),
         "locotune, one thread": (functools.partial(locotune_sweep, threads=1), [SETS], 9),
         "locotune, all ten metrics": (functools.partial(locotune_sweep, metrics=None), [SETS], 9),
-        "Numba, tuned": (peers.numba_tuned_sweep, [SETS], 9),
+        "Numba, tuned": (pd_hand.numba_tuned_sweep, [SETS], 9),
         "Numba, plain": (hand_rivals.plain_numba, [4096], 2),
         "JAX, scan": (hand_rivals.jax_scan, [1024, 8192, SETS], 2),
         "NumPy, float32": (numpy32, [4096, 16384], 2),
         "MuJoCo, rollout": (hand_rivals.mujoco_rollout, [128], 2),
     }
-    truth = peers.numpy_sweep(position, rotation, gains[:, :128], RATE)
+    truth = pd_hand.numpy_sweep(position, rotation, gains[:, :128], RATE)
     errors = {
         name: abs(run(position, rotation, gains[:, :128], RATE) / truth - 1).max()
         for name, (run, _, _) in rivals.items()
@@ -90,23 +83,10 @@ def separable_grid(motion):
         print(f"| {label} |", *(f"{value:.1f} ms |" for value in (*ms, 10 * ms[0] + ms[2])))
 
 
-def load_peers(folder=PEERS):
-    if not (folder / "hand_peers.py").is_file():
-        sys.exit(f"There is no hand_peers.py in {folder}.")
-    sys.path.append(str(folder))
-    sys.dont_write_bytecode = True
-    return importlib.import_module("hand_peers")
-
-
 def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("--peers", type=Path, default=PEERS)
-    peers = load_peers(parser.parse_args().peers)
     print(f"{SETS:,} unrelated sets by {STEPS:,} steps on {machine.describe()}\n")
-    position, rotation, gains = peers.random_case(STEPS, SETS, RATE)
-    rate, peak = race(peers, position, rotation, gains), machine.fma_peak()
+    position, rotation, gains = pd_hand.random_case(STEPS, SETS, RATE)
+    rate, peak = race(position, rotation, gains), machine.fma_peak()
     print(
         f"\nMeasured FMA peak of {engine.backend()}: {2 * peak / 1e9:.0f} GFLOP/s. "
         "The sweep reaches "

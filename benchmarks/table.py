@@ -18,8 +18,8 @@ import machine
 import platformers
 import speed
 import teleport_and_planet
-import tracker_rivals
 from locotune.core import engine
+from validation.peers import pd_hand, tracker_rivals
 
 HEADER = """\
 | model | M steps/s | strongest peer | times that | vectors | threads | memory | 10x the sets |
@@ -43,8 +43,7 @@ def numba_rate(run, ours):
 
 
 def hand_cases():
-    peers = speed.load_peers()
-    position, rotation, gains = peers.random_case(speed.STEPS, machine.SETS, speed.RATE)
+    position, rotation, gains = pd_hand.random_case(speed.STEPS, machine.SETS, speed.RATE)
     motion = lt.make_motion(np.arange(speed.STEPS) / speed.RATE, right=(position, rotation))
 
     def case(hand, run):
@@ -53,7 +52,9 @@ def hand_cases():
         return Case(hand, motion, speed.RATE, speed.METRICS, "tuned Numba", measure)
 
     paired = {n: xr.DataArray(row, dims="set") for n, row in zip(speed.GAINS, gains, strict=True)}
-    yield case(lt.PDHand(**paired), lambda: peers.numba_tuned_sweep(position, rotation, gains, 50))
+    yield case(
+        lt.PDHand(**paired), lambda: pd_hand.numba_tuned_sweep(position, rotation, gains, 50)
+    )
     for tracker in (lt.PIDHand, lt.StablePDHand, lt.VelocityHand, lt.JointHand):
         first = next(iter(tracker.parameters))
         defaults = {name: tracker.parameters[name].default for name in (first, f"rotation_{first}")}

@@ -11,7 +11,7 @@ import numpy as np
 
 import locotune as lt
 import machine
-import xr_numpy
+from validation.references import teleport_and_planet as xr_numpy
 
 RATE, SECONDS = 90, 10
 

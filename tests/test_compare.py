@@ -11,9 +11,9 @@ import xarray as xr
 from numpy.testing import assert_allclose
 
 import locotune as lt
-import reference
 from cases import waving
 from test_cli import PNG, run  # noqa: F401
+from validation.references import hands as reference
 
 MOTION = waving(seconds=5)
 MIRRORS = {"position": (1, 1, -1), "rotation": (-1, -1, 1, 1), "velocity": (1, 1, -1)}

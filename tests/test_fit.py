@@ -8,9 +8,9 @@ import pytest
 import xarray as xr
 
 import locotune as lt
-import parity_physx as physx
 from cases import waving
 from locotune import Range
+from validation.parity import physx
 
 MOTION = waving(seconds=3, lost=[(1, 1.2)])
 GAINS = {"frequency": 23, "damping": 0.7, "rotation_frequency": 41, "rotation_damping": 1.3}

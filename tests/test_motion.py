@@ -10,8 +10,8 @@ from scipy import signal
 from scipy.spatial.transform import Rotation
 
 import locotune as lt
-import reference
 from cases import steady, waving
+from validation.references import hands as reference
 
 
 def assert_schema(motion):

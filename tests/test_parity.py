@@ -5,13 +5,17 @@ import shutil
 
 import pytest
 
-import parity
+from validation import parity
 
 
 @pytest.mark.parametrize("kind", parity.KINDS)
-def test_traces_agree_with_the_engine(backend, shared, kind, capsys):
-    status = parity.main([str(shared / "engine-traces"), "--kind", kind])
-    assert status == 0, capsys.readouterr().out
+def test_traces_agree_with_the_engine(backend, kind, capsys):
+    assert parity.main(["--kind", kind]) == 0, capsys.readouterr().out
+
+
+def test_traces_of_recorded_hands_agree_with_the_engine(backend, shared):
+    traces = sorted(shared.glob("engine-traces/physx/hand_recorded_*.json"))
+    assert [parity.report(trace, None) for trace in traces] == [True] * 3
 
 
 @pytest.mark.parametrize(
@@ -24,8 +28,8 @@ def test_traces_agree_with_the_engine(backend, shared, kind, capsys):
         (lambda trace: trace["checks"][0].update(quantity="grace"), 1, "unknown quantity"),
     ],
 )
-def test_the_verdict_follows_from_the_files(shared, tmp_path, capsys, edit, status, message):
-    source = shared / "engine-traces/physx/hand_sweep.json"
+def test_the_verdict_follows_from_the_files(tmp_path, capsys, edit, status, message):
+    source = parity.TRACES / "physx/hand_sweep.json"
     trace = json.loads(source.read_text())
     edit(trace)
     (tmp_path / "unnamed.json").write_text(json.dumps(trace))

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
 import locotune as lt
-import xr_numpy
 from cases import paired
 from locotune.motion.controls import Null, Timeline
+from validation.references import teleport_and_planet as xr_numpy
 
 RADIUS = 30000
 STROLL = Timeline(

@@ -250,7 +250,7 @@ DENSE = np.c_[np.linspace(-9, 9, 17_001), np.zeros(17_001)]
         (lambda: Reactive(wall_delay=-1), ValueError, "wall_delay is -1"),
         (lambda: controls.from_samples([0, 1], [0, 1.5], 0), ValueError, r"move\[1\] is 1.5"),
         (lambda: lt.sweep(lt.WallJumper(), hands_at()), ValueError, "no 'thumbstick'"),
-        (lambda: lt.sweep(lt.WallJumper(), lt.Sine()), TypeError, "locotune.motion.controls"),
+        (lambda: lt.sweep(lt.WallJumper(), lt.Sine()), TypeError, "locotune.controls"),
         (lambda: lt.sweep(lt.WallJumper(), metrics="goal_time"), ValueError, "needs a goal"),
         (lambda: lt.Goal(left=[1, 5], right=[2, 9]), ValueError, "left is 5 where right is 2"),
     ],

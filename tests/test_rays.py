@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
 import locotune as lt
-import xr_numpy
 from cases import paired
 from locotune.motion.aims import Aim
 from locotune.worlds.scenes import Arena, Pad, Scene
 from locotune.worlds.shapes import Area, Box, Plane, Pole, Sphere
+from validation.references import teleport_and_planet as xr_numpy
 
 RAYS = {
     lt.StraightRay: {"max_distance": (3, 30)},

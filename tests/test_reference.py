@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
 import locotune as lt
-import reference
 from cases import TRACKERS, random_hand, waving
+from validation.references import hands as reference
 
 pytestmark = pytest.mark.parametrize("tracker", TRACKERS)
 

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
 import locotune as lt
-import xr_numpy
 from cases import paired
 from locotune.motion.aims import Aim
 from locotune.worlds.scenes import Pad, Scene
 from locotune.worlds.shapes import Anchor, Area, Box, Plane
+from validation.references import teleport_and_planet as xr_numpy
 
 STANDING = Aim(head_x=0.3, head_y=1.7, head_z=-0.2, duration=1)
 TAP = [(0.2, 0.2)]

@@ -1,6 +1,6 @@
 """Run engine traces through locotune's public API, and compare them with the engine.
 
-    python benchmarks/parity.py FOLDER... [--kind KIND]
+    python -m validation.parity [FOLDER...] [--kind KIND]
 
 A trace is NAME.json (kind, parameters, start and checks) with NAME.csv (input and the engine's
 output for each step). The status is 1 if a check fails, or if a trace cannot be run.
@@ -13,11 +13,11 @@ from pathlib import Path
 
 import pandas as pd
 
-import parity_box2d
-import parity_physx
+from validation.parity import box2d, physx
 
-KINDS = parity_physx.KINDS | parity_box2d.KINDS
-QUANTITIES = parity_physx.QUANTITIES | parity_box2d.QUANTITIES
+TRACES = Path(__file__).parents[1] / "traces"
+KINDS = physx.KINDS | box2d.KINDS
+QUANTITIES = physx.QUANTITIES | box2d.QUANTITIES
 
 
 def lookup(table, key, what):
@@ -66,7 +66,7 @@ def main(arguments=None):
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("folders", metavar="FOLDER", nargs="+", type=Path)
+    parser.add_argument("folders", metavar="FOLDER", nargs="*", type=Path, default=[TRACES])
     parser.add_argument("--kind", action="append", help="run only traces of this kind")
     options = parser.parse_args(arguments)
 
@@ -79,7 +79,3 @@ def main(arguments=None):
             verdicts.append(False)
     print(f"{sum(verdicts)} of {len(verdicts)} traces agree with the engine")
     return 0 if all(verdicts) else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())

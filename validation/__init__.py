@@ -1,0 +1,1 @@
+"""Independent truth, for the tests and the benchmarks. See README.md."""

@@ -1,0 +1,1 @@
+"""The controllers in live physics engines."""

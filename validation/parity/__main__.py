@@ -1,0 +1,5 @@
+import sys
+
+from validation.parity import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The same sweeps as an expert would write them with other tools."""

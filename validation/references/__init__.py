@@ -1,0 +1,1 @@
+"""The models in plain float64, written apart from the C."""
