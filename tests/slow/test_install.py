@@ -48,7 +48,7 @@ def test_the_wheel_holds_its_libraries_their_licences_and_the_stubs(dist, call):
     for library in ("hdf5", "openxr"):
         assert f"locotune.libs/lib{library}" in names
         assert f"licenses/bundled/lib{library}" in names
-    for file in ("py.typed", "_core.pyi", "_capture.pyi", "models/hands.pyi"):
+    for file in ("py.typed", "_core.pyi", "_capture.pyi", "models/hands/builtin.pyi"):
         assert f"locotune/{file}" in names
 
 
@@ -87,6 +87,6 @@ def test_the_oldest_dependencies_that_we_claim(dist, install):
     run("python", "-m", "pytest", "-q", *quiet, *tests, cwd=ROOT)
 
 
-def test_the_wheel_workflow(call, require):
+def test_the_workflows(call, require):
     require("actionlint")
-    call("actionlint", ROOT / ".github/workflows/wheels.yml")
+    call("actionlint", *ROOT.glob(".github/workflows/*.yml"))

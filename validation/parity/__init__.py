@@ -8,7 +8,6 @@ output for each step). The status is 1 if a check fails, or if a trace cannot be
 
 import argparse
 import json
-import sys
 from pathlib import Path
 
 import pandas as pd
