@@ -1,0 +1,1 @@
+"""The language of users' laws: checking, lowering for the interpreter in C, and printing."""
