@@ -118,9 +118,7 @@ class _Function(Statements):
                     given = ", ".join(getattr(kind, "value", "...") for kind in kinds.values())
                     form = f"{function.__name__}({', '.join(kinds)})"
                     self.fail(node, f"{form} cannot take ({given}). See help({function.__name__}).")
-                raise LawError(f"{error}
-It is called from
-{self.source.quote(node)}") from None
+                raise LawError(f"{error}\nIt is called from\n{self.source.quote(node)}") from None
             law.calling.pop()
         values = tuple(v for v in arguments.values() if isinstance(v, Expression))
         return tree.Run(law.helpers[key], values)
