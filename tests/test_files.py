@@ -1,6 +1,7 @@
 """Reading and writing recordings."""
 
 import struct
+import sys
 from pathlib import Path
 
 import h5py
@@ -210,3 +211,41 @@ def test_other_hdf5_files_are_refused(saved, tmp_path, edit, message):
         edit(file)
     with pytest.raises(lt.FormatError, match=message):
         lt.load(tmp_path / "take.h5")
+
+
+def with_markers():
+    return full_motion().assign(
+        event_time=("event", [0.1, 0.3], {"units": "s"}), event_detail=("event", ["a", "b"])
+    )
+
+
+@pytest.mark.parametrize("events", [0, 2])
+def test_xarray_opens_a_motion_with_its_names(tmp_path, events):
+    motion = with_markers().isel(event=slice(events)).assign_attrs(tags="a")
+    lt.save(motion, tmp_path / "take.h5")
+    with xr.open_dataset(tmp_path / "take.h5") as opened:
+        xr.testing.assert_equal(opened, motion)
+        lt.save(opened, tmp_path / "again.h5")
+    for name in ("take.h5", "again.h5"):
+        xr.testing.assert_identical(lt.load(tmp_path / name), motion)
+
+
+def test_a_slice_keeps_its_markers_at_their_moments(tmp_path):
+    part = with_markers().sel(time=slice(0.2, None))
+    lt.save(part, tmp_path / "part.h5")
+    for motion in (lt.load(tmp_path / "part.h5"), lt.resample(part, 50)):
+        assert_allclose(motion.event_time, np.array([0.1, 0.3]) - part.time.values[0])
+        assert motion.event_time.units == "s"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such modes")
+def test_overwriting_keeps_the_mode(tmp_path):
+    (path := tmp_path / "take.h5").touch(mode=0o600)
+    lt.save(waving(seconds=0.2), path, overwrite=True)
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_name_may_begin_with_a_tilde(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lt.save_csv(waving(seconds=0.2), "./~take.csv")
+    assert lt.load(Path("./~take.csv")).encoding["source"] == "~take.csv"

@@ -1,6 +1,7 @@
 """The flags that say how to read a recording: one for each argument of `load`."""
 
 import argparse
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -42,14 +43,29 @@ _FLAGS: dict[str, tuple[str, Any, str]] = {
 }
 
 
+def add_flags(parser: argparse.ArgumentParser, taken: Collection[str] = ("rate",)) -> None:
+    """A flag whose name the command has `taken` for itself becomes --file-NAME."""
+    group = parser.add_argument_group("what the file is like (by default, inferred)")
+    for name, (metavar, kind, meaning) in _FLAGS.items():
+        flag = name.replace("_", "-")
+        flags = [f"--{flag}"] * (name not in taken) + [f"--file-{flag}"] * (
+            name in {*taken, "rate"}
+        )
+        group.add_argument(*flags, dest=f"reading_{name}", metavar=metavar, type=kind, help=meaning)
+
+
 def add_recording(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", metavar="FILE", type=Path, help="a recording, or a folder of tables"
     )
-    group = parser.add_argument_group("what the file is like (by default, inferred)")
-    for name, (metavar, kind, meaning) in _FLAGS.items():
-        group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, type=kind, help=meaning)
+    add_flags(parser, taken=())
 
 
-def load(arguments: argparse.Namespace) -> xr.Dataset:
-    return lt.load(arguments.file, **{name: getattr(arguments, name) for name in _FLAGS})
+def given(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The arguments of `load` that were given."""
+    values = {name: getattr(arguments, f"reading_{name}") for name in _FLAGS}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def load(arguments: argparse.Namespace, path: Path | None = None) -> xr.Dataset:
+    return lt.load(path or arguments.file, **given(arguments))

@@ -2,6 +2,7 @@
 
 import io
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,7 +13,7 @@ PathLike = str | os.PathLike[str]
 def as_path(path: PathLike) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"expected a file's path, not {type(path).__name__}.")
-    return Path(path).expanduser()
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises for ~take.csv)
 
 
 def check_destination(path: Path, overwrite: bool) -> None:
@@ -60,6 +61,8 @@ def publish(temporary: Path, path: Path, overwrite: bool) -> None:
         os.fsync(file.fileno())
     if overwrite or not _link(temporary, path):
         check_destination(path, overwrite)
+        with suppress(OSError):  # nothing to replace, or a file system without modes
+            shutil.copymode(path, temporary)
         temporary.replace(path)
     sync_folder(path.parent)
 

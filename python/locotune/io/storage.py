@@ -18,6 +18,10 @@ VERSION_KEY, DIMS_KEY, COORDINATE_KEY = (
     "locotune_coordinate",
 )
 
+# What netCDF, and so xarray, reads: HDF5's dimension scales, and the encoding of text.
+NETCDF_KEYS = ("CLASS", "NAME", "DIMENSION_LIST", "REFERENCE_LIST", "_Encoding")
+_BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable."
+
 _CHUNK_BYTES = 1 << 18
 
 
@@ -35,16 +39,43 @@ def save(motion: xr.Dataset, path: PathLike, *, overwrite: bool = False) -> None
         h5py.File(image, "w", track_order=True, libver=("v110", "v110")) as file,
     ):
         file.attrs[VERSION_KEY] = VERSION
-        _write_attributes(file, motion.attrs, "the motion")
+        attrs = dict(motion.attrs)
+        attrs.pop(VERSION_KEY, None)  # which xarray.open_dataset leaves on a motion
+        _write_attributes(file, attrs, "the motion")
         for name, variable in motion.variables.items():
-            if not isinstance(name, str) or "/" in name or name in ("", "."):
-                raise ValueError(f"cannot save a variable named {name!r}. Use a name without '/'.")
+            name = _checked_name(name)
             values = _storable(variable.values, f"variable {name!r}")
             dataset = file.create_dataset(name, data=values, track_order=True, **_filters(values))
             dims = _storable(np.array(variable.dims, object), "a dimension's name")
             dataset.attrs.create(DIMS_KEY, dims, dtype=dims.dtype)
             dataset.attrs[COORDINATE_KEY] = np.uint8(name in motion.coords)
-            _write_attributes(dataset, variable.attrs, repr(name))
+            attrs = {k: v for k, v in variable.attrs.items() if k not in (DIMS_KEY, COORDINATE_KEY)}
+            _write_attributes(dataset, attrs, repr(name))
+        _name_dimensions(file, motion)
+
+
+def _name_dimensions(file: Any, motion: xr.Dataset) -> None:
+    scales = {}
+    for dim, size in motion.sizes.items():
+        if dim not in motion.variables:
+            scales[dim] = file.create_dataset(_checked_name(dim), (size,), "f4")
+            scales[dim].make_scale(f"{_BARE_DIMENSION}{size:10}")
+        elif motion.variables[dim].dims == (dim,):
+            scales[dim] = file[dim]
+            scales[dim].make_scale(dim)
+    for name, variable in motion.variables.items():
+        dataset = file[name]
+        if dataset.dtype.kind == "S":
+            dataset.attrs["_Encoding"] = np.bytes_("utf-8")
+        if name not in scales and scales.keys() >= set(variable.dims):
+            for axis, dim in enumerate(variable.dims):
+                dataset.dims[axis].attach_scale(scales[dim])
+
+
+def _checked_name(name: Hashable) -> str:
+    if not isinstance(name, str) or "/" in name or name in ("", "."):
+        raise ValueError(f"cannot save anything named {name!r}. Use a name without '/'.")
+    return name
 
 
 def save_csv(motion: xr.Dataset, path: PathLike, *, overwrite: bool = False) -> None:
@@ -116,8 +147,9 @@ def _storable(value: object, label: str) -> Any:
 
 
 def _write_attributes(node: Any, attrs: Mapping[Hashable, Any], owner: str) -> None:
+    reserved = NETCDF_KEYS if node.name != "/" else ()
     for key, value in attrs.items():
-        if not isinstance(key, str) or not key or key in (VERSION_KEY, DIMS_KEY, COORDINATE_KEY):
+        if not isinstance(key, str) or not key or key in reserved:
             raise ValueError(f"cannot save attribute {key!r} of {owner}. Give it another name.")
         array = _storable(value, f"attribute {key!r} of {owner}")
         node.attrs.create(key, array, dtype=array.dtype)

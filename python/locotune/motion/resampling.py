@@ -53,5 +53,6 @@ def resample(
                         kept = held[prefix + name].transpose(*dims).values
                         column = np.where(np.isnan(column), kept, column)
                     arrays[prefix + name] = (dims, column, motion[prefix + name].attrs)
+    held = schema.with_events_from(held, motion["time"].values[0])
     held = held.assign_coords(time=clock.step_times())
     return schema.conform(held.assign(arrays))

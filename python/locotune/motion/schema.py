@@ -168,7 +168,25 @@ def conform(motion: xr.Dataset) -> xr.Dataset:
             clean.coords[name] = variable.to_base_variable()
         else:
             clean[name] = variable
-    return clean
+    return with_events_from(clean, motion["time"].values[0])
+
+
+def with_events_from(motion: xr.Dataset, start: Any) -> xr.Dataset:
+    """Keep a take's markers and other events at their moments, when its time is to start at 0."""
+    if "event_time" not in motion or np.asarray(start).dtype.kind not in "fiu" or not start:
+        return motion
+    events = motion.variables["event_time"]
+    return motion.assign(event_time=events.copy(data=events.values - start))
+
+
+def breaks(time: Floats, position: Floats, rotation: Floats, tracked: Flags) -> Floats:
+    """The times of single lost poses with a jump across them, which is how `load` marks a break."""
+    if tracked.all():
+        return time[:0]
+    rows = 1 + np.flatnonzero(tracked[:-2] & ~tracked[1:-1] & tracked[2:])
+    moved = np.linalg.norm(position[rows + 1] - position[rows - 1], axis=1) > 0.1
+    turned = np.abs(row_dots(rotation[rows + 1], rotation[rows - 1])) < np.cos(np.radians(20) / 2)
+    return time[rows[moved | turned]]
 
 
 def latest_usable(usable: Flags) -> NDArray[np.intp]:

@@ -8,7 +8,7 @@ import xarray as xr
 
 from locotune.core import memory
 from locotune.io.readers.reading import Reading
-from locotune.io.storage import COORDINATE_KEY, DIMS_KEY, VERSION, VERSION_KEY
+from locotune.io.storage import COORDINATE_KEY, DIMS_KEY, NETCDF_KEYS, VERSION, VERSION_KEY
 from locotune.motion.schema import conform
 
 MAGIC = b"\x89HDF\r\n\x1a\n"
@@ -46,6 +46,8 @@ def _read_motion(file: Any) -> xr.Dataset:
     datasets = {}
     for name in file:
         node = file[name] if isinstance(file.get(name, getlink=True), h5py.HardLink) else None
+        if isinstance(node, h5py.Dataset) and DIMS_KEY not in node.attrs and node.is_scale:
+            continue  # it only names a dimension
         if (
             not isinstance(node, h5py.Dataset)
             or node.external
@@ -72,7 +74,13 @@ def _read_motion(file: Any) -> xr.Dataset:
 
 
 def _attributes(node: Any) -> dict[str, Any]:
-    return {key: _plain(value) for key, value in node.attrs.items()}
+    # The lists of dimension scales lie in a heap with no checksum, so they are never read.
+    unread = NETCDF_KEYS if node.name != "/" and _has_scales(node) else ()
+    return {key: _plain(node.attrs[key]) for key in node.attrs if key not in unread}
+
+
+def _has_scales(node: Any) -> bool:
+    return "DIMENSION_LIST" in node.attrs or "_Encoding" in node.attrs or node.is_scale
 
 
 def _plain(value: Any) -> Any:
