@@ -35,7 +35,8 @@ static PyObject *param_row(const void *rows, int i)
 static PyObject *metric_row(const void *rows, int i)
 {
     const lt_metric_info *m = (const lt_metric_info *)rows + i;
-    return Py_BuildValue("ssIs", m->name, m->unit, m->parts, m->doc);
+    return Py_BuildValue("ssIsN", m->name, m->unit, m->parts, m->doc,
+                         PyBool_FromLong(m->is_signed));
 }
 
 static PyObject *trace_row(const void *rows, int i)
@@ -44,10 +45,27 @@ static PyObject *trace_row(const void *rows, int i)
     return Py_BuildValue("ssis", t->name, t->unit, t->width, t->doc);
 }
 
+static PyObject *field_row(const void *rows, int i);
+
+static PyObject *build_fields(const lt_field *fields)
+{
+    int count = 0;
+    while (fields && fields[count].name) {
+        count++;
+    }
+    return build_tuple(fields, count, field_row);
+}
+
+static PyObject *field_row(const void *rows, int i)
+{
+    const lt_field *f = (const lt_field *)rows + i;
+    return Py_BuildValue("snN", f->name, (Py_ssize_t)f->size, build_fields(f->fields));
+}
+
 static PyObject *table_row(const void *rows, int i)
 {
     const lt_table_info *t = (const lt_table_info *)rows + i;
-    return Py_BuildValue("ssi", t->name, t->dtype, t->columns);
+    return Py_BuildValue("ssiN", t->name, t->dtype, t->columns, build_fields(t->fields));
 }
 
 PyObject *lt_py_backends(PyObject *module, PyObject *unused)
@@ -68,6 +86,7 @@ PyObject *lt_py_describe(PyObject *module, PyObject *args)
     if (!PyArg_ParseTuple(args, "s", &name)) {
         return NULL;
     }
+    /* In the scalar build a vector is one float, so a row has the size that Python gives it. */
     const lt_stepper *s = lt_find_stepper("scalar", name);
     if (!s) {
         return PyErr_Format(PyExc_ValueError, "there is no stepper named %s", name);

@@ -22,6 +22,7 @@ typedef struct {
 static inline contact *body_add_pair(rigid_body *body, const collider *other,
                                      const material *surface)
 {
+    LT_ASSERT(body->pairs < LT_COUNT(body->contacts));
     body->others[body->pairs] = other;
     contact *c = &body->contacts[body->pairs++];
     *c = (contact){.a = &body->motion, .friction = combine(&body->surface, surface)};
@@ -72,6 +73,7 @@ LT_INLINE void bodies_solve(rigid_body *const *bodies, int count, float rate)
 {
     contact *live[MOST_BODIES * (LT_MAX_SHAPES + 1)];
     motion_state *motions[MOST_BODIES];
+    LT_ASSERT(count <= MOST_BODIES);
     int found = 0;
     vmask coupled = vm_none();
     for (int b = 0; b < count; b++) {

@@ -104,6 +104,7 @@ LT_INLINE void survey(bool round, flat_body *b, vmask lanes, vf travel, touches 
 {
     vec2 reach = v2_add(b->shape.reach, (vec2){travel, travel});
     look_around(&b->level, b->position, reach);
+    LT_ASSERT(b->level.count <= MOST_NEARBY_EDGES);
     int count = 0;
     for (const edge *e = b->level.edges, *end = e + b->level.count; e < end; e++) {
         vmask close = vm_and(lanes, edge_in_reach(e, v2_sub(b->position, e->centre), reach));
@@ -118,6 +119,7 @@ LT_INLINE void survey(bool round, flat_body *b, vmask lanes, vf travel, touches 
 /* A touch that is not on has a zero normal, so it does nothing here. */
 LT_INLINE vec2 solve_velocity(const touches *all, vec2 velocity, vf friction)
 {
+    LT_ASSERT(all->count >= 0 && all->count <= MOST_TOUCHES);
     vf pressure[MOST_TOUCHES], drag[MOST_TOUCHES];
     for (int i = 0; i < MOST_TOUCHES; i++) {
         pressure[i] = drag[i] = vf_zero();
@@ -237,7 +239,12 @@ static void replace_touches(touches *all, vmask lanes, const touches *found)
     all->count = found->count > all->count ? found->count : all->count;
 }
 
-/* The velocity already has the step's gravity in it. */
+LT_INLINE void flat_fall(flat_body *b, vf gravity, vf gravity_scale, float h)
+{
+    b->velocity.y = vf_fnma(vf_mul(gravity, vf_set(h)), gravity_scale, b->velocity.y);
+}
+
+/* The rest of the step, after flat_fall. */
 LT_INLINE void flat_step(bool round, flat_body *b, float h)
 {
     vf seconds = vf_set(h);

@@ -56,6 +56,7 @@ bool lt_keep_going(const lt_tile *tile)
 
 void lt_refuse(const lt_tile *tile, int set, const char *reason)
 {
+    LT_ASSERT(set >= 0 && tile->first + (size_t)set < tile->batch->sets);
     pool *p = tile->worker->pool;
     lt_monitor_lock(&p->monitor);
     if (!p->stopped) {
@@ -75,6 +76,7 @@ static bool next_tile(pool *p, lt_tile *tile)
     tile->first = p->claimed;
     tile->count = (int)(left < p->tile_size ? left : p->tile_size);
     p->claimed += (size_t)tile->count;
+    LT_ASSERT(p->finished <= p->claimed && p->claimed <= p->batch->sets);
     if (tile->count == 0) {
         lt_monitor_notify(&p->monitor);
     }
@@ -128,8 +130,15 @@ lt_outcome lt_run_batch(const lt_batch *batch, int threads, lt_poll poll, void *
     if (batch->sets == 0) {
         return (lt_outcome){.finished = true};
     }
-    pool p = {.batch = batch, .tile_size = tile_size(batch, (size_t)threads)};
+    lt_batch own = *batch;
+    pool p = {.batch = &own, .tile_size = tile_size(batch, (size_t)threads)};
+    LT_ASSERT(p.tile_size <= LT_TILE && p.tile_size % (size_t)batch->stepper->lanes == 0);
     lt_monitor_init(&p.monitor);
+    lt_worker caller = {&p, poll, context, lt_seconds() + POLL_SECONDS, lt_float_mode_enter()};
+    void *shared = NULL;
+    if (batch->stepper->share) {
+        own.shared = shared = batch->stepper->share(&(lt_tile){.batch = &own, .worker = &caller});
+    }
 
     /* Helpers that cannot be had only make the run slower. */
     size_t tiles = divide_up(batch->sets, p.tile_size);
@@ -142,7 +151,6 @@ lt_outcome lt_run_batch(const lt_batch *batch, int threads, lt_poll poll, void *
         }
     }
 
-    lt_worker caller = {&p, poll, context, lt_seconds() + POLL_SECONDS, lt_float_mode_enter()};
     work(&caller);
     wait_for_helpers(&caller);
     lt_float_mode_restore(caller.callers_mode);
@@ -151,6 +159,8 @@ lt_outcome lt_run_batch(const lt_batch *batch, int threads, lt_poll poll, void *
         lt_thread_join(&helpers[i]);
     }
     free(helpers);
+    free(shared);
+    LT_ASSERT(p.stopped || p.finished == batch->sets);
     lt_monitor_destroy(&p.monitor);
     p.outcome.finished = !p.stopped;
     return p.outcome;

@@ -7,6 +7,9 @@
 #ifndef LT_STEPPER_H
 #define LT_STEPPER_H
 
+#include "engine/check.h"
+#include "engine/rows.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
@@ -35,7 +38,10 @@ typedef struct {
     const char *name, *unit;
     unsigned parts;
     const char *doc;
+    bool is_signed; /* it can be negative, so the least of it is the nearest to zero */
 } lt_metric_info;
+
+#define LT_SIGNED .is_signed = true
 
 /* State recorded at every row of a run, as `width` float64 values. */
 typedef struct {
@@ -48,6 +54,7 @@ typedef struct {
 typedef struct {
     const char *name, *dtype;
     int columns;
+    const lt_field *fields; /* the columns' names, unless the table is plain numbers */
 } lt_table_info;
 
 typedef struct {
@@ -74,6 +81,7 @@ typedef struct {
     double *metrics[LT_MAX_OUTPUTS];
     double *traces[LT_MAX_OUTPUTS]; /* all or none; [set][row][width] */
     size_t trace_rows;
+    const void *shared; /* what the stepper's `share` made */
 } lt_batch;
 
 typedef struct lt_worker lt_worker;
@@ -97,6 +105,8 @@ struct lt_stepper {
     int trace_count;
     const lt_table_info *tables;
     int table_count;
+    /* Optional: work out once what all tiles need, as one block from malloc. Its tile is empty. */
+    void *(*share)(const lt_tile *tile);
 };
 
 /* A stepper asks this about once a millisecond, and returns at once on false. */
@@ -105,18 +115,29 @@ bool lt_keep_going(const lt_tile *tile);
 /* Stop the whole run, because this set of the tile makes no sense. */
 void lt_refuse(const lt_tile *tile, int set, const char *reason);
 
-/* Fill a struct made with LT_PARAM_FIELD. Spare lanes of a last vector repeat the last set. */
-static inline void lt_read_params(const lt_tile *tile, int set, void *params, size_t size)
+/* Fill a struct made with LT_PARAM_FIELD, from parameter `first` on. Spare lanes of a last vector
+ * repeat the last set. */
+static inline void lt_read_params_from(const lt_tile *tile, int set, int first, void *params,
+                                       size_t size)
 {
+    int count = (int)(size / sizeof(double));
+    LT_ASSERT(set >= 0 && first >= 0 && first + count <= tile->batch->stepper->param_count);
     size_t index = tile->first + (size_t)(set < tile->count ? set : tile->count - 1);
-    for (size_t i = 0; i < size / sizeof(double); i++) {
-        const lt_column *column = &tile->batch->params[i];
+    for (int i = 0; i < count; i++) {
+        const lt_column *column = &tile->batch->params[first + i];
         memcpy((double *)params + i, column->values + index * column->stride, sizeof(double));
     }
 }
 
+static inline void lt_read_params(const lt_tile *tile, int set, void *params, size_t size)
+{
+    lt_read_params_from(tile, set, 0, params, size);
+}
+
 static inline void lt_write_metric(const lt_tile *tile, int metric, int set, double value)
 {
+    LT_ASSERT(metric >= 0 && metric < tile->batch->stepper->metric_count);
+    LT_ASSERT(set >= 0 && set < tile->count);
     if (tile->batch->metrics[metric]) {
         tile->batch->metrics[metric][tile->first + (size_t)set] = value;
     }
@@ -125,12 +146,14 @@ static inline void lt_write_metric(const lt_tile *tile, int metric, int set, dou
 static inline double *lt_trace_at(const lt_tile *tile, int trace, int set, size_t row)
 {
     const lt_batch *batch = tile->batch;
+    LT_ASSERT(trace >= 0 && trace < batch->stepper->trace_count && batch->traces[trace]);
+    LT_ASSERT(set >= 0 && set < tile->count && row < batch->trace_rows);
     size_t width = (size_t)batch->stepper->traces[trace].width;
     return batch->traces[trace] + ((tile->first + (size_t)set) * batch->trace_rows + row) * width;
 }
 
 /* A stepper lists each of its tables once, as X(name, the rest of the lt_*_info), for these. */
-#define LT_INFO(name, ...) {#name, __VA_ARGS__},
+#define LT_INFO(id, ...) {.name = #id, __VA_ARGS__},
 #define LT_PARAM_FIELD(name, ...) double name;
 #define LT_METRIC_ID(name, ...) METRIC_##name,
 #define LT_TRACE_ID(name, ...) TRACE_##name,
@@ -142,6 +165,9 @@ static inline double *lt_trace_at(const lt_tile *tile, int trace, int set, size_
 
 /* Define the stepper `name` for the instruction set that is being compiled. */
 #define LT_DEFINE_STEPPER(name, run, PARAMS, METRICS, TRACES, TABLES) \
+    LT_DEFINE_SHARING_STEPPER(name, run, NULL, PARAMS, METRICS, TRACES, TABLES)
+
+#define LT_DEFINE_SHARING_STEPPER(name, run, share, PARAMS, METRICS, TRACES, TABLES) \
     static const lt_param_info param_info[] = {PARAMS(LT_INFO)}; \
     static const lt_metric_info metric_info[] = {METRICS(LT_INFO)}; \
     static const lt_trace_info trace_info[] = {TRACES(LT_INFO)}; \
@@ -160,6 +186,7 @@ static inline double *lt_trace_at(const lt_tile *tile, int trace, int set, size_
                                                     trace_info, \
                                                     LT_COUNT(trace_info), \
                                                     table_info, \
-                                                    LT_COUNT(table_info)}
+                                                    LT_COUNT(table_info), \
+                                                    share}
 
 #endif

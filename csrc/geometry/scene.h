@@ -15,13 +15,12 @@ typedef struct {
     combine_mode mode;
 } material;
 
-/* A row of the table that scenes/shapes.py writes. */
-#define SHAPE_COLUMNS 21
-typedef struct {
-    float kind, centre[3], axis[3][3], half[3], radius;
-    float friction, static_friction, combine, slip;
-} shape_row;
-_Static_assert(sizeof(shape_row) == SHAPE_COLUMNS * sizeof(float), "a row is its columns");
+/* clang-format off */
+#define SHAPE_COLUMNS(X) \
+    X(float, kind, ) X(float, centre, [3]) X(float, axis, [3][3]) X(float, half, [3]) X(float, radius, ) \
+    X(float, friction, ) X(float, static_friction, ) X(float, combine, ) X(float, slip, )
+/* clang-format on */
+LT_DEFINE_ROW(shape_row, SHAPE_COLUMNS);
 
 typedef struct {
     int count;

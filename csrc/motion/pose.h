@@ -2,10 +2,10 @@
 #ifndef LT_POSE_H
 #define LT_POSE_H
 
-typedef struct {
-    double position[3];
-    double rotation[4]; /* x, y, z, w */
-} lt_pose;
+#include "engine/rows.h"
+
+#define POSE_COLUMNS(X) X(double, position, [3]) X(double, rotation, [4]) /* x, y, z, w */
+LT_DEFINE_ROW(lt_pose, POSE_COLUMNS);
 
 /* out = a b, where a_sign or b_sign of -1 takes that factor's inverse. */
 static inline void lt_compose(const double *a, double a_sign, const double *b, double b_sign,

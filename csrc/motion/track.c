@@ -1,5 +1,7 @@
 #include "motion/track.h"
 
+#include "engine/check.h"
+
 #include <math.h>
 
 /* A time this near a sample is that sample, so rounding cannot bring in a lost neighbour. */
@@ -38,6 +40,7 @@ static bool read_sample(const lt_track *track, size_t row, lt_pose *pose)
  */
 static size_t find_row(const lt_track *track, double time, size_t hint)
 {
+    LT_ASSERT(hint < track->samples);
     size_t low = time_at(track, hint) <= time ? hint : 0, reach = 1;
     while (low + reach < track->samples && time_at(track, low + reach) <= time) {
         low += reach;

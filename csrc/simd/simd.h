@@ -6,6 +6,8 @@
 #ifndef LT_SIMD_H
 #define LT_SIMD_H
 
+#include "engine/check.h"
+
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
@@ -75,12 +77,14 @@ LT_INLINE vf vf_decay(vf x)
 /* One lane at a time, for setting up and reading out. */
 LT_INLINE void vf_put(vf *v, int lane, double value)
 {
+    LT_ASSERT(lane >= 0 && lane < LT_LANES);
     float narrow = (float)value;
     memcpy((char *)v + (size_t)lane * sizeof narrow, &narrow, sizeof narrow);
 }
 
 LT_INLINE double vf_get(const vf *v, int lane)
 {
+    LT_ASSERT(lane >= 0 && lane < LT_LANES);
     float value;
     memcpy(&value, (const char *)v + (size_t)lane * sizeof value, sizeof value);
     return value;

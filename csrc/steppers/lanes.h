@@ -30,12 +30,21 @@ static inline void lanes_read_params(lt_lanes lanes, void *params, size_t size)
     }
 }
 
+/* Fill a row of vectors with the same values in every lane. */
+static inline void lanes_spread(void *row, size_t size, const float *values)
+{
+    for (size_t i = 0; i < size / sizeof(vf); i++) {
+        ((vf *)row)[i] = vf_set(values[i]);
+    }
+}
+
 /* One parameter of one lane, before it is rounded to float32. */
 #define LANES_EXACT(lanes, type, name, lane) \
     lanes_exact(lanes, offsetof(type, name) / sizeof(vf), lane)
 
 static inline double lanes_exact(lt_lanes lanes, size_t param, int lane)
 {
+    LT_ASSERT(param < (size_t)lanes.tile->batch->stepper->param_count && lanes.count > 0);
     const lt_column *column = &lanes.tile->batch->params[param];
     int set = lanes.first + (lane < lanes.count ? lane : lanes.count - 1);
     return column->values[(lanes.tile->first + (size_t)set) * column->stride];

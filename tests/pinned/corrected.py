@@ -1,4 +1,7 @@
 """Pinned results that were wrong, and so no longer hold. docs/upgrading.md explains each."""
 
 # A pattern for the names of runs, and the variables of those runs.
-CORRECTED = {}
+CORRECTED = {
+    "*Hand*": ["lag"],
+    "PIDHand*": ["overshoot", "settling_time"],
+}

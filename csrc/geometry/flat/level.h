@@ -14,32 +14,31 @@
 
 #define MOST_NEARBY_EDGES 2048
 
-/* A row of the table that terrain/level.py writes, in each lane. The solid is on an edge's right.
- */
-typedef struct {
-    vec2 centre, direction, half_size;
-    vf half_length, slope;
-    vec2 before, after; /* the directions of the edges that it joins; zero at a free end */
-    vf collider;
-} edge;
-
-#define EDGE_COLUMNS 13
-_Static_assert(sizeof(edge) == EDGE_COLUMNS * sizeof(vf), "a row is its columns");
-
 /* clang-format off */
+
+/* One edge in each lane. The solid is on its right. */
+#define EDGE_COLUMNS(X) \
+    X(vec2, centre, ) X(vec2, direction, ) X(vec2, half_size, ) X(vf, half_length, ) X(vf, slope, ) \
+    X(vec2, before, ) X(vec2, after, ) /* the directions of the edges that it joins; zero at a free end */ \
+    X(vf, collider, )
+
+#define GRID_COLUMNS(X) X(double, origin, [2]) X(double, cell_size, ) X(double, cells, [2])
+
 #define LEVEL_TABLES(X) \
-    X(edges, "float32", EDGE_COLUMNS) \
-    X(grid, "float64", 5)        /* one level_grid */ \
-    X(cell_starts, "int64", 1)   /* where each cell's list begins, column by column; then the end */ \
+    X(edges, LT_ROWS(vf, edge)) \
+    X(grid, LT_ROWS(double, level_grid)) /* one */ \
+    X(cell_starts, "int64", 1)           /* where each cell's list begins, column by column; then the end */ \
     X(cell_edges, "int64", 1)
+
 /* clang-format on */
 
-typedef struct {
-    double origin[2], cell_size, cells[2];
-} level_grid;
+LT_DEFINE_ROW(edge, EDGE_COLUMNS);
+LT_DEFINE_ROW(level_grid, GRID_COLUMNS);
+
+enum { EDGE_WIDTH = sizeof(edge) / sizeof(vf) };
 
 typedef struct {
-    const float (*rows)[EDGE_COLUMNS];
+    const float (*rows)[EDGE_WIDTH];
     const level_grid *grid;
     const int64_t *cell_starts, *cell_edges;
 
@@ -52,7 +51,7 @@ typedef struct {
 /* `tables` points at the first of LEVEL_TABLES. */
 static inline void neighbourhood_init(neighbourhood *n, const lt_table *tables)
 {
-    n->rows = (const float (*)[EDGE_COLUMNS])tables[0].data;
+    n->rows = (const float (*)[EDGE_WIDTH])tables[0].data;
     n->grid = tables[1].data;
     n->cell_starts = tables[2].data;
     n->cell_edges = tables[3].data;
@@ -65,7 +64,7 @@ static inline void neighbourhood_init(neighbourhood *n, const lt_table *tables)
 
 static inline void put_edge(edge *e, int lane, const float *row)
 {
-    for (int i = 0; i < EDGE_COLUMNS; i++) {
+    for (int i = 0; i < EDGE_WIDTH; i++) {
         memcpy((char *)e + (size_t)i * sizeof(vf) + (size_t)lane * sizeof(float), row + i,
                sizeof(float));
     }
@@ -105,7 +104,7 @@ static inline int insert_sorted(int32_t *list, int count, int32_t index)
 
 static void fetch_edges(neighbourhood *n, int lane, const vec2 *low, const vec2 *high)
 {
-    static const float nowhere[EDGE_COLUMNS] = {1e18f, 1e18f, 1};
+    static const float nowhere[EDGE_WIDTH] = {1e18f, 1e18f, 1};
     int columns[2], rows[2], count = 0;
     double across[2], up[2];
     cover(n->grid, 0, vf_get(&low->x, lane), vf_get(&high->x, lane), columns, across);
@@ -115,6 +114,7 @@ static void fetch_edges(neighbourhood *n, int lane, const vec2 *low, const vec2 
     vf_put(&n->low.y, lane, up[0]);
     vf_put(&n->high.y, lane, up[1]);
 
+    LT_ASSERT(columns[1] < n->grid->cells[0] && rows[1] < n->grid->cells[1]);
     int32_t found[MOST_NEARBY_EDGES];
     for (int column = columns[0]; column <= columns[1]; column++) {
         const int64_t *starts = n->cell_starts + (int64_t)column * (int64_t)n->grid->cells[1];

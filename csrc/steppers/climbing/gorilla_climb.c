@@ -87,6 +87,7 @@ static bool start(gorilla *g, lt_lanes lanes)
     for (int lane = 0; lane < LT_LANES; lane++) {
         g->longest_history = (int)fmax(g->longest_history, vf_get(&p->velocity_history, lane));
     }
+    LT_ASSERT(g->longest_history <= LONGEST_HISTORY);
     place_body(c, c->steps);
     scores_init(&g->scores, c);
     return starts_clear(c, "body", &c->body.shape, NULL) &&
@@ -98,7 +99,7 @@ static bool start(gorilla *g, lt_lanes lanes)
 /* Between frames the body is an ordinary rigid body. Returns the rig's move. */
 LT_INLINE vec3 let_fall(climber *c, const climb_step *step)
 {
-    c->body.motion.velocity = v3_scale(c->keep, fall(c->body.motion.velocity, c->p.gravity, c->h));
+    c->body.motion.velocity = damp(fall(c->body.motion.velocity, c->p.gravity, c->h), c->keep);
     place_body(c, step);
     body_find_contacts(&c->body, c->contact_range);
     bodies_solve((rigid_body *const[]){&c->body}, 1, c->rate);

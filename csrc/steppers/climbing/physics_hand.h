@@ -73,7 +73,7 @@ LT_INLINE void hand_push(physics_hand *hand, const hand_gains *g, vec3 error, ve
     vec3 v = hand->body.motion.velocity;
     v = v3_fma(g->push, error, v3_fma(g->brake, v3_sub(body_velocity, v), v));
     v.y = vf_sub(v.y, g->fall);
-    hand->body.motion.velocity = v3_scale(g->keep, v);
+    hand->body.motion.velocity = damp(v, g->keep);
 }
 
 LT_INLINE void hand_twist(physics_hand *hand, const hand_gains *g, const float *target)

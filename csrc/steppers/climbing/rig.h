@@ -1,6 +1,7 @@
 /* The player's rig and the capsule that it carries. A climber defines `params`, with BODY_PARAMS
  * among its lanes, before it includes this. */
 #include "dynamics/body.h"
+#include "dynamics/flight.h"
 #include "steppers/lanes.h"
 
 #include <stdio.h>
@@ -20,17 +21,6 @@ typedef struct {
     vf contact_range, keep;
     rigid_body body;
 } climber;
-
-LT_INLINE vf damping_factor(vf damping, float h)
-{
-    return vf_max(vf_fnma(damping, vf_set(h), vf_set(1.0f)), vf_zero());
-}
-
-LT_INLINE vec3 fall(vec3 velocity, vf gravity, float h)
-{
-    velocity.y = vf_fnma(gravity, vf_set(h), velocity.y);
-    return velocity;
-}
 
 LT_INLINE void place_body(climber *c, const climb_step *step)
 {

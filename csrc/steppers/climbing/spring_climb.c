@@ -156,7 +156,7 @@ LT_INLINE void control(spring_climber *s, const climb_step *step)
     vec3 pulled = fall(v3_fnma(vf_mul(h, p->climb_force), stretch, velocity), p->gravity, c->h);
     vec3 implicit = v3_scale(vf_div(vf_set(1.0f), vf_add(vf_set(1.0f), braking)), pulled);
     velocity = v3_select(vf_is_on(p->implicit_drag), implicit, v3_fnma(braking, velocity, pulled));
-    c->body.motion.velocity = v3_scale(c->keep, velocity);
+    c->body.motion.velocity = damp(velocity, c->keep);
 }
 
 LT_INLINE void solve(spring_climber *s, const climb_step *step)
@@ -166,7 +166,7 @@ LT_INLINE void solve(spring_climber *s, const climb_step *step)
     body_find_contacts(&c->body, c->contact_range);
     if (s->has_cube) {
         s->cube.motion.velocity =
-            v3_scale(s->cube_keep, fall(s->cube.motion.velocity, c->p.gravity, c->h));
+            damp(fall(s->cube.motion.velocity, c->p.gravity, c->h), s->cube_keep);
         body_find_contacts(&s->cube, c->contact_range);
     }
     rigid_body *const bodies[] = {&s->hands[LEFT].body, &s->hands[RIGHT].body, &c->body, &s->cube};

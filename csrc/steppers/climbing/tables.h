@@ -31,7 +31,7 @@ enum { LEFT, RIGHT, HANDS };
     X(distance, "m", ALL, "Distance over the ground") \
     X(mean_speed, "m/s", ALL, "Mean speed") \
     X(air_time, "s", ALL, "Time in the air") \
-    X(sag, "m", ALL, "Sag on a hold") \
+    X(sag, "m", ALL, "Sag on a hold", LT_SIGNED) \
     X(wobble, "m/s", ALL, "Wobble on a hold") \
     X(slip, "m", ALL, "Slip of the hands") \
     X(peak_acceleration, "m/s^2", ALL, "Peak acceleration of the head") \
@@ -48,32 +48,35 @@ enum { LEFT, RIGHT, HANDS };
     X(left_touching, "1", 1, "Left hand touching") \
     X(right_touching, "1", 1, "Right hand touching")
 
-/* name, dtype, columns */
+/* Poses are in the rig's space. */
+#define TARGET_COLUMNS(X) X(float, position, [3]) X(float, rotation, [4]) X(float, speed, )
+
+#define STEP_COLUMNS(X) \
+    X(float, head, [3]) \
+    X(climb_target, hands, [HANDS]) \
+    X(float, scored, ) /* 0 while tracking is lost and the poses are held */
+
+#define HAND_START_COLUMNS(X) \
+    X(float, position, [3]) /* in the rig's space */ \
+    X(float, rotation, [4]) X(float, velocity, [3]) X(float, angular_velocity, [3]) X(float, touching, )
+
+#define START_COLUMNS(X) \
+    X(float, placed, ) /* 0 if the rig is to be raised until it stands clear of y = 0 */ \
+    X(float, position, [3]) X(float, velocity, [3]) \
+    X(climb_hand_start, hands, [HANDS])
+
 #define CLIMB_TABLES(X) \
-    X(steps, "float32", 20)            /* a climb_step for each step */ \
-    X(start, "float32", 35)            /* one climb_start */ \
-    X(scene, "float32", SHAPE_COLUMNS) /* a shape_row for each static shape */
+    X(steps, LT_ROWS(float, climb_step)) \
+    X(start, LT_ROWS(float, climb_start)) /* one */ \
+    X(scene, LT_ROWS(float, shape_row))   /* for each static shape */
 
 /* clang-format on */
 
+LT_DEFINE_ROW(climb_target, TARGET_COLUMNS);
+LT_DEFINE_ROW(climb_step, STEP_COLUMNS);
+LT_DEFINE_ROW(climb_hand_start, HAND_START_COLUMNS);
+LT_DEFINE_ROW(climb_start, START_COLUMNS);
+
 enum { CLIMB_TABLES(LT_TABLE_ID) };
-
-/* Poses are in the rig's space. */
-typedef struct {
-    float head[3];
-    struct {
-        float position[3], rotation[4], speed;
-    } hands[HANDS];
-    float scored; /* 0 while tracking is lost and the poses are held */
-} climb_step;
-
-typedef struct {
-    float placed; /* 0 if the rig is to be raised until it stands clear of y = 0 */
-    float position[3], velocity[3];
-    struct {
-        float position[3]; /* in the rig's space */
-        float rotation[4], velocity[3], angular_velocity[3], touching;
-    } hands[HANDS];
-} climb_start;
 
 #endif

@@ -1,6 +1,8 @@
-/* A PhysX joint drive: an implicit spring that the solver applies after gravity, damping and the
- * cap, with its impulse clamped on each axis. */
+/* A hand on a PhysX joint drive. */
+#include "dynamics/drive.h"
 #include "steppers/hands/law.h"
+
+#define LAW_ACTS BY_DRIVE
 
 /* clang-format off */
 #define PARAMS(X) \
@@ -21,10 +23,8 @@ typedef struct {
 } params;
 
 typedef struct {
-    vf p, d;
-    law_limit limit;
+    drive drive;
     vec3 unfed;
-    coasting engine;
 } law;
 
 LT_INLINE bool law_prepare(law *l, int lane, const params *p, const hand_world *world)
@@ -33,32 +33,15 @@ LT_INLINE bool law_prepare(law *l, int lane, const params *p, const hand_world *
     double per_mass = p->acceleration_drive ? 1 : 1 / mass;
     double k = (world->turning ? p->rotation_stiffness : p->stiffness) * per_mass * h * h;
     double c = (world->turning ? p->rotation_damping : p->damping) * per_mass * h;
-    vf_put(&l->p, lane, k / (1 + c + k));
-    vf_put(&l->d, lane, (c + k) / (1 + c + k));
-    limit_prepare(&l->limit, lane, (world->turning ? p->max_torque : p->max_force) / mass * h * h);
+    double most = (world->turning ? p->max_torque : p->max_force) / mass * h * h;
+    drive_put(&l->drive, lane, k, c, most);
     v3_put(&l->unfed, lane, world->unfed);
-    coasting_prepare(&l->engine, lane, world);
     return k > 0;
 }
 
-LT_INLINE hand_step law_accelerate(law *l, hand_error error, vec3 stride)
+LT_INLINE vec3 law_command(law *l, hand_error error, vec3 stride, vmask *limited)
 {
-    (void)error;
-    return (hand_step){coast(&l->engine, stride), v3_zero(), vm_none()};
-}
-
-#define LAW_HAS_CONSTRAINT
-LT_INLINE hand_step law_constrain(law *l, hand_error error, hand_step step)
-{
-    vec3 asked = v3_fnma(l->d, v3_add(step.stride, l->unfed), error_times(error, l->p));
-    if (!l->limit.any) {
-        return (hand_step){v3_add(step.stride, asked), asked, step.limited};
-    }
-    vf largest = vf_max(vf_abs(asked.x), vf_max(vf_abs(asked.y), vf_abs(asked.z)));
-    vf most = l->limit.most;
-    vec3 given = {vf_limit(asked.x, most), vf_limit(asked.y, most), vf_limit(asked.z, most)};
-    return (hand_step){v3_add(step.stride, given), given,
-                       vm_or(step.limited, vf_gt(largest, most))};
+    return drive_command(&l->drive, error.scale, error.axis, v3_add(stride, l->unfed), limited);
 }
 
 #include "steppers/hands/kernel.h"

@@ -1,6 +1,8 @@
 /* The textbook PID, with a filtered derivative, an output limit and anti-windup. */
 #include "steppers/hands/law.h"
 
+#define LAW_ACTS BY_FORCE
+
 /* clang-format off */
 #define PARAMS(X) \
     X(kp, "1/s^2", LT_REAL, 400, 0, 1e12, POSITION, "Proportional gain.") \
@@ -25,10 +27,9 @@ typedef struct {
 typedef struct {
     vec3 integral, slope, previous;
     vf kp, ki, kd, smoothing, anti_windup, on_measurement;
-    law_limit limit;
+    length_limit limit;
     bool any_on_measurement;
     vec3 unfed;
-    coasting engine;
 } law;
 
 /* Routh and Hurwitz on the characteristic quartic, after z = (1 + w) / (1 - w). Jury's test on z
@@ -53,13 +54,12 @@ LT_INLINE bool law_prepare(law *l, int lane, const params *p, const hand_world *
     vf_put(&l->ki, lane, ki);
     vf_put(&l->kd, lane, kd);
     vf_put(&l->smoothing, lane, smoothing);
-    limit_prepare(&l->limit, lane,
-                  (world->turning ? p->max_angular_acceleration : p->max_acceleration) * h * h);
+    limit_put(&l->limit, lane,
+              (world->turning ? p->max_angular_acceleration : p->max_acceleration) * h * h);
     vf_put(&l->anti_windup, lane, p->anti_windup);
     vf_put(&l->on_measurement, lane, p->derivative_on_measurement);
     l->any_on_measurement |= p->derivative_on_measurement != 0;
     v3_put(&l->unfed, lane, world->unfed);
-    coasting_prepare(&l->engine, lane, world);
     return pid_is_stable(kp, ki, kd, smoothing);
 }
 
@@ -70,7 +70,7 @@ LT_INLINE void law_restart(law *l, hand_error error)
     l->previous = v3_scale(error.scale, error.axis);
 }
 
-LT_INLINE hand_step law_accelerate(law *l, hand_error scaled, vec3 stride)
+LT_INLINE vec3 law_command(law *l, hand_error scaled, vec3 stride, vmask *limited)
 {
     vec3 error = v3_scale(scaled.scale, scaled.axis);
     vec3 change = v3_sub(error, l->previous);
@@ -82,15 +82,13 @@ LT_INLINE hand_step law_accelerate(law *l, hand_error scaled, vec3 stride)
 
     vec3 integral = v3_fma(l->ki, error, l->integral);
     vec3 output = v3_fma(l->kd, l->slope, v3_fma(l->kp, error, integral));
-    hand_step step = {.limited = vm_none()};
-    step.command = limit_length(&l->limit, output, &step.limited);
-    if (l->limit.any && vm_any(step.limited)) {
-        vmask winding = vm_and(step.limited, vf_gt(v3_dot(error, output), vf_zero()));
+    vec3 command = limit_length(&l->limit, output, limited);
+    if (l->limit.any && vm_any(*limited)) {
+        vmask winding = vm_and(*limited, vf_gt(v3_dot(error, output), vf_zero()));
         integral = v3_select(vm_and(winding, vf_is_on(l->anti_windup)), l->integral, integral);
     }
     l->integral = integral;
-    step.stride = coast(&l->engine, v3_add(stride, step.command));
-    return step;
+    return command;
 }
 
 #include "steppers/hands/kernel.h"

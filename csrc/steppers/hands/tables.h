@@ -3,9 +3,9 @@
 #define LT_HAND_TABLES_H
 
 #include "engine/stepper.h"
+#include "motion/pose.h"
 
 #include <math.h>
-#include <stdint.h>
 
 /* In free flight, position and rotation do not affect each other. */
 enum { POSITION = 1, ROTATION = 2, BOTH = POSITION | ROTATION };
@@ -30,8 +30,10 @@ enum { POSITION = 1, ROTATION = 2, BOTH = POSITION | ROTATION };
     X(position_max, "m", POSITION, "Largest position error") \
     X(angle_rms, "degree", ROTATION, "RMS angle error") \
     X(angle_max, "degree", ROTATION, "Largest angle error") \
-    X(lag, "ms", POSITION, "Lag behind the target") \
+    X(lag, "ms", POSITION, "Lag behind the target", LT_SIGNED) \
     X(jitter, "m", POSITION, "Jitter of the position error") \
+    X(shake, "m", POSITION, "Shake of the hand") \
+    X(angle_shake, "degree", ROTATION, "Shake of the hand's rotation") \
     X(effort, "m/s^2", POSITION, "RMS commanded acceleration") \
     X(capped, "1", BOTH, "Share of steps at a limit") \
     X(overshoot, "1", POSITION, "Overshoot of a 0.1 m step") \
@@ -46,40 +48,38 @@ enum { POSITION = 1, ROTATION = 2, BOTH = POSITION | ROTATION };
     X(position_error, "m", 1, "Position error") \
     X(angle_error, "degree", 1, "Angle error")
 
-/* name, dtype, columns; the rows are the structs below */
+#define CHANGE_COLUMNS(X) X(float, move, [3]) X(float, turn, [4])
+#define STRETCH_COLUMNS(X) X(int64_t, start, ) X(int64_t, stop, )
+
+#define START_COLUMNS(X) \
+    X(hand_change, to_target, ) \
+    X(float, velocity, [3]) \
+    X(float, angular_velocity, [3])
+
+#define FRAME_COLUMNS(X) \
+    X(hand_change, since_step, ) /* of the target, since the latest step read it */ \
+    X(float, move, [3])          /* of the target, since the frame before */ \
+    X(float, rewind, )           /* the share of the latest step that interpolation has yet to draw */ \
+    X(float, history, )          /* tracked frames just before this one, up to 2; -1 if this is lost */
+
 #define HAND_TABLES(X) \
-    X(steps, "float32", 7)       /* a hand_change for each step; none at the start of a stretch */ \
-    X(stretches, "int64", 2)     /* a hand_stretch for each run of tracked steps */ \
-    X(start, "float32", 13)      /* one hand_start, for the first stretch */ \
-    X(interval, "float64", 1)    /* the seconds from one step, or frame, to the next */ \
-    X(frames, "float32", 12)     /* a hand_frame for each display frame, or none */ \
-    X(first_frames, "int64", 1)  /* with frames: the first that shows each step, then their count */ \
-    X(targets, "float64", 7)     /* with traces: an lt_pose for each row */
+    X(steps, LT_ROWS(float, hand_change))        /* for each step; none at the start of a stretch */ \
+    X(stretches, LT_ROWS(int64_t, hand_stretch)) /* for each run of tracked steps */ \
+    X(start, LT_ROWS(float, hand_start))         /* one, for the first stretch */ \
+    X(interval, "float64", 1)                    /* the seconds from one step, or frame, to the next */ \
+    X(frames, LT_ROWS(float, hand_frame))        /* for each display frame, or none */ \
+    X(first_frames, "int64", 1)                  /* with frames: the first that shows each step, then their count */ \
+    X(targets, LT_ROWS(double, lt_pose))         /* with traces: for each row */
 
 /* clang-format on */
+
+LT_DEFINE_ROW(hand_change, CHANGE_COLUMNS);
+LT_DEFINE_ROW(hand_stretch, STRETCH_COLUMNS);
+LT_DEFINE_ROW(hand_start, START_COLUMNS);
+LT_DEFINE_ROW(hand_frame, FRAME_COLUMNS);
 
 enum { HAND_METRICS(LT_METRIC_ID) };
 enum { HAND_TRACES(LT_TRACE_ID) };
 enum { HAND_TABLES(LT_TABLE_ID) };
-
-typedef struct {
-    float move[3], turn[4];
-} hand_change;
-
-typedef struct {
-    int64_t start, stop;
-} hand_stretch;
-
-typedef struct {
-    hand_change to_target;
-    float velocity[3], angular_velocity[3];
-} hand_start;
-
-typedef struct {
-    hand_change since_step; /* of the target, since the latest step read it */
-    float move[3];          /* of the target, since the frame before */
-    float rewind;           /* the share of the latest step that interpolation has yet to draw */
-    float history;          /* tracked frames just before this one, up to 2; -1 if this is lost */
-} hand_frame;
 
 #endif

@@ -1,6 +1,8 @@
 /* Velocity tracking, as in the XR Interaction Toolkit: the script overwrites the velocity. */
 #include "steppers/hands/law.h"
 
+#define LAW_ACTS BY_VELOCITY
+
 /* clang-format off */
 #define PARAMS(X) \
     X(scale, "1", LT_REAL, 1, 0, 1e3, POSITION, "Share of the error that one step's added velocity closes.") \
@@ -18,9 +20,8 @@ typedef struct {
 
 typedef struct {
     vf scale, damping;
-    law_limit limit;
+    length_limit limit;
     vec3 unfed;
-    coasting engine;
 } law;
 
 LT_INLINE bool law_prepare(law *l, int lane, const params *p, const hand_world *world)
@@ -30,19 +31,15 @@ LT_INLINE bool law_prepare(law *l, int lane, const params *p, const hand_world *
     double limit = world->turning ? p->max_angular_velocity_change : p->max_velocity_change;
     vf_put(&l->scale, lane, scale);
     vf_put(&l->damping, lane, damping);
-    limit_prepare(&l->limit, lane, limit * world->h);
+    limit_put(&l->limit, lane, limit * world->h);
     v3_put(&l->unfed, lane, world->unfed);
-    coasting_prepare(&l->engine, lane, world);
     return pd_is_stable(scale, damping);
 }
 
-LT_INLINE hand_step law_accelerate(law *l, hand_error error, vec3 stride)
+LT_INLINE vec3 law_command(law *l, hand_error error, vec3 stride, vmask *limited)
 {
-    hand_step step = {.limited = vm_none()};
-    vec3 added = limit_length(&l->limit, error_times(error, l->scale), &step.limited);
-    step.command = v3_fnma(l->damping, v3_add(stride, l->unfed), added);
-    step.stride = coast(&l->engine, v3_add(stride, step.command));
-    return step;
+    vec3 added = limit_length(&l->limit, error_times(error, l->scale), limited);
+    return v3_fnma(l->damping, v3_add(stride, l->unfed), added);
 }
 
 #include "steppers/hands/kernel.h"

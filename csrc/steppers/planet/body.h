@@ -3,6 +3,7 @@
 #define LT_PLANET_BODY_H
 
 #include "steppers/lanes.h"
+#include "steppers/pad_step.h"
 #include "steppers/planet/truth.h"
 #include "steppers/planet/unfused.h"
 
@@ -54,10 +55,16 @@ enum { ALL = 1 };
     X(planet_rotation, "1", 4, "Planet rotation") \
     X(planet_centre, "m", 3, "Planet centre")
 
+#define START_COLUMNS(X) \
+    X(double, placed, ) /* 1 if the position is given */ \
+    X(double, position, [3]) X(double, velocity, [3])
+
 #define TABLES(X) \
-    X(steps, "float32", 3) /* the stick, and whether jump is held and was pressed */ \
-    X(start, "float64", 7) /* whether a position is given; that; and a velocity */
+    X(steps, LT_ROWS(float, pad_step)) \
+    X(start, LT_ROWS(double, planet_start)) /* one */
 /* clang-format on */
+
+LT_DEFINE_ROW(planet_start, START_COLUMNS);
 
 enum { METRICS(LT_METRIC_ID) METRIC_COUNT };
 enum { TRACES(LT_TRACE_ID) };
@@ -127,12 +134,12 @@ static double rounded(double value)
 static bool start_lane(planet *b, lt_lanes lanes, int lane)
 {
 #define EXACT(name) LANES_EXACT(lanes, params, name, lane)
-    const double *given = lanes.tile->batch->tables[TABLE_start].data;
+    const planet_start *given = lanes.tile->batch->tables[TABLE_start].data;
     double scale = b->scale[lane] = EXACT(scale), rate = lanes.tile->batch->rate;
     double radius = rounded(scale * EXACT(radius)), around = EXACT(start_distance) / EXACT(radius);
     double up[3] = {sin(around), cos(around), 0}, height = scale * EXACT(start_height);
-    if (given[0] > 0) {
-        memcpy(up, given + 1, sizeof up);
+    if (given->placed > 0) {
+        memcpy(up, given->position, sizeof up);
         up[1] += EXACT(radius);
         height = scale * (normalize64(up, 3) - EXACT(radius));
         if (height < -scale * EXACT(ground_distance)) {
@@ -149,7 +156,7 @@ static bool start_lane(planet *b, lt_lanes lanes, int lane)
         forward[i] =
             cos(EXACT(heading) / DEGREES) * on[i] + sin(EXACT(heading) / DEGREES) * aside[i];
         position[i] = (radius + height) * up[i] - (i == 1 ? radius : 0);
-        velocity[i] = scale * (given[4 + i] + EXACT(start_speed) * forward[i]);
+        velocity[i] = scale * (given->velocity[i] + EXACT(start_speed) * forward[i]);
         b->t.error[i][lane] = rounded(position[i]) - position[i];
     }
     face(b, lane, up, forward);
@@ -157,7 +164,7 @@ static bool start_lane(planet *b, lt_lanes lanes, int lane)
     v3_put(&b->velocity, lane, velocity);
     wide_put(b->t.position, lane, position);
     wide_put(b->t.velocity, lane, velocity);
-    vf_put(&b->gap, lane, height + fmax(dot64(given + 4, up), 0));
+    vf_put(&b->gap, lane, height + fmax(dot64(given->velocity, up), 0));
 
     b->t.centre[1][lane] = -radius;
     vf_put(&b->p.radius, lane, b->t.radius[lane] = radius);

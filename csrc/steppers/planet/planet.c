@@ -34,22 +34,22 @@ LT_INLINE void score_place(planet *b)
 }
 
 /* The character controller, and gravity. Returns false if every lane just walks. */
-LT_INLINE bool control(planet *b, const float *pad, lead *by, vmask *lands)
+LT_INLINE bool control(planet *b, const pad_step *pad, lead *by, vmask *lands)
 {
     const params *p = &b->p;
     const vf zero = vf_zero();
-    vec3 walk = v3_scale(vf_mul(vf_set(pad[0]), p->speed), cross(b->up, b->right));
+    vec3 walk = v3_scale(vf_mul(vf_set(pad->move), p->speed), cross(b->up, b->right));
     vmask low = vf_le(b->gap, p->ground_distance), pulled = vf_is_on(p->gravity_when_grounded);
-    if (pad[2] == 0 && !vm_any(vm_or(vm_not(vm_and(low, b->grounded)), pulled))) {
+    if (pad->pressed == 0 && !vm_any(vm_or(vm_not(vm_and(low, b->grounded)), pulled))) {
         b->velocity = walk;
-        truth_walk(&b->t, pad[0]);
+        truth_walk(&b->t, pad->move);
         return false;
     }
     vmask steers = vm_and(low, vm_or(b->grounded, vf_le(dot(b->velocity, b->up), zero)));
-    vmask arrives = vm_and_not(steers, b->grounded), jumps = pad[2] > 0 ? steers : vm_none();
+    vmask arrives = vm_and_not(steers, b->grounded), jumps = pad->pressed > 0 ? steers : vm_none();
     if (vm_any(arrives)) {
         realign(b, arrives);
-        walk = v3_scale(vf_mul(vf_set(pad[0]), p->speed), cross(b->up, b->right));
+        walk = v3_scale(vf_mul(vf_set(pad->move), p->speed), cross(b->up, b->right));
     }
     b->grounded = vm_and_not(steers, jumps);
     *lands = vm_and(arrives, b->grounded);
@@ -61,12 +61,12 @@ LT_INLINE bool control(planet *b, const float *pad, lead *by, vmask *lands)
     put_flags(by->steers, steers);
     put_flags(by->jumps, jumps);
     put_flags(by->falls, falls);
-    truth_control(&b->t, by, pad[0]);
+    truth_control(&b->t, by, pad->move);
     return true;
 }
 
 /* Returns the lanes that re-centred. */
-LT_INLINE vmask take_step(planet *b, const float *pad, double rate, double step_time)
+LT_INLINE vmask take_step(planet *b, const pad_step *pad, double rate, double step_time)
 {
     const vf zero = vf_zero(), h = vf_set((float)step_time);
     lead by;
@@ -78,7 +78,7 @@ LT_INLINE vmask take_step(planet *b, const float *pad, double rate, double step_
     b->timer = vf_select(due, vf_set(1.0f), vf_add(b->timer, vf_set(1.0f)));
     if (vm_any(due)) {
         recentre(b, due);
-    } else if (!eventful && pad[0] == 0) {
+    } else if (!eventful && pad->move == 0) {
         return due;
     }
 
@@ -111,7 +111,7 @@ static void run_lanes(void *state, lt_lanes lanes)
     }
     score_place(b);
     for (size_t k = 0; k < steps->rows; k++) {
-        vmask recentred = take_step(b, (const float *)steps->data + 3 * k, rate, step_time);
+        vmask recentred = take_step(b, (const pad_step *)steps->data + k, rate, step_time);
         if (batch->traces[0]) {
             trace_step(b, lanes, k, recentred);
         }

@@ -136,8 +136,7 @@ LT_INLINE void fall_and_move(player *pl, vf gravity_scale)
 {
     flat_body *body = &pl->body;
     pl->before = body->position;
-    body->velocity.y =
-        vf_fnma(vf_mul(pl->p.gravity, vf_set(pl->h)), gravity_scale, body->velocity.y);
+    flat_fall(body, pl->p.gravity, gravity_scale, pl->h);
     move_unless_resting(pl);
     pl->in_contact = body->touching.count ? body->touching.at[0].on : vm_none();
 }
@@ -183,6 +182,7 @@ static void trace_player(const player *pl, size_t k)
     lanes_trace(pl->lanes, TRACE_normal, k, &normal);
     lanes_trace(pl->lanes, TRACE_move, k, &pl->input.move);
     lanes_trace_flag(pl->lanes, TRACE_jump, k, pl->input.held);
+    lanes_trace_flag(pl->lanes, TRACE_jump_pressed, k, pl->input.pressed);
 }
 
 /* Call every STEPS_PER_CHECK steps, and after the last. False if the run has been stopped. */

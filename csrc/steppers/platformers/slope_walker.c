@@ -23,7 +23,7 @@
 #define METRICS(X) \
     X(bounce_height, "m", ALL, "Bounce height") \
     X(bounce_time, "s", ALL, "Time in the air without a jump") \
-    X(speed_kept, "1", ALL, "Share of the speed kept on slopes") \
+    X(speed_kept, "1", ALL, "Share of the speed kept on slopes", LT_SIGNED) \
     X(drift, "m", ALL, "Drift while standing") \
     X(steepest_slope, "degree", ALL, "Steepest slope climbed") \
     PLAYER_METRICS(X)

@@ -4,6 +4,7 @@
 
 #include "dynamics/flat_step.h"
 #include "steppers/lanes.h"
+#include "steppers/pad_step.h"
 
 enum { ALL = 1 }; /* nothing in a controller is independent */
 
@@ -28,7 +29,7 @@ enum { ALL = 1 }; /* nothing in a controller is independent */
 
 /* name, unit, parts, doc */
 #define PLAYER_METRICS(X) \
-    X(distance, "m", ALL, "Distance to the right") \
+    X(distance, "m", ALL, "Distance to the right", LT_SIGNED) \
     X(apex, "m", ALL, "Greatest rise") \
     X(air_time, "s", ALL, "Time in the air") \
     X(jump_apex, "m", ALL, "Height of the highest jump") \
@@ -43,26 +44,22 @@ enum { ALL = 1 }; /* nothing in a controller is independent */
     X(velocity, "m/s", 2, "Body velocity") \
     X(normal, "1", 2, "Normal of the contact") \
     X(move, "1", 1, "Move input") \
-    X(jump, "1", 1, "Jump button held")
+    X(jump, "1", 1, "Jump button held") \
+    X(jump_pressed, "1", 1, "Jump button went down")
 
-/* name, dtype, columns */
+#define START_COLUMNS(X) \
+    X(float, placed, ) /* 0 if `position` is a point of the ground, for the body to stand on */ \
+    X(float, position, [2]) X(float, velocity, [2]) X(float, facing, ) X(float, terrain_friction, )
+
 #define PLAYER_TABLES(X) \
-    X(steps, "float32", 3) /* a pad_step for each step */ \
-    X(start, "float32", 7) /* one player_start */ \
+    X(steps, LT_ROWS(float, pad_step)) \
+    X(start, LT_ROWS(float, player_start)) /* one */ \
     LEVEL_TABLES(X)
 
 /* clang-format on */
 
+LT_DEFINE_ROW(player_start, START_COLUMNS);
+
 enum { PLAYER_TABLES(LT_TABLE_ID) };
-
-typedef struct {
-    float move, held, pressed;
-} pad_step;
-
-typedef struct {
-    float placed; /* 0 if `position` is a point of the ground, for the body to stand on */
-    float position[2], velocity[2], facing;
-    float terrain_friction;
-} player_start;
 
 #endif

@@ -32,7 +32,7 @@
     PLAYER_PARAMS(X)
 
 #define METRICS(X) \
-    X(wall_jump_gain, "m", ALL, "Height gained per wall jump") \
+    X(wall_jump_gain, "m", ALL, "Height gained per wall jump", LT_SIGNED) \
     X(wall_jumps, "1", ALL, "Wall jumps") \
     PLAYER_METRICS(X)
 

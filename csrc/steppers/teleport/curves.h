@@ -50,14 +50,11 @@ typedef struct {
 } bezier_params;
 
 /* Where the rig stands in the world. */
-typedef struct {
-    vec3 position;
-    quat rotation;
-} placement;
+#define PLACEMENT_COLUMNS(X) X(vec3, position, ) X(quat, rotation, )
+LT_DEFINE_ROW(placement, PLACEMENT_COLUMNS);
 
-typedef struct {
-    float position[3], forward[3], up[3];
-} aim_row;
+#define AIM_COLUMNS(X) X(float, position, [3]) X(float, forward, [3]) X(float, up, [3])
+LT_DEFINE_ROW(aim_row, AIM_COLUMNS);
 
 typedef struct {
     vec3 position, forward, up;

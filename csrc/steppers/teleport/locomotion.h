@@ -45,7 +45,6 @@ enum { DEVICES = 2 };
     X(time_locked, "s", ALL, "Time locked") \
     X(landing_error, "m", ALL, "Landing error")
 
-#define STATE_COLUMNS 26
 #define OWN_TRACES(X) \
     X(position, "m", 3, "Rig position") \
     X(rotation, "1", 4, "Rig rotation") \
@@ -59,16 +58,43 @@ enum { DEVICES = 2 };
     X(ended, "1", 1, "Providers that gave it back, as bits") \
     X(busy, "1", 1, "Providers that found it taken, as bits") \
     X(timed_out, "1", 1, "Providers that lost it, as bits") \
-    X(state, "1", STATE_COLUMNS, "A rig_state, from which a run can go on")
+    X(state, "1", sizeof(rig_state) / sizeof(vf), "A rig_state, from which a run can go on")
 #define TRACES(X) LINE_TRACES(X) OWN_TRACES(X)
 
+#define POSES_COLUMNS(X) X(float, head, [3]) X(float, gaze, [3]) X(aim_row, aim, )
+
+#define STEP_COLUMNS(X) \
+    X(rig_poses, poses, [SPACES]) /* held while they are lost */ \
+    X(float, head_tracked, ) X(float, aim_tracked, ) X(float, select, ) X(float, sticks, [DEVICES])
+
+/* How users' providers left a frame. They run in Python, after the others. */
+#define GUEST_COLUMNS(X) \
+    X(float, position, [3]) X(float, rotation, [4]) X(float, owner, ) X(float, lock_age, ) \
+    X(float, started, ) X(float, ended, ) X(float, busy, )
+
+/* All that one frame hands to the next, metrics apart. Zeros are idle, and ages are in frames. */
+#define STATE_COLUMNS(X) \
+    X(placement, rig, ) \
+    X(vf, owner, ) X(vf, lock_age, ) \
+    X(vf, cooling, )        /* 1 + the age of the snap turn's timer */ \
+    X(vf, spent, [DEVICES]) /* the side that a stick has turned to, until it re-arms */ \
+    X(vf, turning, )        /* the side of a turn that holds the lock */ \
+    X(vf, selecting, ) X(vf, selected, ) \
+    X(vf, request, )        /* WAITING or HOLDING */ \
+    X(destination, to, )
+
 #define TABLES(X) \
-    X(steps, "float32", 35)            /* a rig_step for each frame */ \
-    X(start, "float32", STATE_COLUMNS) /* one rig_state */ \
-    X(scene, "float32", SHAPE_COLUMNS) \
-    X(targets, "float32", TARGET_COLUMNS) \
-    X(guests, "float32", 12)           /* a guest_step for each frame, or none */
+    X(steps, LT_ROWS(float, rig_step))    /* for each frame */ \
+    X(start, LT_ROWS(vf, rig_state))      /* one */ \
+    X(scene, LT_ROWS(float, shape_row)) \
+    X(targets, LT_ROWS(float, target_row)) \
+    X(guests, LT_ROWS(float, guest_step)) /* for each frame, or none */
 /* clang-format on */
+
+LT_DEFINE_ROW(rig_poses, POSES_COLUMNS);
+LT_DEFINE_ROW(rig_step, STEP_COLUMNS);
+LT_DEFINE_ROW(guest_step, GUEST_COLUMNS);
+LT_DEFINE_ROW(rig_state, STATE_COLUMNS);
 
 enum { METRICS(LT_METRIC_ID) METRIC_COUNT };
 enum { LAST_LINE_TRACE = LINE_TRACE_COUNT - 1, OWN_TRACES(LT_TRACE_ID) };
@@ -81,33 +107,6 @@ typedef struct {
     bezier_params bezier;
     line_params line;
 } params;
-
-typedef struct {
-    struct {
-        float head[3], gaze[3];
-        aim_row aim;
-    } poses[SPACES]; /* held while they are lost */
-    float head_tracked, aim_tracked, select, sticks[DEVICES];
-} rig_step;
-
-/* How users' providers left a frame. They run in Python, after the others. */
-typedef struct {
-    float position[3], rotation[4], owner, lock_age;
-    float started, ended, busy;
-} guest_step;
-
-/* All that one frame hands to the next, metrics apart. Zeros are idle, and ages are in frames. */
-typedef struct {
-    placement rig;
-    vf owner, lock_age;
-    vf cooling;        /* 1 + the age of the snap turn's timer */
-    vf spent[DEVICES]; /* the side that a stick has turned to, until it re-arms */
-    vf turning;        /* the side of a turn that holds the lock */
-    vf selecting, selected;
-    vf request; /* WAITING or HOLDING */
-    destination to;
-} rig_state;
-_Static_assert(sizeof(rig_state) == STATE_COLUMNS * sizeof(vf), "a state is its columns");
 
 typedef struct {
     vf started, ended, busy, timed_out, turned, teleported;

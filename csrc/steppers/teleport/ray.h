@@ -31,21 +31,25 @@
     X(line_lag, "ms", ALL, "Lag of the line's tip") \
     X(line_jitter, "m", ALL, "Jitter of the line's tip")
 
+#define STEP_COLUMNS(X) \
+    X(aim_row, aim, ) /* in the rig; or, if `posed`, about the pitch and the height */ \
+    X(float, tracked, ) X(float, attempt, )
+
+#define START_COLUMNS(X) X(placement, rig, )
+
 #define RAY_TABLES(X) \
-    X(steps, "float32", 11)            /* a ray_step for each frame */ \
-    X(start, "float32", 7)             /* the rig's position and rotation */ \
-    X(scene, "float32", SHAPE_COLUMNS) \
-    X(targets, "float32", TARGET_COLUMNS)
+    X(steps, LT_ROWS(float, ray_step)) /* for each frame */ \
+    X(start, LT_ROWS(vf, ray_start))   /* one */ \
+    X(scene, LT_ROWS(float, shape_row)) \
+    X(targets, LT_ROWS(float, target_row))
 
 /* clang-format on */
 
+LT_DEFINE_ROW(ray_step, STEP_COLUMNS);
+LT_DEFINE_ROW(ray_start, START_COLUMNS);
+
 enum { RAY_METRICS(LT_METRIC_ID) };
 enum { RAY_TABLES(LT_TABLE_ID) };
-
-typedef struct {
-    aim_row aim; /* in the rig; or, if `posed`, about the pitch and the height */
-    float tracked, attempt;
-} ray_step;
 
 typedef struct {
     curve_params curve;
@@ -194,12 +198,11 @@ LT_INLINE vec3 raised(vec3 v, angle pitch)
 static void start(ray *r, lt_lanes lanes)
 {
     const lt_batch *batch = lanes.tile->batch;
-    const float *pose = batch->tables[TABLE_start].data;
     lanes_read_params(lanes, &r->p, sizeof r->p);
     scene_read(&r->world, &batch->tables[TABLE_scene]);
     memset(&r->scores, 0, sizeof r->scores);
     memset(&r->drawn, 0, sizeof r->drawn);
-    r->rig = (placement){v3_set(pose), quat_set(pose + 3)};
+    lanes_spread(&r->rig, sizeof r->rig, batch->tables[TABLE_start].data);
     r->frame = ray_frame(&r->p.curve, &r->rig);
     for (int lane = 0; lane < LT_LANES; lane++) {
         angle_put(&r->tilt, lane, LANES_EXACT(lanes, params, tilt, lane));
@@ -211,6 +214,7 @@ static void start(ray *r, lt_lanes lanes)
 static void take_steps(ray *r, lt_lanes lanes, size_t first, int count)
 {
     static const float at_origin[7] = {[6] = 1};
+    LT_ASSERT(count >= 1 && count <= BLOCK);
     const params *p = &r->p;
     const lt_batch *batch = lanes.tile->batch;
     const ray_step *steps = (const ray_step *)batch->tables[TABLE_steps].data + first;

@@ -5,13 +5,6 @@
 
 #define FRAMES_PER_CHECK 256
 
-static void set_columns(void *fields, const float *values, int count)
-{
-    for (int i = 0; i < count; i++) {
-        ((vf *)fields)[i] = vf_set(values[i]);
-    }
-}
-
 static void start(locomotion *l, lt_lanes lanes)
 {
     const lt_batch *batch = lanes.tile->batch;
@@ -22,7 +15,7 @@ static void start(locomotion *l, lt_lanes lanes)
     l->since_teleport = vf_set(INFINITY);
     lanes_read_params(lanes, &l->p, sizeof l->p);
     scene_read(&l->world, &batch->tables[TABLE_scene]);
-    set_columns(&l->s, batch->tables[TABLE_start].data, STATE_COLUMNS);
+    lanes_spread(&l->s, sizeof l->s, batch->tables[TABLE_start].data);
     vf least = vf_min(vf_min(l->p.flick_threshold, l->p.dead_zone), l->p.rearm_threshold);
     l->centred = 1;
     for (int lane = 0; lane < LT_LANES; lane++) {

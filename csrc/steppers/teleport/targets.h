@@ -4,19 +4,18 @@
 
 #include "geometry/arc.h"
 
-/* A row for each shape that is a target. */
-#define TARGET_COLUMNS 13
-typedef struct {
-    float shape; /* counted from 1 */
-    float is_anchor, position[3], up[3], forward[3];
-    float match_orientation, on_select_enter;
-} target_row;
-_Static_assert(sizeof(target_row) == TARGET_COLUMNS * sizeof(float), "a row is its columns");
+/* clang-format off */
+#define TARGET_COLUMNS(X) \
+    X(float, shape, ) /* counted from 1 */ \
+    X(float, is_anchor, ) X(float, position, [3]) X(float, up, [3]) X(float, forward, [3]) \
+    X(float, match_orientation, ) X(float, on_select_enter, )
 
-typedef struct {
-    vec3 position, up, forward;
-    vf match_orientation;
-} destination;
+#define DESTINATION_COLUMNS(X) \
+    X(vec3, position, ) X(vec3, up, ) X(vec3, forward, ) X(vf, match_orientation, )
+/* clang-format on */
+
+LT_DEFINE_ROW(target_row, TARGET_COLUMNS); /* for each shape that is a target */
+LT_DEFINE_ROW(destination, DESTINATION_COLUMNS);
 
 LT_INLINE destination destination_select(vmask mask, destination yes, destination no)
 {

@@ -2,7 +2,11 @@
 
 import numbers
 import os
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from locotune import _core
 from locotune.core.parameters import Parameter
@@ -13,6 +17,7 @@ class Metric(NamedTuple):
     unit: str
     parts: int
     doc: str
+    signed: bool = False  # it can be negative, so the least of it is the nearest to zero
 
 
 class Trace(NamedTuple):
@@ -23,9 +28,42 @@ class Trace(NamedTuple):
 
 
 class Table(NamedTuple):
+    """Input that all sets share. `row` names its columns, unless it is plain numbers."""
+
     name: str
     dtype: str
     columns: int
+    row: np.dtype[Any] | None = None
+
+    @classmethod
+    def described(cls, name: str, dtype: str, columns: int, fields: Any = ()) -> "Table":
+        return cls(name, dtype, columns, _row_type(fields, np.dtype(dtype)) if fields else None)
+
+    def rows(self, count: int = 1, **columns: Any) -> NDArray[Any]:
+        """A structured array with these columns, and zeros in the others."""
+        rows = np.zeros(count, self.row)
+        for name, values in columns.items():
+            rows[name] = values
+        return rows
+
+    def rows_of(self, records: Sequence[Mapping[str, Any]]) -> NDArray[Any]:
+        """A row for each dict of columns."""
+        return np.concatenate([self.rows(0), *(self.rows(**record) for record in records)])
+
+    def numbers(self, rows: NDArray[Any] | None) -> NDArray[Any]:
+        """As the engine takes them: a view with a number in each cell. None has no rows."""
+        if rows is None:
+            return np.empty((0, self.columns), self.dtype)
+        return rows.view(self.dtype).reshape(-1, self.columns) if rows.dtype.names else rows
+
+
+def _row_type(fields: Any, number: np.dtype[Any]) -> np.dtype[Any]:
+    columns = []
+    for name, size, inner in fields:
+        kind = _row_type(inner, number) if inner else number
+        count = size // kind.itemsize
+        columns.append((name, kind, (count,) if count > 1 else ()))
+    return np.dtype(columns)
 
 
 class Stepper:
@@ -37,10 +75,13 @@ class Stepper:
         self.parameters = [Parameter(*row) for row in parameters]
         self.metrics = {row[0]: Metric(*row) for row in metrics}
         self.traces = [Trace(*row) for row in traces]
-        self.tables = [Table(*row) for row in tables]
+        self.tables = [Table.described(*row) for row in tables]
         self.all_parts = 0
         for metric in self.metrics.values():
             self.all_parts |= metric.parts
+
+    def table(self, name: str) -> Table:
+        return next(table for table in self.tables if table.name == name)
 
     def owned_by(self, prefix: str) -> dict[str, Parameter]:
         """The parameters that users give to another object, by the names they have there."""

@@ -185,7 +185,7 @@ class Job:
             values["rate"],
             each.parts,
             params,
-            tuple(tables.get(t.name, np.empty((0, t.columns), t.dtype)) for t in stepper.tables),
+            tuple(t.numbers(tables.get(t.name)) for t in stepper.tables),
             diverged,
             tuple(metrics.get(name) for name in stepper.metrics),
             tuple(traces.values()),

@@ -1,0 +1,249 @@
+/* The target's part in `lag`, worked out once for a batch.
+ *
+ * Shift the target back by j rows, and call d its way from there to where it is now. A hand with
+ * the error e misses the shifted target by d - e. So the misfit, the sum of |d - e|^2, needs from
+ * each set only the sum of e.d. That is exact for j = -1 and 1. Further out a hand that fits is
+ * smooth, so the sums are taken over groups of rows, and at shifts that lie ever further apart.
+ * Outside a run of tracked rows the target holds still, as the hand does before it. */
+#ifndef LT_HAND_SHIFTS_H
+#define LT_HAND_SHIFTS_H
+
+#include "steppers/hands/tables.h"
+
+#include <stdlib.h>
+
+#define LONGEST_LAG 0.5 /* s */
+#define MOST_SHIFTS 48
+#define MOST_SHIFT_BYTES 256e6 /* beyond this, groups grow */
+
+typedef struct {
+    int rows;         /* j */
+    double misfit;    /* that of a hand with no error */
+    double spread;    /* the part of the misfit that no hand affects; it comes from the ends */
+    double move2;     /* the sum of the squared moves from this shift to the next row's */
+    double offset[3]; /* the mean of d, which is set aside */
+} target_shift;
+
+typedef struct {
+    int count, zero; /* the shifts ascend, and `zero` is the place of j = 0 */
+    int group, far;  /* rows in a group, and shifts beyond -1 and 1 */
+    double rows, variance;
+    target_shift at[MOST_SHIFTS];
+    float ways[]; /* the mean of d, by group, far shift and axis */
+} target_shifts;
+
+/* The moves of the target in a run of tracked steps or frames. The first is zero. */
+typedef struct {
+    const char *moves;
+    size_t stride;
+    int64_t rows;
+} tracked_run;
+
+static inline const float *move_in(const tracked_run *run, int64_t row)
+{
+    static const float none[3] = {0};
+    return row > 0 && row < run->rows ? (const float *)(run->moves + (size_t)row * run->stride)
+                                      : none;
+}
+
+/* `place` starts at 0. False after the last run. */
+static inline bool next_run(const lt_table *tables, size_t *place, tracked_run *run)
+{
+    const hand_frame *frames = tables[TABLE_frames].data;
+    size_t count = tables[TABLE_frames].rows;
+    if (count == 0) {
+        if (*place == tables[TABLE_stretches].rows) {
+            return false;
+        }
+        hand_stretch s = ((const hand_stretch *)tables[TABLE_stretches].data)[(*place)++];
+        const hand_change *steps = tables[TABLE_steps].data;
+        *run = (tracked_run){(const char *)steps[s.start].move, sizeof *steps, s.stop - s.start};
+        return true;
+    }
+    while (*place < count && frames[*place].history < 0) {
+        ++*place;
+    }
+    if (*place == count) {
+        return false;
+    }
+    *run = (tracked_run){(const char *)frames[*place].move, sizeof *frames, 1};
+    while (++*place < count && frames[*place].history > 0) {
+        run->rows++;
+    }
+    return true;
+}
+
+/* Returns how many there are from 1 to `last`, each about `growth` times the one before. */
+static inline int space_shifts(int last, double growth, int *rows)
+{
+    int count = 0;
+    for (double j = 1; j < last; j = fmax(j + 1, floor(j * growth + 0.5))) {
+        rows[count++] = (int)j;
+    }
+    count -= count > 2 && last < rows[count - 1] * 1.1;
+    rows[count] = last;
+    return count + 1;
+}
+
+/* Hands lead by little, so long leads get fewer shifts. */
+static inline void choose_shifts(target_shifts *t, double interval)
+{
+    int last = (int)fmax(ceil(LONGEST_LAG / interval - 1e-6), 2);
+    int trails[MOST_SHIFTS], leads[MOST_SHIFTS];
+    double growth = fmax(1.3, pow(last, 1 / 28.0));
+    int trailing = space_shifts(last, growth, trails);
+    t->zero = space_shifts(last, growth * growth, leads);
+    t->count = t->zero + 1 + trailing;
+    t->far = t->count - 3;
+    LT_ASSERT(t->count >= 5 && t->count <= MOST_SHIFTS);
+    for (int i = 0; i < t->count; i++) {
+        t->at[i].rows = i < t->zero   ? -leads[t->zero - 1 - i]
+                        : i > t->zero ? trails[i - t->zero - 1]
+                                      : 0;
+    }
+}
+
+/* Sums over all tracked rows, where p is the target's way since its run began. */
+typedef struct {
+    double way[3], way2, along; /* of d, |d|^2 and p.d */
+    double grouped;             /* of p.d, with d as its group's mean */
+    double move2;
+} shift_sums;
+
+/* Writes the groups' means from `ways` on, if it is given, and returns the place after them. */
+static inline float *sum_shift(const target_shifts *t, const tracked_run *run, int j,
+                               shift_sums *total, float *ways)
+{
+    shift_sums sums = *total;
+    double p[3] = {0}, d[3] = {0};
+    for (int64_t row = 1; row < -j && row < run->rows; row++) {
+        for (int i = 0; i < 3; i++) {
+            d[i] -= move_in(run, row)[i];
+        }
+    }
+    for (int64_t first = 0; first < run->rows; first += t->group) {
+        int64_t stop = first + t->group < run->rows ? first + t->group : run->rows;
+        double places[3] = {0}, way[3] = {0}, share = 1.0 / (double)(stop - first);
+        for (int64_t row = first; row < stop; row++) {
+            const float *now = move_in(run, row), *then = move_in(run, row - j);
+            for (int i = 0; i < 3; i++) {
+                places[i] += p[i] += now[i];
+                way[i] += d[i] += (double)now[i] - then[i];
+            }
+            sums.way2 += d[0] * d[0] + d[1] * d[1] + d[2] * d[2];
+            sums.along += p[0] * d[0] + p[1] * d[1] + p[2] * d[2];
+            sums.move2 +=
+                (double)then[0] * then[0] + (double)then[1] * then[1] + (double)then[2] * then[2];
+        }
+        sums.grouped += share * (places[0] * way[0] + places[1] * way[1] + places[2] * way[2]);
+        for (int i = 0; i < 3; i++) {
+            sums.way[i] += way[i];
+            if (ways) {
+                ways[i] = (float)(share * way[i]);
+            }
+        }
+        ways = ways ? ways + 3 * t->far : NULL;
+    }
+    *total = sums;
+    return ways;
+}
+
+/* The target's mean place and move. */
+typedef struct {
+    double runs, place[3], move[3];
+    double steady[3]; /* the direction of a move that hardly ever changes, else zero */
+} target_means;
+
+static inline double dot3(const double *a, const double *b)
+{
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static inline target_means measure_target(target_shifts *t, const lt_table *tables)
+{
+    target_means m = {0};
+    double place2 = 0, move2 = 0;
+    tracked_run run;
+    for (size_t place = 0; next_run(tables, &place, &run); m.runs++) {
+        double p[3] = {0};
+        for (int64_t row = 0; row < run.rows; row++) {
+            const float *move = move_in(&run, row);
+            for (int i = 0; i < 3; i++) {
+                m.place[i] += p[i] += move[i];
+                m.move[i] += move[i];
+                move2 += (double)move[i] * move[i];
+            }
+            place2 += dot3(p, p);
+        }
+        t->rows += (double)run.rows;
+    }
+    double way2 = dot3(m.move, m.move), rows = fmax(t->rows, 1);
+    bool is_steady = way2 > 0.95 * move2 * (t->rows - m.runs);
+    for (int i = 0; i < 3; i++) {
+        m.steady[i] = is_steady ? m.move[i] / sqrt(way2) : 0;
+        m.place[i] /= rows;
+        m.move[i] /= rows;
+    }
+    t->variance = place2 - rows * dot3(m.place, m.place);
+    return m;
+}
+
+/* At a steady velocity an offset along the way is a shift, so that part is not set aside. */
+static inline void offset_of(const target_means *m, const double *mean, double *offset)
+{
+    for (int i = 0; i < 3; i++) {
+        offset[i] = mean[i] - dot3(mean, m->steady) * m->steady[i];
+    }
+}
+
+static inline void measure_shift(target_shifts *t, int index, const lt_table *tables,
+                                 const target_means *m)
+{
+    target_shift *shift = &t->at[index];
+    bool is_far = abs(shift->rows) > 1;
+    float *ways = is_far ? t->ways + 3 * (index < t->zero ? index : index - 3) : NULL;
+    shift_sums sums = {0};
+    tracked_run run;
+    for (size_t place = 0; next_run(tables, &place, &run);) {
+        ways = sum_shift(t, &run, shift->rows, &sums, ways);
+    }
+    double mean[3], move[3];
+    for (int i = 0; i < 3; i++) {
+        mean[i] = sums.way[i] / fmax(t->rows, 1);
+    }
+    offset_of(m, mean, shift->offset);
+    offset_of(m, m->move, move);
+    double way2 = sums.way2 - t->rows * dot3(shift->offset, shift->offset);
+    /* Within a group it is the hand that is taken as still, not its error. */
+    shift->misfit = way2 - (is_far ? 2 * (sums.along - sums.grouped) : 0);
+    shift->spread = way2 - 2 * (sums.along - t->rows * dot3(m->place, shift->offset));
+    shift->move2 = sums.move2 - t->rows * dot3(move, move);
+}
+
+/* A stepper's `share`. NULL unless lag is wanted. */
+static inline void *share_shifts(const lt_tile *tile)
+{
+    const lt_table *tables = tile->batch->tables;
+    if (!tile->batch->metrics[METRIC_lag]) {
+        return NULL;
+    }
+    target_shifts plan = {0};
+    choose_shifts(&plan, *(const double *)tables[TABLE_interval].data);
+    target_means means = measure_target(&plan, tables);
+    size_t group_bytes = 3 * (size_t)plan.far * sizeof(float);
+    plan.group = (int)fmax(2, ceil(plan.rows * (double)group_bytes / MOST_SHIFT_BYTES));
+    size_t groups = (size_t)(plan.rows / plan.group + means.runs);
+
+    target_shifts *t = malloc(sizeof plan + groups * group_bytes);
+    if (!t) {
+        lt_refuse(tile, 0, "there is no memory left for lag");
+        return NULL;
+    }
+    *t = plan;
+    for (int i = 0; i < t->count && lt_keep_going(tile); i++) {
+        measure_shift(t, i, tables, &means);
+    }
+    return t;
+}
+
+#endif

@@ -1,0 +1,59 @@
+/* One step of a hand's position or rotation: its law, then the engine. Included by kernel.h. */
+
+typedef struct {
+    law law;
+    hand_body body;
+} mover;
+
+typedef struct {
+    vec3 stride, command;
+    vmask limited;
+} hand_step;
+
+/* Returns whether the lane is stable. */
+static bool mover_prepare(mover *m, int lane, const params *p, const hand_params *body, double h,
+                          bool turning)
+{
+    hand_world world = body_put(&m->body, lane, body, h, turning);
+    return law_prepare(&m->law, lane, p, &world);
+}
+
+LT_INLINE hand_step mover_step(mover *m, hand_error error, vec3 stride, bool may_cap)
+{
+    hand_step step = {.limited = vm_none()};
+#if LAW_ACTS == BY_DRIVE
+    step.stride = coast(&m->body.flight, stride);
+#else
+    step.command = law_command(&m->law, error, stride, &step.limited);
+#endif
+#if LAW_ACTS == BY_FORCE
+    step.stride = coast_pushed(&m->body.flight, stride, step.command);
+#elif LAW_ACTS == BY_LINEAR_FORCE
+    step.stride = coast_folded(&m->law.folded, error.scale, error.axis, stride);
+#elif LAW_ACTS == BY_VELOCITY
+    step.stride = coast(&m->body.flight, v3_add(stride, step.command));
+#endif
+    if (may_cap) {
+        step.stride = body_cap(&m->body, step.stride, &step.limited);
+    }
+#if LAW_ACTS == BY_DRIVE
+    step.command = law_command(&m->law, error, step.stride, &step.limited);
+    step.stride = v3_add(step.stride, step.command);
+#endif
+    return step;
+}
+
+LT_INLINE hand_error position_error(vec3 error) { return (hand_error){error, vf_set(1.0f)}; }
+
+LT_INLINE hand_error rotation_error(quat error)
+{
+    return (hand_error){error.v, quat_log_scale(error)};
+}
+
+#ifndef LAW_HAS_MEMORY
+LT_INLINE void law_restart(law *l, hand_error error)
+{
+    (void)l;
+    (void)error;
+}
+#endif
