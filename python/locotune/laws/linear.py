@@ -1,0 +1,144 @@
+"""The linear form of any step near rest, found by running it on small offsets."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from locotune.core.parameters import Floats
+from locotune.laws.arrays import anywhere
+
+State = dict[Any, Any]  # numbers, switches and vectors, as laws/arrays.py has them
+Place = tuple[Any, int | None]  # a number of a state: its key, and its axis if it is in a vector
+Advance = Callable[[State], State]
+
+# In metres or radians. The first is so small that only first powers count; a law that ignores it
+# has a dead zone, and is tried further out.
+_SIZES = 2.0 ** np.array([-30, -17, -10, -7])
+_LONGEST_SETTLING = 500  # steps
+
+
+def _numbers(state: State) -> Iterator[tuple[Place, Any]]:
+    for key, value in state.items():
+        if isinstance(value, tuple):
+            yield from (((key, axis), number) for axis, number in enumerate(value))
+        elif np.asarray(value).dtype != bool:
+            yield (key, None), value
+
+
+def _moved(state: State, offsets: Mapping[Place, Any]) -> State:
+    moved = dict(state)
+    for (key, axis), offset in offsets.items():
+        old = moved[key]
+        moved[key] = (
+            old + offset if axis is None else (*old[:axis], old[axis] + offset, *old[axis + 1 :])
+        )
+    return moved
+
+
+def settled(advance: Advance, state: State) -> State:
+    """The state once it has stopped changing, as a timer or a ramp does."""
+    for _ in range(_LONGEST_SETTLING):
+        before, state = state, advance(state)
+        pairs = ((before[key], value) for key, value in state.items() if value is not before[key])
+        if all(np.all(_is_close(old, new)) for old, new in pairs):
+            break
+    return state
+
+
+def _is_close(old: Any, new: Any) -> Any:
+    if isinstance(old, tuple):
+        return all(np.all(_is_close(a, b)) for a, b in zip(old, new, strict=True))
+    return np.isclose(old, new, rtol=1e-6, atol=0)
+
+
+class Slopes:
+    """How each number after a step depends on each before it, for all that an error on one axis
+    reaches.
+
+    Attributes
+    ----------
+    places
+        The position, the other places that were asked for, those found, and last the target.
+    matrix
+        For each set, a row for each place after the step and a column for each before it.
+    """
+
+    def __init__(
+        self, advance: Advance, rest: State, position: Place, target: Place, more: Iterable[Place]
+    ) -> None:
+        self._advance, self._rest = advance, rest
+        self._position, self._target = position, target
+        self._still = self._after({})
+        self._size = self._responsive_size()
+        self.places = [position, *more]
+        columns = self._columns()
+        entries = [column.get(row, 0.0) for row in self.places for column in columns]
+        stacked = np.stack(np.broadcast_arrays(*entries, self._size)[:-1], axis=-1)
+        self.matrix: Floats = stacked.reshape(*stacked.shape[:-1], len(columns), len(columns))
+
+    def _after(self, offsets: Mapping[Place, Any]) -> dict[Place, Any]:
+        return dict(_numbers(self._advance(_moved(self._rest, offsets))))
+
+    def _apart(self, size: Any) -> dict[Place, Any]:
+        """Slopes are taken with some error, as scripts often do nothing where there is none."""
+        return {self._position: -size, self._target: size}
+
+    def _responsive_size(self) -> Any:
+        found: Any = 0.0
+        for size in _SIZES:
+            moved = self._after(self._apart(size))[self._position] - self._still[self._position]
+            found = np.where((found == 0) & (moved != -size) & (moved != 0), size, found)
+            if found.all():
+                break
+        found = np.where(found == 0, _SIZES[0], found)
+        return float(found.flat[0]) if (found == found.flat[0]).all() else found
+
+    def _column(self, place: Place, size: Any, base: dict[Place, Any]) -> dict[Place, Any]:
+        apart = self._apart(size)
+        after = self._after(apart | {place: apart.get(place, 0.0) + size / 4})
+        slopes = ((row, (after[row] - base[row]) * (4 / size)) for row in base)
+        return {row: slope for row, slope in slopes if anywhere(slope)}
+
+    def _columns(self) -> list[dict[Place, Any]]:
+        near, far = self._size, 4 * self._size
+        base, far_base = (self._after(self._apart(size)) for size in (near, far))
+        waiting, columns = [*self.places, self._target], {}
+        for place in waiting:
+            column = self._column(place, near, base)
+            if any(anywhere(abs(slope) < 1e6 * near) for slope in column.values()):
+                # A slope that grows with the error is a product of two small things, and at rest
+                # it is nothing: such as that of a gain which adapts to the speed.
+                wider = self._column(place, far, far_base)
+                column = {
+                    row: np.where(abs(wider.get(row, 0)) > 3 * abs(slope), 0, slope)
+                    for row, slope in column.items()
+                }
+            columns[place] = column
+            waiting += [row for row in column if row not in waiting and anywhere(column[row])]
+        self.places = [*(place for place in waiting if place != self._target), self._target]
+        return [columns[place] for place in self.places]
+
+    def reaching(self, start: Iterable[int], backward: bool = False) -> Any:
+        """For each set, which places these affect; or with `backward`, which affect them."""
+        links = np.swapaxes(self.matrix != 0, -1, -2) if backward else self.matrix != 0
+        found = np.broadcast_to(np.isin(range(len(self.places)), list(start)), links.shape[:-1])
+        while not np.array_equal(wider := found | (links & found[..., None, :]).any(-1), found):
+            found = wider
+        return found
+
+    def are_linear(self, rows: Any) -> bool:
+        """Whether the slopes also predict these rows for an offset of everything, the other way."""
+        shares = -np.linspace(0.6, 0.9, len(self.places))
+        shares[0] *= -1
+        offsets = shares * np.asarray(self._size)[..., None]
+        after = self._after(dict(zip(self.places, np.moveaxis(offsets, -1, 0), strict=True)))
+        terms = self.matrix * offsets[..., None, :]
+        for index, place in enumerate(self.places):
+            own = terms[..., index, :]
+            missed = abs(after[place] - self._still[place] - own.sum(-1))
+            if anywhere(
+                rows[..., index] & ~(missed <= 1e-2 * abs(own).sum(-1) + 1e-4 * self._size)
+            ):
+                return False
+        return True
