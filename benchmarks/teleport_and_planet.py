@@ -116,7 +116,7 @@ def differences(sets=256):
         run = lt.simulate(model, case.input, rate=RATE).transpose("axis", "time", "set", ...)
         if name == "Planet":
             body, path = xr_numpy.Body(model, RATE), []
-            for move, _, jump in case.input._events().read(run.time.values).tolist():
+            for move, _, jump in case.input.events().read(run.time.values).tolist():
                 body.step(move, jump)
                 path.append(body.local_position())
             name, error = "Planet's truth", run.true_local_position.values - np.stack(path, 1)

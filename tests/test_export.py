@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import numpy as np
@@ -87,12 +88,16 @@ def test_bad_json_names_its_fault(change, message):
 
 @pytest.mark.parametrize("name", MODELS)
 def test_every_model_can_be_written_for_unity(name, tmp_path):
+    scripted = MODELS[name]().component("unity") is not None
     for suffix in (".cs", ".txt"):
-        lt.export.unity(MODELS[name](), path := tmp_path / f"{name}{suffix}", rate=[90, 72])
+        says_so = pytest.warns(lt.export.NoScriptWarning, match="has no script")
+        with nullcontext() if scripted or suffix == ".txt" else says_so:
+            lt.export.unity(MODELS[name](), path := tmp_path / f"{name}{suffix}", rate=[90, 72])
         assert "Tuned for 72 and 90 Hz." in path.read_text()
     assert all(key.replace("_", " ").title() in path.read_text() for key in MODELS[name].parameters)
     script = path.with_suffix(".cs").read_text()
-    if f"class {name} : MonoBehaviour" in script:
+    if scripted:
+        assert f"class {name} : MonoBehaviour" in script
         assert re.search(r"needs these settings of the .*Rigidbod", script)
     else:
         assert all(line.startswith("//") for line in script.splitlines())

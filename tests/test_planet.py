@@ -194,7 +194,7 @@ def test_the_planet_matches_float64(backend):
     planet = random_planet()
     run = lt.simulate(planet, STROLL, metrics=planet.metrics)
     body, path, grounded = xr_numpy.Body(planet, 50), [], []
-    for move, _, jump in STROLL._events().read(run.time.values).tolist():
+    for move, _, jump in STROLL.events().read(run.time.values).tolist():
         body.step(move, jump)
         path.append(body.local_position().T)
         grounded.append(body.grounded)

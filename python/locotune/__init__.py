@@ -10,29 +10,34 @@ from locotune.analysis.check import Findings, check
 from locotune.analysis.comparison import Comparison, compare
 from locotune.analysis.explore import explore
 from locotune.analysis.fit import Fitted, fit
-from locotune.analysis.linear import LinearHand, linearize, stability
+from locotune.analysis.linear import linearize, stability
 from locotune.analysis.pareto import pareto
 from locotune.analysis.retime import Retimed, retime
-from locotune.analysis.ringing import rotation_overshoot
 from locotune.analysis.sampling import sample, sensitivity
 from locotune.analysis.tune import InfeasibleWarning, Tuned, tune
 from locotune.core.batch import simulate, sweep
 from locotune.core.errors import CaptureError, FormatError, TooLargeError
+from locotune.core.linear import LinearHand
 from locotune.core.model import MODELS, Model
 from locotune.core.ranges import Range
-from locotune.core.state import BodyState, ClimbState, HandState, PlanetState, RigState
 from locotune.io.logs import load_log
 from locotune.io.readers import load
 from locotune.io.storage import save, save_csv
 from locotune.models.climbing.climbers import Cube, GorillaClimb, SpringClimb
 from locotune.models.climbing.drag import ConstantDrag, ExponentialDrag, InverseDrag, PiecewiseDrag
+from locotune.models.climbing.state import ClimbState
 from locotune.models.hands.builtin import JointHand, PDHand, PIDHand, StablePDHand, VelocityHand
+from locotune.models.hands.ringing import rotation_overshoot
+from locotune.models.hands.state import HandState
 from locotune.models.planet.planet import Planet
+from locotune.models.planet.state import PlanetState
 from locotune.models.platformers.players import Goal, SlopeWalker, WallJumper
+from locotune.models.platformers.state import BodyState
 from locotune.models.teleport.line import LineVisual
 from locotune.models.teleport.providers import Locomotion, Provider, Request
 from locotune.models.teleport.rays import BezierRay, ProjectileRay, StraightRay
 from locotune.models.teleport.rig import Rig
+from locotune.models.teleport.state import RigState
 from locotune.motion import aims, controls, gestures
 from locotune.motion.example import example_motion
 from locotune.motion.resampling import resample

@@ -32,13 +32,22 @@ MOVED = {
     "models.rays": "models.teleport.rays",
     "models.rig": "models.teleport.rig",
     "models.rig_feed": "models.teleport.rig_feed",
-    "models.state": "core.state",
+    "models.state": "core.state models.climbing.state models.hands.state models.planet.state "
+    "models.platformers.state models.teleport.state",
     "models.tracker": "models.hands.tracker",
     "models.xr_feed": "models.teleport.xr_feed",
     "motion.clock": "core.clock",
     "motion.readers": "io.readers",
     "motion.storage": "io.storage",
     "parameters": "core.parameters",
+    "plot.axes": "core.axes",
+    "plot.climbing": "models.climbing.drawing worlds.drawing",
+    "plot.drag": "models.climbing.drag_plot",
+    "plot.planet": "models.planet.drawing",
+    "plot.platformers": "models.platformers.drawing",
+    "plot.rig_events": "models.teleport.events_plot",
+    "plot.runs": "core.drawing",
+    "plot.teleport": "models.teleport.drawing",
     "progress": "core.progress",
     "ranges": "core.ranges",
     "recorder.journal": "io.journal",
@@ -49,6 +58,8 @@ MOVED = {
     "sliders": "analysis.explore",
     "terrain": "worlds.terrain",
     "tuning": "analysis",
+    "tuning.laws": "core.loops models.hands.linear",
+    "tuning.traps": "core.traps models.climbing.traps models.hands.traps models.platformers.traps",
 }
 
 

@@ -178,7 +178,7 @@ def test_a_climber_in_flight_agrees_with_simulate(play, model):
 def test_a_2d_script_sets_the_velocities_of_simulate(play, tmp_path, model, controls):
     """The script is given the model's positions and contacts, and finds the velocities itself."""
     run = lt.simulate(model, controls)
-    edges = model.scene._edges
+    edges = model.scene.edges
     np.savetxt(tmp_path / "edges.txt", np.c_[edges.start, edges.end])
     before = run.shift(time=1).fillna({"position": run.position[0], "velocity": 0})
     rows = np.c_[run.move, run.jump, before.position, run.normal]

@@ -120,7 +120,7 @@ class World:
     def __init__(self, model):
         shapes = model.scene.shapes()
         self.shapes = list(shapes.values())
-        self.geometries = [shape._geometry() for shape in self.shapes]
+        self.geometries = [shape.geometry() for shape in self.shapes]
         chosen = target_names(model.scene, model.targets)
         self.is_target = np.array([name in chosen for name in shapes] + [False])
 

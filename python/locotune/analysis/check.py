@@ -1,14 +1,16 @@
 """`check`: known traps of a model, in plain words and with the numbers."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 from typing import Any, overload
 
-from locotune.analysis.traps import TRAPS, Case, Finding
 from locotune.core import clock
 from locotune.core.batch import sweep
 from locotune.core.display import Block, Shown
+from locotune.core.inputs import labelled
 from locotune.core.model import Model, require_model
 from locotune.core.parameters import Parameterized
+from locotune.core.traps import Case, Finding
 
 
 class Findings(Shown, Sequence[Finding]):
@@ -52,7 +54,8 @@ def check(
     Parameters
     ----------
     model, input
-        As for `sweep`, with one value for each parameter.
+        As for `sweep`, with one value for each parameter. Of several inputs, a trap that not all
+        give alike is listed for each, after its label.
     rate
         Physics steps per second.
     frame_rate
@@ -60,15 +63,39 @@ def check(
         or 60 Hz for a 2D model.
     """
     require_model(model, "check")
-    for part in (*model.parts().values(), input):
+    inputs = labelled(input)
+    for part in (*model.parts().values(), *(inputs or {0: input}).values()):
         if isinstance(part, Parameterized):
             part.require_fixed("check needs")
     rate = clock.PARAMETERS["rate"].check_scalar(rate, "check")
     if frame_rate is not None:
         frame_rate = clock.PARAMETERS["frame_rate"].check_scalar(frame_rate, "check")
-    case = Case(model, input, rate, frame_rate, sweep(model, input, rate=rate, progress=False))
-    findings = [finding for trap in TRAPS for finding in trap(case)]
-    if case.result["diverged"] and not any("unstable" in finding.name for finding in findings):
+    subject = f"{type(model).__name__} at {rate:g} Hz on"
+    if inputs is None:
+        origin, findings = _findings(model, input, rate, frame_rate)
+        used = model.used(input)
+        return Findings(f"{subject} {origin}{f' ({used})' if used else ''}", findings)
+    each = {label: _findings(model, one, rate, frame_rate)[1] for label, one in inputs.items()}
+    common = [f for f in next(iter(each.values())) if all(_holds(own, f) for own in each.values())]
+    rest = [
+        dataclasses.replace(finding, text=f"[{label}] {finding.text}")
+        for label, own in each.items()
+        for finding in own
+        if not _holds(common, finding)
+    ]
+    return Findings(f"{subject} {len(inputs)} input{'s' * (len(inputs) > 1)}", common + rest)
+
+
+def _holds(findings: list[Finding], finding: Finding) -> bool:
+    return any(other.text == finding.text for other in findings)
+
+
+def _findings(
+    model: Model, input: Any, rate: float, frame_rate: float | None
+) -> tuple[str, list[Finding]]:
+    result = sweep(model, input, rate=rate, progress=False)
+    findings = list(model.traps(Case(model, input, rate, frame_rate, result)))
+    if result["diverged"] and not any("unstable" in finding.name for finding in findings):
         text = "The run blows up: its state is not finite, or a speed passes 1,000 m/s."
         findings.insert(0, Finding("diverged", text, {}))
-    return Findings(f"{type(model).__name__} at {rate:g} Hz on {case.result.input}", findings)
+    return result.attrs["input"], findings

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from locotune.analysis.space import Space
-from locotune.analysis.usual import usual_ranges
 from locotune.core import clock, display
 from locotune.core.batch import simulate
 from locotune.core.model import Model, require_model
@@ -110,7 +109,7 @@ def _space(model: Model, input: Any, timing: dict[str, Any]) -> tuple[Space, dic
     spans = {name: _span(value) for name, value in given.items() if is_swept(value)}
     starts: dict[str, Any] = {}
     if not any(isinstance(span, Range) for span in spans.values()):
-        for name, span in usual_ranges(type(model)).items():
+        for name, span in model.usual_ranges().items():
             starts[name] = value = spans.get(name, given[name])
             low, high = min(span.low, value), max(span.high, value)
             spans[name] = Range(low, high, log=span.log and low > 0) if high < np.inf else value

@@ -1,186 +1,24 @@
 """Linear analysis of the hand trackers, exact for the engine's fixed step while no limit acts."""
 
 import math
-from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import xarray as xr
-from numpy.polynomial import Polynomial
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from locotune.analysis import laws
-from locotune.core import clock, memory
-from locotune.core.display import Block, Shown, amount
+from locotune.core import clock, loops, memory
 from locotune.core.errors import check_choice
 from locotune.core.grid import Grid, coordinates
-from locotune.core.model import Model
-from locotune.core.parameters import Parameter, as_floats
-
-PARTS = ("position", "rotation")
-
-_THREE_DECIBELS = 10 ** (-3 / 20)
-_DURATION = Parameter("duration", "s", 1, 0, 1e5, "")
-
-
-class LinearHand(Shown):
-    """One axis of a hand as a discrete linear system, from the target that a step reads to the
-    hand after that step. Limits are left out, and so are gravity and a moving rig, which only add
-    a constant. Frequencies are in hertz."""
-
-    def __init__(self, hand: Model, rate: float, part: str) -> None:
-        self.model, self.rate, self.part = hand, rate, part
-        loop = laws.loop_of(hand, hand.values, rate, part)
-        self._offsets = laws.roots(loop.closed)
-        self._forward, self._feedback, self._around, self._closed = (
-            Polynomial(np.array(p, np.float64)) for p in (*loop, loop.closed)
-        )
-
-    @property
-    def poles(self) -> NDArray[np.complex128]:
-        """In z, slowest first."""
-        poles = 1 + self._offsets
-        return np.asarray(poles[np.lexsort((-poles.imag, -np.abs(poles)))])
-
-    @property
-    def spectral_radius(self) -> float:
-        """The share of an error that a step leaves, in the long run."""
-        return float(np.abs(self.poles[0]))
-
-    @property
-    def stable(self) -> bool:
-        return bool(laws.decays(self._offsets))
-
-    @cached_property
-    def bandwidth(self) -> float:
-        """Where the gain first falls by 3 dB; infinite if it never does, and NaN if unstable."""
-        if not self.stable:
-            return math.nan
-        found = self._crossings(
-            lambda f: abs(self._at(self._forward, self._closed, f)) - _THREE_DECIBELS
-        )
-        return min(found, default=math.inf)
-
-    @cached_property
-    def gain_margin(self) -> float:
-        """The factor on the whole command, nearest to 1, that is on the edge of stability."""
-        # With no damping at all the loop is real throughout, and on the edge at every gain up to
-        # the one that blows up.
-        probes = self._loop(self.rate / np.array([2, 3, 7, 50]))
-        if (np.abs(probes.imag) < -1e-13 * probes.real).all():
-            return min(1.0, -1 / float(probes[0].real))
-        crossings = [*self._crossings(lambda f: self._loop(f).imag), self.rate / 2]
-        gains = [self._loop(f).real for f in crossings]
-        factors = [-1 / float(gain) for gain in gains if gain < 0]
-        return min(factors, key=lambda factor: abs(math.log(factor)), default=math.inf)
-
-    @cached_property
-    def phase_margin(self) -> float:
-        """In degrees, with the loop broken at the command."""
-        crossings = self._crossings(lambda f: abs(self._loop(f)) - 1)
-        margins = [float(np.angle(-self._loop(f), deg=True)) for f in crossings]
-        return min(margins, key=abs, default=math.inf)
-
-    def frequency_response(
-        self, frequency: ArrayLike | None = None, *, loop: bool = False
-    ) -> xr.Dataset:
-        """The `gain` and the `phase` over `frequency`, up to half the rate. With `loop`, those of
-        the open loop on which the margins are taken."""
-        if frequency is None:
-            slowest = np.abs(self._offsets).min() * self.rate / (2 * np.pi)
-            frequency = np.geomspace(
-                np.clip(slowest / 10, 1e-4, self.rate / 500), self.rate / 2, 400
-            )
-        hertz = np.atleast_1d(as_floats(frequency, "frequency"))
-        if hertz.ndim > 1 or not ((hertz > 0) & (hertz <= self.rate / 2)).all():
-            raise ValueError(
-                f"frequency must be a list of numbers above 0 and up to {self.rate / 2:g} Hz, "
-                "half the rate."
-            )
-        response = self._loop(hertz) if loop else self._at(self._forward, self._closed, hertz)
-        # Two integrators put a loop's phase around -180 degrees, where np.angle would wrap.
-        phase = np.degrees(np.unwrap(np.angle(-response) - np.pi if loop else np.angle(response)))
-        return xr.Dataset(
-            {
-                "gain": ("frequency", np.abs(response), {"units": "1", "long_name": "Gain"}),
-                "phase": ("frequency", phase, {"units": "degree", "long_name": "Phase"}),
-            },
-            {"frequency": ("frequency", hertz, {"units": "Hz", "long_name": "frequency"})},
-        )
-
-    def step_response(self, duration: float | None = None) -> xr.DataArray:
-        """The hand after each step, once the target has jumped by 1 at time 0. By default it runs
-        until it has settled. A PID that differentiates its error gets the kick of that jump."""
-        from scipy.signal import lfilter
-
-        if duration is None:
-            fading = -math.log(max(self.spectral_radius, 1e-9))
-            steps = np.clip(6 / fading, 10, 60 * self.rate) if self.stable else 20
-            duration = float(steps) / self.rate
-        ticks = clock.Clock(_DURATION.check_scalar(duration, "step_response"), self.rate, 0, None)
-        memory.require(32 * ticks.steps, f"{ticks.steps:,} steps", "Shorten the duration.")
-        values = lfilter(*self._in_z(self._forward, self._closed), np.ones(ticks.steps))
-        time = ("time", ticks.step_times(), {"units": "s", "long_name": "time"})
-        attrs = {"units": "1", "long_name": "Share of the step"}
-        return xr.DataArray(values, {"time": time}, "time", "step_response", attrs)
-
-    def to_control(self, *, loop: bool = False) -> Any:
-        """A python-control `TransferFunction` with this step. With `loop`, the open loop."""
-        try:
-            import control
-        except ImportError as error:
-            raise ImportError(
-                "to_control needs python-control. Install it with: pip install control"
-            ) from error
-        pair = (self._feedback, self._around) if loop else (self._forward, self._closed)
-        return control.tf(*self._in_z(*pair), 1 / self.rate)
-
-    @staticmethod
-    def _in_z(above: Polynomial, below: Polynomial) -> tuple[Any, Any]:
-        """Coefficients of equal length, highest power first."""
-        top, bottom = (p(Polynomial([-1, 1])).coef for p in (above, below))
-        return np.pad(top, (0, len(bottom) - len(top)))[::-1], bottom[::-1]
-
-    def _at(self, above: Polynomial, below: Polynomial, frequency: Any) -> Any:
-        w = np.expm1(2j * np.pi * np.asarray(frequency) / self.rate)
-        return above(w) / below(w)
-
-    def _loop(self, frequency: Any) -> Any:
-        return self._at(self._feedback, self._around, frequency)
-
-    def _crossings(self, function: Callable[[Any], Any]) -> list[float]:
-        from scipy.optimize import brentq
-
-        grid = self.rate / 2 * np.geomspace(1e-8, 1 - 1e-9, 4000)
-        signs = np.sign(function(grid))
-        changes = np.flatnonzero(signs[:-1] * signs[1:] < 0)
-        # A change that is only rounding may be gone when its ends are taken one by one.
-        changes = changes[[function(grid[i]) * function(grid[i + 1]) <= 0 for i in changes]]
-        return [float(brentq(function, grid[i], grid[i + 1])) for i in changes]
-
-    def _blocks(self) -> list[Block]:
-        poles = (f"{p.real:.4g}" + (f"{p.imag:+.4g}j" if p.imag else "") for p in self.poles)
-        bandwidth = amount(self.bandwidth, "Hz")
-        if not math.isfinite(self.bandwidth):
-            bandwidth = f"over {self.rate / 2:g} Hz, half the rate" if self.stable else "none"
-        return [
-            [
-                [f"{type(self.model).__name__}'s {self.part}", f"at {self.rate:g} Hz"],
-                ["stable", str(self.stable)],
-                ["poles", ", ".join(poles)],
-                ["spectral_radius", amount(self.spectral_radius)],
-                ["bandwidth", bandwidth],
-                ["gain_margin", amount(self.gain_margin, "x")],
-                ["phase_margin", amount(self.phase_margin, "degree")],
-            ]
-        ]
+from locotune.core.linear import LinearHand, loop_of
+from locotune.core.loops import PARTS
+from locotune.core.model import Model, require_model
 
 
 def linearize(hand: Model, *, rate: float = 50, part: str = "position") -> LinearHand:
     """A hand tracker's "position" or "rotation" as a linear system at the real step: its poles,
     bandwidth, margins and responses, and `to_control()` for python-control."""
-    laws.law_of(hand, "linearize")
+    require_model(hand, "linearize")
     hand.require_fixed("stability takes a grid, but linearize needs")
     rate = clock.PARAMETERS["rate"].check_scalar(rate, "linearize")
     return LinearHand(hand, rate, check_choice(part, PARTS, "part"))
@@ -192,17 +30,17 @@ def stability(hand: Model, *, rate: ArrayLike = 50, part: str = "position") -> x
     Unlike a sweep's `diverged`, this counts the Rigidbody's damping, which can hold gains that are
     unstable on their own.
     """
-    laws.law_of(hand, "stability")
+    require_model(hand, "stability")
     part = check_choice(part, PARTS, "part")
     values = hand.values | {"rate": clock.PARAMETERS["rate"].check(rate, "stability")}
     grid = Grid.of(values)
     sets = math.prod(grid.shape)
     memory.require(400 * sets, f"the poles of {sets:,} sets", "Use fewer values.")
     arrays: dict[str, Any] = {**grid.fixed, **grid.swept}
-    offsets = laws.roots(laws.loop_of(hand, arrays, arrays["rate"], part).closed)
+    offsets = loops.roots(loop_of(hand, arrays, arrays["rate"], part, "stability").closed)
     found = {
         "spectral_radius": (np.abs(1 + offsets).max(axis=-1), "Spectral radius"),
-        "stable": (laws.decays(offsets), "Stable"),
+        "stable": (loops.decays(offsets), "Stable"),
     }
     variables = {
         name: (grid.dims, np.broadcast_to(v, grid.shape).copy(), {"units": "1", "long_name": doc})

@@ -7,23 +7,19 @@ import numpy as np
 import xarray as xr
 
 from locotune.analysis import replaying
-from locotune.analysis.matching import poses_of
-from locotune.analysis.replaying import rows_of
 from locotune.core import memory
 from locotune.core.errors import suggestion
-from locotune.core.model import Model
+from locotune.core.model import Model, model_named
 from locotune.core.parameters import Floats
-from locotune.models.climbing.climbers import Climber
-from locotune.models.hands.tracker import Tracker
-from locotune.models.platformers.players import Platformer
+from locotune.core.replay import rows_of
 from locotune.motion import schema
 
 
-def check_log(given: object) -> xr.Dataset:
-    log = replaying.as_log(given)
+def check_log(given: object, model: Model | None = None) -> xr.Dataset:
+    log = replaying.as_log(given, model)
     if "time" not in log.dims or "time" not in log.coords:
         raise ValueError("the log has no time coordinate. Lay it out as simulate's result.")
-    if log.sizes["time"] < 2:
+    if log.sizes["time"] < 2 and not (log.sizes["time"] and _is_whole_run(log)):
         raise ValueError("the log has fewer than two rows, which is too little to fit.")
     if "device" in log.dims:
         raise ValueError(
@@ -36,12 +32,18 @@ def check_log(given: object) -> xr.Dataset:
     for dim, labels in schema.COMPONENTS.items():
         if dim in log.coords and sorted(log[dim].values) == sorted(labels[: log.sizes[dim]]):
             log = log.sel({dim: labels[: log.sizes[dim]]})
-    schema.check_time(log["time"].values)
+    replaying.seconds_of(log)
     log = log.squeeze(others)
     if "rate" in log.coords and not setting(log, "frame_rate"):  # one of several simulated rates
         ticks = (log["time"] * log["rate"]).values
         log = log.isel(time=np.abs(ticks - np.round(ticks)) < 1e-6)
     return log.compute()
+
+
+def _is_whole_run(log: xr.Dataset) -> bool:
+    """Whether one row is all there is to it, as for a still aim, which reads nothing."""
+    kind = model_named(log.attrs.get("model", ""))
+    return kind is not None and "position" not in log and "rate" in log.attrs
 
 
 def setting(log: xr.Dataset, name: str) -> float | None:
@@ -62,7 +64,7 @@ def rate_of(log: xr.Dataset) -> float:
 
 def steps_of(log: xr.Dataset, rate: float, from_first_row: bool) -> Any:
     """The step of each row. Rows may be missing."""
-    time = schema.check_time(log["time"].values)
+    time = replaying.seconds_of(log)
     if not from_first_row and log["time"].dtype.kind in "iuf":
         time = log["time"].values
     steps = np.round(time * rate).astype(np.intp)
@@ -83,7 +85,7 @@ def variables_of(
     """The traces to match."""
     widths = {trace.name: trace.width for trace in model.stepper.traces}
     if named is None:
-        names = [name for name in poses_of(model) if name in log]
+        names = [name for name in model.replayer().poses() if name in log]
         if own_input:  # a rotation says nothing without the one that it followed
             aims = {n: ("target_rotation", n.replace("rotation", "target_rotation")) for n in names}
             names = [n for n in names if widths[n] != 4 or any(aim in log for aim in aims[n])]
@@ -92,7 +94,7 @@ def variables_of(
     if not names:
         raise ValueError(
             f"the log has nothing to fit {type(model).__name__} to. "
-            f"It needs {' or '.join(poses_of(model))}."
+            f"It needs {' or '.join(model.replayer().poses())}."
         )
     for name in names:
         if name not in widths:
@@ -122,8 +124,8 @@ def expected_of(log: xr.Dataset, names: list[str], steps: Any) -> dict[str, Floa
 def resumed(model: Model, log: xr.Dataset, rate: float) -> tuple[Model, xr.Dataset] | None:
     """The model started from the log's second row, and the rest of the log. None if it has a start
     already, or if the log cannot give one."""
-    if not isinstance(model, Tracker | Climber | Platformer) or model.initial is not None:
+    if model.options().get("initial") is not None:
         return None
     if "position" not in log or log.sizes["time"] < 8:
         return None
-    return replaying.resumed(model, log, 1, rate)
+    return model.replayer().resumed(log, 1, rate)

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from locotune.analysis import goals, matching, search, usual
-from locotune.analysis.replaying import rows_of
+from locotune.analysis import goals, matching, search
 from locotune.analysis.space import SET, Space, check_count, generator, progress_of
 from locotune.analysis.tune import side_by_side
 from locotune.core import clock
@@ -19,8 +18,7 @@ from locotune.core.model import Model, require_model
 from locotune.core.parameters import Floats, Parameterized
 from locotune.core.progress import Progress
 from locotune.core.ranges import Range
-from locotune.models.climbing.climbers import Climber
-from locotune.models.hands.tracker import Tracker
+from locotune.core.replay import rows_of
 
 _NOT_WORTH_A_CHANGE = 1.01  # times the cost
 _PULL = 0.1  # toward the original: doubling a parameter has to save 5% of the cost
@@ -117,9 +115,7 @@ def retime(
             f"the model diverges at {rate:g} Hz, so there is no behaviour to keep. "
             f"check(model, rate={rate:g}) says why."
         )
-    # A gain can scale with the square of the step, whereas a speed is off by a few steps' worth.
-    factor = 2 * max(rate / to, to / rate) ** 2 if isinstance(model, Tracker | Climber) else 1.25
-    ranges = _ranges(model, vary, factor)
+    ranges = _ranges(model, vary, model.retime_factor(rate, to))
     space = Space("retime", model.with_values(ranges), input, {"rate": to}, threads)
     given = {name: original.attrs[name] for name in space.ranges}
     start, random = space.point(given), generator(seed)
@@ -193,7 +189,7 @@ def _ranges(model: Model, vary: Any, factor: float) -> dict[str, Range]:
         for prefix, part in model.parts().items()
         for name, value in part.values.items()
     }
-    names = usual.timed_names(type(model)) if vary is None else vary
+    names = model.timed_names() if vary is None else vary
     if not isinstance(names, Iterable):
         raise TypeError(f"vary must be names, or a dict of ranges, not {vary!r:.60}.")
     ranges = {}
@@ -201,7 +197,7 @@ def _ranges(model: Model, vary: Any, factor: float) -> dict[str, Range]:
         if name not in known:
             raise ValueError(f"the model has no parameter {name!r}. {suggestion(name, known)}")
         parameter, value = known[name]
-        span = vary[name] if isinstance(vary, Mapping) else usual.around(parameter, value, factor)
+        span = vary[name] if isinstance(vary, Mapping) else parameter.around(value, factor)
         if isinstance(span, Range):
             ranges[name] = span
         elif vary is not None:
@@ -243,7 +239,7 @@ def _expected(model: Model, old: xr.Dataset, new: xr.Dataset) -> dict[str, Float
     free = "velocity" in old and "target_position" not in old
     was, now = (run["time"].values + free / run.attrs["rate"] for run in (old, new))
     expected = {}
-    for name in matching.poses_of(model):
+    for name in model.replayer().poses():
         values, target, offset = rows_of(old, name), f"target_{name}", np.zeros((1, 1))
         if target in old:  # an error interpolates well where the pose itself would not
             followed = rows_of(old, target)

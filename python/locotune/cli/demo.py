@@ -9,10 +9,10 @@ import numpy as np
 
 import locotune as lt
 from locotune.analysis.tune import side_by_side
-from locotune.analysis.usual import MOST_OVERSHOOT, usual_ranges
 from locotune.cli import output
 from locotune.core import engine
 from locotune.core.files import check_destination
+from locotune.models.hands.ringing import MOST_OVERSHOOT
 
 _RATE = 50
 
@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
     result = lt.sweep(hand, motion, rate=_RATE)
     seconds = time.perf_counter() - started
 
-    ranges = usual_ranges(lt.PDHand)
+    ranges = lt.PDHand.usual_ranges()
     best = lt.tune(
         lt.PDHand(frequency=ranges["frequency"], damping=ranges["damping"]),
         motion,

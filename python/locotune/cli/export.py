@@ -7,37 +7,47 @@ For example:
 """
 
 import argparse
+import json
 from pathlib import Path
 from typing import Any
 
 import locotune as lt
 from locotune.cli import output, settings
 from locotune.core.model import MODELS
+from locotune.export import scripts
 
 
 def add_model(parser: argparse.ArgumentParser, others: str = "") -> None:
     parser.add_argument(
-        "model", metavar="MODEL", help=f"{others}a model's .json, or {', '.join(MODELS)}"
+        "model",
+        metavar="MODEL",
+        help=f"{others}a model's .json, FILE.py:CLASS, or {', '.join(MODELS)}",
     )
 
 
 def read_model(name: str, texts: list[str]) -> lt.Model:
-    given = settings.parse(texts)
+    """A model by its name, or from JSON. FILE.py:MODEL.json first defines that file's classes."""
     if not name.lower().endswith(".json"):
-        return settings.build_model(settings.choose(name, MODELS, "model"), given)
-    model = lt.export.from_json(Path(name))
+        kind = settings.choose_model(name)
+        return settings.build_model(kind, settings.parse(texts, model=kind))
+    model = lt.export.from_json(_json_file(name))
     if not isinstance(model, lt.Model):
         raise ValueError(f"{name} holds a {type(model).__name__}, which is not a model.")
-    return model.replace(**given)
+    return settings.build_model(model, settings.parse(texts, model=type(model)))
 
 
-def _tuned_rates(name: str) -> Any:
-    """Those in a report of `locotune tune`, which `read_model` has found sound."""
-    from locotune.io.readers import text
+def _json_file(name: str) -> Path:
+    source, colon, file = name.rpartition(".py:")
+    if colon:
+        settings.define(Path(f"{source}.py"))
+    return Path(file)
 
+
+def _answer(name: str) -> dict[str, Any]:
+    """What else a file of `tune` or `recommend` holds. `read_model` has found it sound."""
     if not name.lower().endswith(".json"):
-        return None
-    return text.parse_json(text.as_utf8(Path(name).read_bytes())).get("rates")
+        return {}
+    return dict(json.loads(_json_file(name).read_bytes()))
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -74,12 +84,15 @@ def run(arguments: argparse.Namespace) -> int:
         if rates:
             raise ValueError("a model's JSON holds no rate. Give it when you write the script.")
         lt.export.to_json(model, path, overwrite=arguments.force)
-    elif path.suffix.lower() in (".cs", ".txt"):
-        rate = settings.parse(rates).get("rate", _tuned_rates(arguments.model))
-        lt.export.unity(model, path, rate=rate, overwrite=arguments.force)
+    elif text_of := lt.export.SCRIPTS.get(path.suffix.lower()):
+        answer = _answer(arguments.model)
+        scripts.refuse_failure(answer.get("failure"), arguments.force)
+        rate = settings.parse(rates).get("rate", answer.get("rates"))
+        scripts.write(path, text_of(model, path, rate), arguments.force)
     else:
         raise ValueError(
-            f"cannot tell what to write to {path}. End its name in .cs, .txt or .json."
+            f"cannot tell what to write to {path}. End its name in "
+            f"{', '.join(lt.export.SCRIPTS)} or .json."
         )
     print(f"Wrote {path}")
     return 0

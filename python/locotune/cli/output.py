@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import xarray as xr
 
-from locotune.core import memory
+from locotune.core import display, memory
 from locotune.core.files import check_destination, replacing, replacing_from_memory
 
 if TYPE_CHECKING:
@@ -37,10 +37,7 @@ def check_output(output: Path, source: Path, force: bool) -> None:
 
 
 def print_table(rows: Iterable[Sequence[object]]) -> None:
-    cells = [[_printable(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print(display.table([[_printable(cell) for cell in row] for row in rows]))
 
 
 def _printable(cell: object) -> str:
@@ -95,7 +92,7 @@ def picture(path: Path, force: bool) -> Iterator["Figure"]:
 
 def write_picture(result: xr.Dataset, metric: str, path: Path, force: bool, **options: Any) -> None:
     from locotune import plot
-    from locotune.plot.axes import plain
+    from locotune.core.axes import plain
 
     values = result[metric].squeeze()
     rate = f" at {result.attrs['rate']:g} Hz" if "rate" in result.attrs else ""

@@ -1,6 +1,11 @@
 """Turn NAME=VALUE settings into a model, an input and the timing."""
 
 import argparse
+import ast
+import dataclasses
+import importlib.util
+import re
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -10,8 +15,8 @@ import numpy as np
 import locotune as lt
 from locotune.core import memory
 from locotune.core.errors import suggestion
-from locotune.core.model import MODELS
-from locotune.models.platformers.players import Platformer
+from locotune.core.model import MODELS, model_named
+from locotune.core.parameters import Parameterized
 
 
 def _classes(module: Any, *without: str) -> dict[str, Any]:
@@ -26,21 +31,6 @@ SCRIPTS: dict[str, Any] = {
     "Reactive": lt.controls.Reactive,
     "Run": lambda **own: lt.controls.Timeline(move=1).replace(**own),
 }
-_WORDS = ("side", "select", "targets")
-# A model's arguments that are objects: the classes to choose from, with the default first.
-_OBJECTS: dict[str, dict[str, Any]] = {
-    "scene": {},  # by the kind of model
-    "drag": {
-        cls.__name__.removesuffix("Drag"): cls
-        for cls in (lt.InverseDrag, lt.ConstantDrag, lt.ExponentialDrag, lt.PiecewiseDrag)
-    },
-    "ray": {
-        c.__name__.removesuffix("Ray"): c for c in (lt.ProjectileRay, lt.StraightRay, lt.BezierRay)
-    },
-    "line": {"on": lt.LineVisual},
-    "cube": {"on": lt.Cube},
-    "goal": {"on": lt.Goal},
-}
 _SWITCH_WORDS = {"true": 1.0, "on": 1.0, "false": 0.0, "off": 0.0}
 _FLAGS = {
     "rate": "physics steps per second (default: 50)",
@@ -52,7 +42,7 @@ _FLAGS = {
 
 def add_arguments(parser: argparse.ArgumentParser, setting: str) -> None:
     """What the commands that run a model have in common."""
-    parser.add_argument("model", metavar="MODEL", help=", ".join(MODELS))
+    parser.add_argument("model", metavar="MODEL", help=f"{', '.join(MODELS)}, or FILE.py:CLASS")
     parser.add_argument(
         "file", metavar="FILE", type=Path, help="a recording, 'example', or a script such as Stride"
     )
@@ -66,7 +56,7 @@ def read(
     arguments: argparse.Namespace, ranges: bool = False
 ) -> tuple[type[lt.Model], dict[str, Any]]:
     """The model's class, and every setting."""
-    model = choose(arguments.model, MODELS, "model")
+    model = choose_model(arguments.model)
     if "=" in arguments.file.name and not arguments.file.exists():
         raise ValueError(
             f"name a recording before {arguments.file}, or 'example' for the built-in motion."
@@ -74,19 +64,63 @@ def read(
     flags = [
         f"{name}={value}" for name in _FLAGS if (value := getattr(arguments, name)) is not None
     ]
-    return model, parse(arguments.settings + flags, ranges)
+    return model, parse(arguments.settings + flags, ranges, model)
 
 
-def read_input(file: Path, own: dict[str, Any]) -> Any:
-    """A recording; or else the built-in example, or a script with its own settings."""
+def read_input(file: Path, own: dict[str, Any], reading: dict[str, Any] | None = None) -> Any:
+    """A recording, read with those arguments of `load`; or else the built-in example, or a script
+    with its own settings."""
     name = str(file)
+    if reading and not file.exists() and name.lower() in ("example", *map(str.lower, SCRIPTS)):
+        flag = next(iter(reading)).replace("_", "-").replace("rate", "file-rate")
+        raise ValueError(f"--{flag} says how to read a recording, and {file} is not one.")
     if not file.is_file() and name.lower() in map(str.lower, SCRIPTS):
         return choose(name, SCRIPTS, "script")(**own)
     if own:
         raise ValueError(
             f"input_{next(iter(own))} belongs to a script, such as Stride, and {file} is not one."
         )
-    return None if name == "example" and not file.is_file() else lt.load(file)
+    return None if name == "example" and not file.is_file() else lt.load(file, **reading or {})
+
+
+def define(file: Path) -> Any:
+    """Run a Python file of the user's, once, and return it as a module."""
+    name = f"locotune_user_{file.stem}"
+    if (module := sys.modules.get(name)) and module.__file__ == str(file.resolve()):
+        return module
+    spec = importlib.util.spec_from_file_location(name, file.resolve())
+    if spec is None or spec.loader is None or not file.is_file():
+        raise ValueError(f"there is no Python file {file}.")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(file.resolve().parent))  # for what it imports from beside it
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        del sys.modules[name]
+        raise ValueError(f"{file} fails with {type(error).__name__}: {error}") from error
+    return module
+
+
+def _own_class(name: str, base: type, what: str) -> Any:
+    """The class that FILE.py:CLASS names; None for any other name."""
+    if not (found := re.fullmatch(r"(.+\.py)(?::(\w*))?", name, re.IGNORECASE)):
+        return None
+    members = vars(module := define(Path(found[1])))
+    kinds = {n: c for n, c in members.items() if isinstance(c, type) and issubclass(c, base)}
+    if not found[2] or found[2] not in kinds:
+        own = [n for n, kind in kinds.items() if kind.__module__ == module.__name__]
+        hint = suggestion(found[2] or "", own) if own else f"It defines no {what}."
+        raise ValueError(f"name a {what} of {found[1]} after a colon. {hint}")
+    return kinds[found[2]]
+
+
+def choose_model(name: str) -> type[lt.Model]:
+    kind: type[lt.Model] = (
+        _own_class(name, lt.Model, "model")
+        or (name.isidentifier() and hasattr(own := model_named(name), "stepper") and own)
+        or choose(name, MODELS, "model")
+    )
+    return kind
 
 
 def choose(name: str, known: Mapping[str, Any], what: str) -> Any:
@@ -96,9 +130,12 @@ def choose(name: str, known: Mapping[str, Any], what: str) -> Any:
     raise ValueError(f"there is no {what} {name!r}. {suggestion(name, known)}")
 
 
-def parse(texts: list[str], ranges: bool = False) -> dict[str, Any]:
-    """With `ranges`, LOW:HIGH is a `Range`, and not a mistake."""
+def parse(
+    texts: list[str], ranges: bool = False, model: type[lt.Model] | None = None
+) -> dict[str, Any]:
+    """With `ranges`, LOW:HIGH is a `Range`, and not a mistake. A model's options are words."""
     settings: dict[str, Any] = {}
+    options = model.__signature__.parameters.keys() - model.parameters.keys() if model else ()
     for setting in texts:
         name, equals, text = setting.partition("=")
         name = name.strip().replace("-", "_")
@@ -107,7 +144,7 @@ def parse(texts: list[str], ranges: bool = False) -> dict[str, Any]:
             raise ValueError(f"{setting!r} is not a setting. Write NAME=VALUE or NAME={span}.")
         if name in settings:
             raise ValueError(f"{name} is set twice. Keep one.")
-        is_word = name in (*_WORDS, *_OBJECTS) or name.endswith(("combine", "_device"))
+        is_word = name in options or name == "side" or name.endswith(("combine", "_color"))
         settings[name] = text if is_word else (_range if ranges else _values)(text, setting)
     return settings
 
@@ -121,17 +158,34 @@ def take(settings: dict[str, Any], prefix: str) -> dict[str, Any]:
     }
 
 
-def build_model(model: type[lt.Model], settings: dict[str, Any]) -> lt.Model:
-    flat = issubclass(model, Platformer)
-    worlds = _classes(lt.terrain, "Terrain", "TileMap") if flat else _classes(lt.scenes, "Scene")
-    usual = type(vars(model()).get("scene"))
-    for name, classes in (_OBJECTS | {"scene": {usual.__name__: usual} | worlds}).items():
-        if name in model.__signature__.parameters:
-            own = take(settings, f"{name}_")
-            if own or name in settings:
-                chosen = choose(settings.get(name, next(iter(classes))), classes, name)
-                settings[name] = chosen(**own)
-    return model(**settings)
+def build_model(model: type[lt.Model] | lt.Model, settings: dict[str, Any]) -> lt.Model:
+    """A new model; or, of one that was read from a file, a copy with these settings."""
+    held = {} if isinstance(model, type) else model.options()
+    for name, kinds in model.option_kinds().items():
+        keys = [k for k in settings if k.startswith(f"{name}_") and k not in model.parameters]
+        own = {key.removeprefix(name).lstrip("_"): settings.pop(key) for key in keys}
+        if own and name not in settings and held.get(name) is not None:
+            settings[name] = held[name].replace(**own)
+        elif own or name in settings:
+            word = settings.get(name, next(iter(kinds)))
+            kind = _own_class(word, Parameterized, name) or choose(word, kinds, name)
+            settings[name] = kind(**own)
+    if model.state_kind and (initial := _initial(settings, model.state_kind)):
+        settings["initial"] = initial
+    return model(**settings) if isinstance(model, type) else model.replace(**settings)
+
+
+def _initial(settings: dict[str, Any], kind: Any) -> dict[str, Any]:
+    """From initial_position=0,1,0 and the like, or from a dict written as in Python."""
+    try:
+        initial = dict(ast.literal_eval(settings.pop("initial", "{}")))
+    except (ValueError, TypeError, SyntaxError):
+        raise ValueError("write the start field by field, as in initial_position=0,1,0.") from None
+    own = take(settings, "initial_")
+    for field in dataclasses.fields(kind):
+        if dataclasses.is_dataclass(field.type) and (inner := take(own, f"{field.name}_")):
+            own[field.name] = inner
+    return initial | own
 
 
 def number(text: str, setting: str) -> float:

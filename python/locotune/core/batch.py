@@ -1,8 +1,8 @@
 """`sweep` and `simulate`: run a model for every parameter set and label the result."""
 
 import math
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -12,6 +12,7 @@ from locotune._version import __version__
 from locotune.core import clock, engine, memory
 from locotune.core.errors import suggestion
 from locotune.core.grid import COMPONENTS, Grid, coordinates
+from locotune.core.inputs import join, labelled
 from locotune.core.lazy import Chunks, run_lazily
 from locotune.core.model import Feed, Model, require_model
 from locotune.core.parameters import Floats
@@ -40,10 +41,11 @@ def sweep(
     Parameters
     ----------
     model
-        Such as ``PDHand(frequency=[20, 50])``. A 1-D array becomes a dimension of that name; an
+        A parameter that is a 1-D array becomes a dimension of that name; an
         ``xarray.DataArray`` broadcasts by dimension name, so those that share one are paired.
     input
         A motion, or a scripted motion such as ``Sine()``. By default, the model's own example.
+        A list or a dict of inputs becomes the first dimension, `motion`.
     rate
         Physics steps per second. Like `phase` and `frame_rate`, it can be swept.
     phase
@@ -106,13 +108,46 @@ def _run(
     require_model(model, verb)
     check_progress(progress)
     engine.thread_count(threads)
+    # Dask runs chunks side by side, so each takes one thread unless told otherwise.
+    threads = threads or (None if chunks is None else 1)
+    if isinstance(metrics, Iterator):
+        metrics = list(metrics)
+    inputs = labelled(input)
+    # Every input is checked before the first is run.
+    runs = [
+        prepare(verb, model, one, timing, metrics, threads)
+        for one in ([input] if inputs is None else inputs.values())
+    ]
+    if inputs is None:
+        return _result(*runs[0], chunks, progress)
+    if chunks is None:  # the joined copy, beside the results
+        largest = max(_size(run.job, run.grid) for run in runs)
+        what = f"a result for each of {len(runs):,} inputs"
+        memory.require(2 * len(runs) * largest, what, "Run fewer at a time, or pass chunks=.")
+    return join([_result(*run, chunks, progress) for run in runs], list(inputs))
+
+
+class Prepared(NamedTuple):
+    job: Job
+    grid: Grid
+    coords: dict[str, xr.Variable]
+
+
+def prepare(
+    verb: str,
+    model: Model,
+    input: Any,
+    timing: Mapping[str, Any],
+    metrics: str | Iterable[str] | None,
+    threads: int | None,
+) -> Prepared:
+    """Check a "sweep" or a "simulate" of one input, and lay out its sets."""
     tracing = verb == "simulate"
     names = () if tracing and metrics is None else _metric_names(model, metrics)
 
     reused = input if isinstance(input, Reused) else None
     feed = model.feed(reused.input if reused else input)
-    if timing["frame_rate"] is None:
-        del timing["frame_rate"]
+    timing = {name: v for name, v in timing.items() if v is not None or name != "frame_rate"}
     shared = dict(feed.values) | {
         name: clock.PARAMETERS[name].check(v, verb) for name, v in timing.items()
     }
@@ -126,16 +161,30 @@ def _run(
     in_kernel = {parameter.name for parameter in model.stepper.parameters}
     grouped = tuple(name for name in shared if name not in in_kernel)
     times = _all_times(feed, grid, grouped) if tracing else None
-    # Dask runs chunks side by side, so each takes one thread unless told otherwise.
-    threads = threads or (None if chunks is None else 1)
     job = Job(model, feed, grouped, names, times, threads, engine.backend(), reused)
     _refuse_clashes(job, [*grid.dims, *coords])
+    return Prepared(job, grid, coords)
+
+
+def _size(job: Job, grid: Grid) -> int:
+    return 8 * math.prod(grid.shape) * sum(math.prod(shape) for shape, _ in job.outputs().values())
+
+
+def _result(
+    job: Job,
+    grid: Grid,
+    coords: dict[str, xr.Variable],
+    chunks: Chunks | None,
+    progress: bool | None,
+) -> xr.Dataset:
+    model, feed, times = job.model, job.feed, job.times
     arrays = job.run(grid, progress) if chunks is None else run_lazily(job, grid, chunks)
 
     variables = _label(job, grid, arrays)
     if times is not None:
         coords["time"] = xr.Variable("time", times, {"units": "s", "long_name": "time"})
-        for width in {trace.width for trace in model.stepper.traces} & _DIM_OF_WIDTH.keys():
+        widths = {trace.width for trace in (*model.stepper.traces, *feed.traces)}
+        for width in widths & _DIM_OF_WIDTH.keys():
             dim = _DIM_OF_WIDTH[width]
             coords[dim] = xr.Variable(dim, COMPONENTS[dim][:width])
     return xr.Dataset(variables, coords, _attributes(model, feed, grid))

@@ -1,6 +1,7 @@
 """Answers as text for a terminal and as HTML for a notebook, from one description."""
 
 import html
+import re
 import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -19,26 +20,26 @@ def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def as_text(blocks: Sequence[Block]) -> str:
-    def table(rows: Rows) -> str:
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+def table(rows: Rows, form: str = "plain", heading: bool = False) -> str:
+    from tabulate import tabulate
 
+    return tabulate(rows, "firstrow" if heading else (), form, disable_numparse=True)
+
+
+def as_text(blocks: Sequence[Block]) -> str:
     return "\n\n".join(textwrap.fill(b, 96) if isinstance(b, str) else table(b) for b in blocks)
 
 
 def as_html(blocks: Sequence[Block]) -> str:
-    def row(cells: Sequence[str], tag: str) -> str:
-        shown = (f'<{tag} style="text-align:left">{html.escape(cell)}</{tag}>' for cell in cells)
-        return f"<tr>{''.join(shown)}</tr>"
-
-    def table(rows: Rows) -> str:
-        body = "".join(row(cells, "td") for cells in rows[1:])
-        head = f"<thead>{row(rows[0], 'th')}</thead>"
-        return f'<table style="margin-left:0">{head}<tbody>{body}</tbody></table>'
-
-    parts = (f"<p>{html.escape(b)}</p>" if isinstance(b, str) else table(b) for b in blocks)
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+    parts = (
+        f"<p>{html.escape(b)}</p>" if isinstance(b, str) else table(b, "html", heading=True)
+        for b in blocks
+    )
+    # A notebook would centre the table, and set its cells to the right.
+    text = re.sub(r" *(</t[dh]>)", r"\1", "".join(parts))
+    text = re.sub("<(t[dh])>", r'<\1 style="text-align:left">', text)
+    text = text.replace("<table>", '<table style="margin-left:0">')
+    return f'<div class="tex2jax_ignore mathjax_ignore">{text}</div>'
 
 
 class Shown(ABC):

@@ -1,20 +1,33 @@
-"""What `sweep` and `simulate` need from a model."""
+"""The model protocol: all that the verbs ask of a model. docs/new-model.md walks through it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Self
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
 from locotune.core.clock import Clock
+from locotune.core.component import Component
+from locotune.core.demands import Demand
 from locotune.core.engine import Metric, Stepper, Trace
-from locotune.core.parameters import Floats, Parameter, Parameterized, Value
+from locotune.core.loops import Loop
+from locotune.core.parameters import DEFINED, Floats, Parameter, Parameterized, Value
+from locotune.core.ranges import Range
+from locotune.core.replay import Replayer
+from locotune.core.traps import Case, Finding
+
+if TYPE_CHECKING:
+    from locotune.core.drawing import Drawing
 
 Tables = dict[str, NDArray[Any]]
+Limits = dict[Any, tuple[float | None, float | None]]
 
-MODELS: dict[str, type["Model"]] = {}
+MODELS: dict[str, type["Model"]] = {}  # those that the package lists
+
+_MOST_GUESSED = 6
+_Kind = TypeVar("_Kind", bound=type["Model"])
 
 
 class Feed(ABC):
@@ -25,7 +38,7 @@ class Feed(ABC):
     origin: str
     parameters: Mapping[str, Parameter] = {}
     values: Mapping[str, Value] = {}
-    traces: ClassVar[Sequence[Trace]] = ()
+    traces: Sequence[Trace] = ()
     choices: Mapping[str, float] = {}  # the stepper's parameters of kind LT_CHOICE that it sets
 
     @abstractmethod
@@ -50,7 +63,10 @@ class Feed(ABC):
 
 
 class Model(Parameterized, ABC):
-    """The base of all models. Their parameters and metrics come from their C stepper."""
+    """The base of all models. Their parameters and metrics come from their C stepper.
+
+    Only `feed` must be written. Each other method that a verb asks has a plain default.
+    """
 
     metrics: ClassVar[Mapping[str, Metric]]
     stepper: ClassVar[Stepper]
@@ -58,16 +74,20 @@ class Model(Parameterized, ABC):
     # A vector pays for every branch that any of its sets takes, so sets run in the order of the
     # parameter that does most to decide where a body is.
     sort_by: ClassVar[str | None] = None
+    usual_objective: ClassVar[str | None] = None  # the metric to minimise if none is named
+    input_free: ClassVar[tuple[str, ...]] = ()  # the metrics that ignore the input
+    state_kind: ClassVar[type | None] = None  # of its `initial=`
 
     def __init_subclass__(cls, stepper: str | None = None, owners: tuple[str, ...] = ()) -> None:
+        super().__init_subclass__()
         if "_feed" in vars(cls):  # the name that the first release asked for
             cls.feed = vars(cls)["_feed"]  # type: ignore[method-assign]
         if stepper is not None:
             cls.stepper, cls._owners = Stepper(stepper), owners
             cls.metrics = cls.stepper.metrics
             own = (p for p in cls.stepper.parameters if not p.name.startswith(owners))
-            cls._declare(*(p for p in own if p.kind != "choice"))
-            MODELS[cls.__name__] = cls
+            cls.declare(*(p for p in own if p.kind != "choice"))
+            register(cls)
 
     @abstractmethod
     def feed(self, input: Any) -> Feed:
@@ -104,7 +124,7 @@ class Model(Parameterized, ABC):
         changes: dict[str, Any] = {}
         for prefix, part in self.parts().items():
             own = {name: values[prefix + name] for name in part.values if prefix + name in values}
-            changes |= {prefix[:-1]: part.replace(**own)} if prefix and own else own
+            changes |= {prefix.rstrip("_"): part.replace(**own)} if prefix and own else own
         return self.replace(**changes)
 
     def _keep(self, name: str, value: object, kind: Any, example: str) -> None:
@@ -131,6 +151,98 @@ class Model(Parameterized, ABC):
         """The parts of the stepper that must run together for a metric."""
         return self.metrics[metric].parts
 
+    def used(self, input: Any) -> str | None:
+        """What it reads of a recording, in words, where it has a choice."""
+        return None
+
+    def brief_input(self) -> Any:
+        """The cheapest input on which to take the metrics that ignore it."""
+        return None
+
+    @classmethod
+    def option_kinds(cls) -> dict[str, dict[str, Any]]:
+        """For each option that is an object, the classes that the command line offers by name.
+        The first is for settings that name none."""
+        return {}
+
+    @classmethod
+    def usual_ranges(cls) -> dict[str, Range]:
+        """The parameters that people tune, and ranges that suit them."""
+        spans = ((p.name, p.around(p.default, 3)) for p in cls.parameters.values())
+        return dict([(name, span) for name, span in spans if span][:_MOST_GUESSED])
+
+    @classmethod
+    def ranges_for(cls, metrics: Collection[str]) -> dict[str, Range]:
+        """Those of the usual ranges that bear on these metrics."""
+        return cls.usual_ranges()
+
+    @classmethod
+    def usual_limits(cls, searched: Collection[str], overshoot: Any = None) -> Limits:
+        """What a search of these parameters should be subject to, unless it is told otherwise.
+        `overshoot` is the user's own (low, high) for that metric."""
+        return {}
+
+    def sane_limits(self) -> dict[str, tuple[float | None, float | None, str]]:
+        """For a metric: the low and high past which a run is no answer, and what it then does."""
+        return {}
+
+    @classmethod
+    def timed_names(cls) -> list[str]:
+        """The parameters whose effect depends on the rate, named as in a sweep."""
+        return list(cls.usual_ranges())
+
+    def retime_factor(self, rate: float, to: float) -> float:
+        """By how much one of those may have to change. A speed is off by a few steps' worth."""
+        return 1.25
+
+    def demands(self) -> tuple[Demand, ...]:
+        """What `recommend` is to meet; nothing if it does not apply."""
+        return ()
+
+    def trial(self, rate: Any, threads: int | None) -> xr.Dataset:
+        """For each set, what the demands name besides metrics."""
+        return xr.Dataset()
+
+    def traps(self, case: Case) -> Iterable[Finding]:
+        """The known traps that this case falls into."""
+        return ()
+
+    def loop(self, values: Mapping[str, Any], rate: Any, part: str) -> Loop | None:
+        """Its "position" or "rotation" as a linear loop, at values that may be arrays of sets."""
+        return None
+
+    def replayer(self) -> Replayer:
+        """Its log's columns, and how to run it from a log."""
+        return Replayer(self)
+
+    @classmethod
+    def drawing(cls, world: Any) -> "Drawing":
+        """How to draw its runs. `world` is such a model, or only its scene."""
+        from locotune.core.drawing import Drawing
+
+        return Drawing(world)
+
+    def component(self, engine: str) -> Component | None:
+        """Its script for an engine such as "unity"; None if it has none."""
+        return None
+
+
+def register(kind: _Kind) -> _Kind:
+    """List a model in the package's help and manual."""
+    MODELS[kind.__name__] = kind
+    return kind
+
+
+def model_named(name: str) -> type[Model] | None:
+    """One of the package's models, or else the latest subclass of that name."""
+    kind = MODELS.get(name) or DEFINED.get(name)
+    return kind if kind is not None and issubclass(kind, Model) else None
+
+
+def example_call() -> str:
+    """A model for messages to offer."""
+    return f"{next(name for name, kind in MODELS.items() if kind.usual_objective)}()"
+
 
 def require_model(model: object, verb: str) -> None:
     if not isinstance(model, Model):
@@ -139,4 +251,4 @@ def require_model(model: object, verb: str) -> None:
             if isinstance(model, type)
             else type(model).__name__
         )
-        raise TypeError(f"{verb} takes a model first, such as PDHand(), not {found}.")
+        raise TypeError(f"{verb} takes a model first, such as {example_call()}, not {found}.")

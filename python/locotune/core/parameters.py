@@ -3,6 +3,7 @@
 import inspect
 import math
 import textwrap
+import weakref
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self
 
@@ -45,6 +46,16 @@ class Parameter(NamedTuple):
         if self.kind == "real":
             return float(number)
         return bool(number) if self.kind == "switch" else int(number)
+
+    def around(self, value: float, factor: float) -> Range | None:
+        """From a value over `factor` to it times `factor`, within the limits."""
+        if self.kind == "switch" or value == 0 or not math.isfinite(value):
+            return None
+        low, high = sorted(float(f"{end:.3g}") for end in (value / factor, value * factor))
+        if self.kind == "whole":
+            low, high = math.ceil(low), math.ceil(high)
+        low, high = max(low, self.low), min(high, self.high)
+        return Range(low, high, log=low > 0) if low < high else None
 
     def check(self, value: object, owner: str) -> Value:
         """Return a scalar, a range, or a read-only float64 copy of an array."""
@@ -134,6 +145,10 @@ def _rebuild(cls: type["Parameterized"], arguments: dict[str, Any]) -> "Paramete
     return cls(**arguments)
 
 
+# Every class by its name, the latest of each, so that a file can name one that a user has defined.
+DEFINED: "weakref.WeakValueDictionary[str, type[Parameterized]]" = weakref.WeakValueDictionary()
+
+
 class Parameterized:
     """A frozen set of keyword parameters that compares by value."""
 
@@ -142,11 +157,12 @@ class Parameterized:
     given: dict[str, Value]
 
     def __init_subclass__(cls, parameters: tuple[Parameter, ...] = ()) -> None:
+        DEFINED[cls.__name__] = cls
         if parameters:
-            cls._declare(*parameters)
+            cls.declare(*parameters)
 
     @classmethod
-    def _declare(cls, *parameters: Parameter) -> None:
+    def declare(cls, *parameters: Parameter) -> None:
         """Give a class its parameters, and the signature and docstring that follow from them."""
         cls.parameters = {parameter.name: parameter for parameter in parameters}
         keyword = inspect.Parameter.KEYWORD_ONLY

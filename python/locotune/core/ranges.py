@@ -61,3 +61,7 @@ class Range:
 
     def __repr__(self) -> str:
         return f"Range({self.low:.10g}, {self.high:.10g}{', log=True' if self.log else ''})"
+
+
+def log_range(low: float, high: float) -> Range:
+    return Range(low, high, log=True)

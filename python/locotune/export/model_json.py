@@ -1,10 +1,10 @@
 """Models as JSON, with their scenes, curves and initial states."""
 
 import dataclasses
+import inspect
 import json
 import math
-from collections.abc import Mapping
-from types import ModuleType
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,12 @@ import xarray as xr
 
 from locotune.core.errors import FormatError, TooLargeError, suggestion
 from locotune.core.files import PathLike, as_path, replacing
-from locotune.core.model import Model
-from locotune.core.parameters import Parameterized
+from locotune.core.model import Model, example_call
+from locotune.core.parameters import DEFINED, Parameterized
+from locotune.core.ranges import Range
+from locotune.core.state import State
+from locotune.motion import aims, controls, gestures
+from locotune.worlds import scenes, shapes, terrain
 
 VERSION = 1
 VERSION_KEY = "locotune_model_version"
@@ -21,26 +25,45 @@ VERSION_KEY = "locotune_model_version"
 _INFINITIES = {"Infinity": math.inf, "-Infinity": -math.inf}  # JSON has no number for them
 
 
-def _classes() -> dict[str, Any]:
-    """All that a file may name: the package's public values, by the names that users know."""
-    import locotune
+# Their classes go by a module's name too, as users write them.
+_MODULES = (aims, controls, gestures, scenes, shapes, terrain)
+_OWN = "own."  # before the name of a user's class, if one of the package's has the same
 
-    public = {name: own for name, own in vars(locotune).items() if name in locotune.__all__}
-    modules = {n: own for n, own in public.items() if isinstance(own, ModuleType) and n != "plot"}
-    for prefix, module in modules.items():
-        public |= {f"{prefix}.{n}": getattr(module, n) for n in getattr(module, "__all__", ())}
-    return {
-        name: cls
-        for name, cls in public.items()
-        if isinstance(cls, type)
-        and (issubclass(cls, Parameterized) or dataclasses.is_dataclass(cls))
+
+def _is_ours(cls: type) -> bool:
+    return cls.__module__.startswith("locotune.")
+
+
+def _descendants(cls: type) -> Iterator[type]:
+    for child in cls.__subclasses__():
+        yield child
+        yield from _descendants(child)
+
+
+def _classes(supplied: Iterable[type] = ()) -> dict[str, Any]:
+    """All that a file may name: the package's values, and the subclasses that are defined now.
+    Of several with one name, the latest counts, or the one that is supplied."""
+    named = {
+        f"{module.__name__.rpartition('.')[2]}.{name}": cls
+        for module in _MODULES
+        for name in module.__all__
+        if isinstance(cls := getattr(module, name), type)
     }
+    others = [Range, *_descendants(State), *_descendants(Parameterized)]
+    ours = (cls for cls in others if _is_ours(cls) and cls not in named.values())
+    named |= {c.__name__: c for c in ours if c.__name__[0] != "_" and not inspect.isabstract(c)}
+    own = {cls.__name__: cls for cls in (*DEFINED.values(), *supplied) if not _is_ours(cls)}
+    return named | {_OWN * (name in named) + name: cls for name, cls in own.items()}
 
 
 def _encode(value: Any, names: dict[type, str]) -> Any:
     def tagged(kind: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
         return {"type": kind, "parameters": {k: _encode(v, names) for k, v in arguments.items()}}
 
+    if isinstance(value, Parameterized) and not _is_ours(type(value)):
+        name = type(value).__name__
+        taken = any(_is_ours(cls) and own == name for cls, own in names.items())
+        names = names | {type(value): _OWN * taken + name}
     if isinstance(value, Parameterized) and type(value) in names:
         # A model's defaults are written too, so that the file means the same if one changes.
         numbers = value.values if isinstance(value, Model) else {}
@@ -81,7 +104,10 @@ def _decode(value: Any, classes: dict[str, Any]) -> Any:
         coords = {name: tuple(own) for name, own in dict(arguments.get("coords", {})).items()}
         return xr.DataArray(arguments.get("data"), coords, arguments.get("dims"))
     if kind not in classes:
-        raise ValueError(f"there is no type {kind!r}. {suggestion(kind, classes)}")
+        raise ValueError(
+            f"there is no type {kind!r}. {suggestion(kind, classes)} If it is a class of your own, "
+            "define or import it first, or pass it in classes=."
+        )
     if issubclass(cls := classes[kind], Model):
         for name, parameter in cls.parameters.items():
             if isinstance(own := arguments.get(name), int | float) and own == parameter.default:
@@ -89,23 +115,38 @@ def _decode(value: Any, classes: dict[str, Any]) -> Any:
     return cls(**arguments)
 
 
-def to_json(model: Parameterized, path: PathLike | None = None, *, overwrite: bool = False) -> str:
+def to_json(model: Any, path: PathLike | None = None, *, overwrite: bool = False) -> str:
     """Return a model as JSON, and write it to `path` if there is one. `from_json` reads it back.
 
     Swept values and ranges are kept. A scene, a drag curve or a script can be written alone too.
+    Of an answer, such as `tune`'s, all is written, and `from_json` gives back its model.
     """
-    if not isinstance(model, Parameterized):
-        raise TypeError(f"to_json takes a model, such as PDHand(), not {model!r:.60}.")
-    names = {cls: name for name, cls in reversed(_classes().items())}
-    text = json.dumps({VERSION_KEY: VERSION} | _encode(model, names), indent=2, allow_nan=False)
+    if isinstance(model, Parameterized):
+        names = {cls: name for name, cls in _classes().items()}
+        document = {VERSION_KEY: VERSION} | _encode(model, names)
+    elif hasattr(model, "document"):
+        document = model.document()
+    elif isinstance(getattr(model, "model", None), Model):
+        return to_json(model.model, path, overwrite=overwrite)
+    else:
+        raise TypeError(f"to_json takes a model, such as {example_call()}, not {model!r:.60}.")
+    text = json.dumps(document, indent=2, allow_nan=False)
     if path is not None:
         with replacing(as_path(path), overwrite) as temporary:
             temporary.write_text(text + "\n", "utf-8")
     return text
 
 
-def from_json(source: PathLike) -> Any:
-    """Read what `to_json` wrote, from a file or from the text itself."""
+def from_json(source: PathLike, *, classes: Iterable[type] | type = ()) -> Any:
+    """Read what `to_json` wrote, from a file or from the text itself.
+
+    It never imports or runs code. A class of your own is found by its name among those that are
+    already defined, or among `classes`.
+    """
+    supplied = [classes] if isinstance(classes, type) else list(classes)
+    for cls in supplied:
+        if not (isinstance(cls, type) and issubclass(cls, Parameterized)):
+            raise TypeError(f"classes must hold classes of models, not {cls!r:.60}.")
     from locotune.io.readers import text
 
     is_text = isinstance(source, str) and source.lstrip("\ufeff \t\r\n").startswith("{")
@@ -122,7 +163,7 @@ def from_json(source: PathLike) -> Any:
                 f"its format version is {version!r:.20}, and this locotune reads {VERSION}. "
                 "Upgrade locotune."
             )
-        return _decode(document, _classes())
+        return _decode(document, _classes(supplied))
     except TooLargeError:
         raise
     except (ValueError, TypeError, OverflowError) as error:

@@ -6,8 +6,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from locotune.core import display
 from locotune.core.model import Model
 from locotune.core.parameters import Parameter, Parameterized, is_swept
+
+KEYWORDS = (
+    "abstract as base bool break byte case catch char checked class const continue decimal default "
+    "delegate do double else enum event explicit extern false finally fixed float for foreach goto "
+    "if implicit in int interface internal is lock long namespace new null object operator out "
+    "override params private protected public readonly ref return sbyte sealed short sizeof "
+    "stackalloc static string struct switch this throw true try typeof uint ulong unchecked unsafe "
+    "ushort using virtual void volatile while"
+)
 
 
 class Setting(NamedTuple):
@@ -20,12 +30,13 @@ class Setting(NamedTuple):
 
     @property
     def field(self) -> str:
-        return self.parameter.name[0] + self.label.replace(" ", "")[1:]
+        name = self.parameter.name[0] + self.label.replace(" ", "")[1:]
+        return "@" * (name in KEYWORDS.split()) + name
 
     @property
     def meaning(self) -> str:
         unit = self.parameter.unit
-        return self.parameter.doc + ("" if unit == "1" else f" [{unit}]")
+        return " ".join(f"{self.parameter.doc}{f' [{unit}]' * (unit != '1')}".split())
 
 
 def _settings(owner: Parameterized, prefix: str, label: str) -> Iterator[Setting]:
@@ -91,5 +102,4 @@ def inspector_table(model: Model) -> list[str]:
         for name, value in model.options().items()
         if isinstance(value, str) and value.isprintable()
     ]
-    widths = [max(len(row[i]) for row in rows) for i in range(2)]
-    return [f"{a:<{widths[0]}}  {b:<{widths[1]}}  {meaning}".rstrip() for a, b, meaning in rows]
+    return display.table(rows).splitlines()

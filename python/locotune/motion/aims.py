@@ -75,7 +75,7 @@ class Aim(Keyed, Script, parameters=_AIM):
         """
         super().__init__(select=select, left_stick=left_stick, right_stick=right_stick, **values)
 
-    def _events(self, side: str) -> Events:
+    def events(self, side: str) -> Events:
         return Events.of(self._pairs(f"{side}_stick"), self._pairs("select"))
 
     def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
@@ -87,14 +87,14 @@ class Aim(Keyed, Script, parameters=_AIM):
                 wave = np.sin(2 * np.pi * cycles * time + index**2) * np.sqrt(4 / len(hertz))
                 (pitch, yaw)[index % 2][:] += self.tremor * wave
         if self.kick:
-            events = self._events(side)
+            events = self.events(side)
             for edge in np.r_[events.presses, events.releases]:
                 pitch -= self.kick * np.maximum(1 - np.abs(time - edge) / _KICK_TIME, 0)
         across = RIGHT_HAND[0] if side == "right" else -RIGHT_HAND[0]
         position = self.head_x + across, self.height, self.head_z + RIGHT_HAND[2]
         return np.tile(position, (len(time), 1)), pointing(pitch, yaw)
 
-    def _pose(self, device: str, time: Floats) -> tuple[Floats, Floats]:
+    def pose(self, device: str, time: Floats) -> tuple[Floats, Floats]:
         if device != "head":
             return self._right_hand(np.minimum(time, self.duration), device)
         head, rows = (self.head_x, self.head_y, self.head_z), (len(time), 1)
@@ -106,7 +106,7 @@ class Aim(Keyed, Script, parameters=_AIM):
         time = motion["time"].values
         sticks, down = np.zeros((len(time), 3, 2)), np.zeros((len(time), 3, len(BUTTONS)), np.bool_)
         for device, side in enumerate(SIDES, start=1):
-            pad = self._events(side).read(time)
+            pad = self.events(side).read(time)
             sticks[:, device, 0], down[:, device, -2:] = pad[:, 0], pad[:, 1:].any(1, keepdims=True)
         return motion.assign(
             thumbstick=(("time", "device", "stick"), sticks),

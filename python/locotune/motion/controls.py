@@ -10,7 +10,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 
-from locotune.core.engine import Stepper
+from locotune.core.engine import Stepper, Trace
 from locotune.core.errors import check_choice
 from locotune.core.parameters import Floats, Parameter, Parameterized, Sweepable, as_floats
 from locotune.motion import schema
@@ -21,6 +21,12 @@ __all__ = ["Null", "Reactive", "Timeline", "from_motion", "from_samples"]
 
 _MOVE = Parameter("move", "1", 0, -1, 1, "The stick, from full left to full right.")
 _SAME_TIME = 1e-9
+
+PAD = (  # the columns of `Events.read`
+    Trace("move", "1", 1, "Move input"),
+    Trace("jump", "1", 1, "Jump button held"),
+    Trace("jump_pressed", "1", 1, "Jump button went down"),
+)
 
 
 class Events(NamedTuple):
@@ -37,9 +43,11 @@ class Events(NamedTuple):
         return cls(moves[:, 0], moves[:, 1], presses[:, 0], presses.sum(axis=1))
 
     @classmethod
-    def sampled(cls, seconds: Floats, moves: Floats, down: Floats) -> Self:
+    def sampled(cls, seconds: Floats, moves: Floats, down: Floats, pressed: Any = False) -> Self:
+        """`pressed` marks the presses that `down` does not show: taps, and one on another."""
         change = np.diff(down, prepend=0)
-        return cls(seconds, moves, seconds[change > 0], seconds[change < 0])
+        presses = (change > 0) | pressed
+        return cls(seconds, moves, seconds[presses], seconds.repeat((presses - change).astype(int)))
 
     def read(self, at: Floats) -> NDArray[np.float32]:
         """A pad_step for each time. A press is latched, so a tap between two steps is not lost."""
@@ -59,17 +67,17 @@ class Controls(Parameterized, ABC):
     """What a 2D model takes as its input."""
 
     @abstractmethod
-    def _events(self) -> Events: ...
+    def events(self) -> Events: ...
 
     @property
-    def _origin(self) -> str:
+    def origin(self) -> str:
         return f"{type(self).__name__} (scripted)"
 
 
 class Null(Controls, parameters=(duration(3),)):
     """The controller that does nothing. Physics, braking and wall sliding carry on."""
 
-    def _events(self) -> Events:
+    def events(self) -> Events:
         return _NO_EVENTS
 
 
@@ -79,10 +87,10 @@ class Reactive(
     """A player who jumps by what each parameter set feels, such as 80 ms after touching a wall.
 
     It runs in the kernel, so its delays cost no more to sweep than the model's parameters. An
-    infinite delay is never. `SlopeWalker` has no walls.
+    infinite delay is never. A walker on slopes feels no walls.
     """
 
-    def _events(self) -> Events:
+    def events(self) -> Events:
         return _NO_EVENTS
 
 
@@ -107,7 +115,7 @@ class Timeline(Keyed, Controls):
     ) -> None:
         super().__init__(move=move, jump=jump, duration=duration, **unknown)
 
-    def _events(self) -> Events:
+    def events(self) -> Events:
         return Events.of(self._pairs("move"), self._pairs("jump"))
 
 
@@ -125,11 +133,11 @@ class _Sampled(Controls, parameters=(duration(1),)):
     def options(self) -> dict[str, Any]:
         return {"events": hash(tuple(array.tobytes() for array in self._sampled))}
 
-    def _events(self) -> Events:
+    def events(self) -> Events:
         return self._sampled
 
     @property
-    def _origin(self) -> str:
+    def origin(self) -> str:
         return self._source
 
     def __repr__(self) -> str:
@@ -137,14 +145,21 @@ class _Sampled(Controls, parameters=(duration(1),)):
 
 
 def from_samples(
-    time: ArrayLike, move: ArrayLike, jump: ArrayLike, *, source: str = "samples in memory"
+    time: ArrayLike,
+    move: ArrayLike,
+    jump: ArrayLike,
+    *,
+    pressed: ArrayLike = False,
+    source: str = "samples in memory",
 ) -> Controls:
     """Controls from a log: at each time, the stick from -1 to 1 and whether the button is down.
 
-    Each value holds until the next.
+    Each value holds until the next. `pressed` marks the times at which the button went down, for
+    presses too quick to show in `jump`.
     """
     seconds = schema.check_time(time).copy()
     columns = {"move": as_floats(move, "move"), "jump": as_floats(jump, "jump")}
+    columns["pressed"] = as_floats(pressed, "pressed")
     for name, column in columns.items():
         if column.shape not in ((), seconds.shape):
             raise ValueError(
@@ -152,9 +167,15 @@ def from_samples(
             )
     _MOVE.check(columns["move"], "the input")
     Parameter("jump", "1", 0, 0, 1, "", "switch").check(columns["jump"], "the input")
-    moves, down = (np.broadcast_to(column, seconds.shape).copy() for column in columns.values())
-    events = Events.sampled(seconds, moves, down)
+    moves, down, taps = (np.broadcast_to(own, seconds.shape).copy() for own in columns.values())
+    events = Events.sampled(seconds, moves, down, taps > 0)
     return _Sampled(events=events, source=source, duration=seconds[-1])
+
+
+def from_log(log: xr.Dataset, time: Floats) -> Controls:
+    pressed = log["jump_pressed"].values if "jump_pressed" in log else False
+    move, jump = log["move"].values, log["jump"].values
+    return from_samples(time, move, jump, pressed=pressed, source="a log")
 
 
 def from_motion(

@@ -10,6 +10,7 @@ from locotune.core.parameters import Floats, Parameterized, Sweepable
 from locotune.motion.keyed import Keyed, Pairs
 
 __all__ = ["Null", "Reactive", "Timeline", "from_motion", "from_samples"]
+PAD: Any
 
 class Events(NamedTuple):
     """The stick takes each value at its time. The button is down from each press to its release."""
@@ -24,7 +25,9 @@ class Events(NamedTuple):
         """From rows of (time, value), and of (time, how long it is held)."""
 
     @classmethod
-    def sampled(cls, seconds: Floats, moves: Floats, down: Floats) -> Self: ...
+    def sampled(cls, seconds: Floats, moves: Floats, down: Floats, pressed: Any = ...) -> Self:
+        """`pressed` marks the presses that `down` does not show: taps, and one on another."""
+
     def read(self, at: Floats) -> NDArray[np.float32]:
         """A pad_step for each time. A press is latched, so a tap between two steps is not lost."""
 
@@ -32,9 +35,9 @@ class Controls(Parameterized, ABC, metaclass=ABCMeta):
     """What a 2D model takes as its input."""
 
     @abstractmethod
-    def _events(self) -> Events: ...
+    def events(self) -> Events: ...
     @property
-    def _origin(self) -> str: ...
+    def origin(self) -> str: ...
 
 class Null(Controls):
     """The controller that does nothing. Physics, braking and wall sliding carry on.
@@ -47,13 +50,13 @@ class Null(Controls):
     duration: Any
 
     def __init__(self, *, duration: Sweepable = 3.0) -> None: ...
-    def _events(self) -> Events: ...
+    def events(self) -> Events: ...
 
 class Reactive(Controls):
     """A player who jumps by what each parameter set feels, such as 80 ms after touching a wall.
 
     It runs in the kernel, so its delays cost no more to sweep than the model's parameters. An
-    infinite delay is never. `SlopeWalker` has no walls.
+    infinite delay is never. A walker on slopes feels no walls.
 
     Parameters
     ----------
@@ -95,7 +98,7 @@ class Reactive(Controls):
         steer_back: Sweepable = 1.0,
         duration: Sweepable = 5.0,
     ) -> None: ...
-    def _events(self) -> Events: ...
+    def events(self) -> Events: ...
 
 class Timeline(Keyed, Controls):
     """A script: ``Timeline(move=[(0, 1), (2, 0)], jump=[(0.5, 0.3)], duration=3)``.
@@ -113,7 +116,7 @@ class Timeline(Keyed, Controls):
         duration: ArrayLike = ...,
         **unknown: Never,
     ) -> None: ...
-    def _events(self) -> Events: ...
+    def events(self) -> Events: ...
 
 class _Sampled(Controls):
     """
@@ -132,19 +135,26 @@ class _Sampled(Controls):
 
     def arguments(self) -> dict[str, Any]: ...
     def options(self) -> dict[str, Any]: ...
-    def _events(self) -> Events: ...
+    def events(self) -> Events: ...
     @property
-    def _origin(self) -> str: ...
+    def origin(self) -> str: ...
     def __repr__(self) -> str: ...
 
 def from_samples(
-    time: ArrayLike, move: ArrayLike, jump: ArrayLike, *, source: str = ...
+    time: ArrayLike,
+    move: ArrayLike,
+    jump: ArrayLike,
+    *,
+    pressed: ArrayLike = ...,
+    source: str = ...,
 ) -> Controls:
     """Controls from a log: at each time, the stick from -1 to 1 and whether the button is down.
 
-    Each value holds until the next.
+    Each value holds until the next. `pressed` marks the times at which the button went down, for
+    presses too quick to show in `jump`.
     """
 
+def from_log(log: xr.Dataset, time: Floats) -> Controls: ...
 def from_motion(
     motion: xr.Dataset,
     *,

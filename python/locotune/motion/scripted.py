@@ -47,7 +47,7 @@ class Script(Parameterized, ABC):
     def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
         """The position and rotation of that side's hand, before the left is mirrored."""
 
-    def _pose(self, device: str, time: Floats) -> tuple[Floats, Floats]:
+    def pose(self, device: str, time: Floats) -> tuple[Floats, Floats]:
         if device == "head":
             return np.tile(self._head, (len(time), 1)), np.tile(
                 quaternions.IDENTITY, (len(time), 1)
@@ -68,9 +68,9 @@ class Script(Parameterized, ABC):
         time = ticks.row_times()
         return make_motion(
             time,
-            head=self._pose("head", time),
-            left=self._pose("left", time),
-            right=self._pose("right", time),
+            head=self.pose("head", time),
+            left=self.pose("left", time),
+            right=self.pose("right", time),
             attrs={"source": f"{self!r} (scripted)"},
         )
 

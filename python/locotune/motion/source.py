@@ -15,6 +15,16 @@ from locotune.motion.scripted import Script
 
 Track = tuple[Floats, Floats, Floats, Flags]
 
+_HARDLY = 0.1  # of a take
+_BETTER = 3  # times as much
+
+
+class _Unnamed(str):
+    """A side that nobody chose."""
+
+
+USUAL_SIDE: str = _Unnamed("right")
+
 
 class Source(ABC):
     device: str
@@ -52,10 +62,15 @@ class Recorded(Source):
             )
         self.device, self.duration = device, float(time[-1])
         self.parameters, self.values = {}, {}
-        self._samples = (time, *schema.device_arrays(motion, devices.index(device)))
+        self.samples = (time, *schema.device_arrays(motion, devices.index(device)))
+
+    @property
+    def share(self) -> float:
+        """Of the take's frames, those in which it is tracked."""
+        return float(np.count_nonzero(self.samples[3]) / len(self.samples[3]))
 
     def _track(self, *times: Floats) -> Track:
-        return self._samples
+        return self.samples
 
 
 class Scripted(Source):
@@ -71,7 +86,7 @@ class Scripted(Source):
     def _track(self, *times: Floats) -> Track:
         # A script is sampled at the very times wanted, so nothing is interpolated.
         exact = np.unique(np.concatenate(times))
-        return exact, *self._script._pose(self.device, exact), np.ones(len(exact), np.bool_)
+        return exact, *self._script.pose(self.device, exact), np.ones(len(exact), np.bool_)
 
 
 def aim_poses(motion: xr.Dataset) -> xr.Dataset | None:
@@ -93,16 +108,46 @@ def as_aim(input: object, device: str) -> Source:
     source = as_source(input, device)
     if isinstance(input, xr.Dataset) and (aims := aim_poses(input)) is not None:
         aimed = Recorded(aims, device)
-        if "aim_tracked" not in input or aimed._samples[3].any():
+        if "aim_tracked" not in input or aimed.samples[3].any():
             return aimed
     return source
+
+
+def _percent(share: float) -> str:
+    """Never 0% or 100% unless it is."""
+    return f"{share:.0%}" if share in (0, 1) else f"{min(max(share, 0.001), 0.999):.1%}"
+
+
+def in_words(source: Source | None) -> str | None:
+    """Which hand of a recording this is, and how much of it there is."""
+    if not isinstance(source, Recorded):
+        return None
+    return f"the {source.device} hand, tracked for {_percent(source.share)} of the take"
+
+
+def _refuse_hardly_tracked(hand: Recorded, motion: xr.Dataset) -> None:
+    other = schema.SIDES[1 - schema.SIDES.index(hand.device)]
+    if hand.share >= _HARDLY or other not in motion["device"].values:
+        return
+    if (share := Recorded(motion, other).share) > _BETTER * hand.share:
+        found = (
+            f"tracked for only {_percent(hand.share)}" if hand.share else "not tracked at any step"
+        )
+        raise ValueError(
+            f"the {hand.device} hand is {found} of {hand.origin}, and the {other} for "
+            f"{_percent(share)}. Follow that one with side={other!r}, or insist on this one with "
+            f"side={hand.device!r}."
+        )
 
 
 def as_source(input: object, device: str) -> Source:
     if isinstance(input, Script):
         return Scripted(input, device)
     if isinstance(input, xr.Dataset):
-        return Recorded(input, device)
+        source = Recorded(input, device)
+        if isinstance(device, _Unnamed):
+            _refuse_hardly_tracked(source, input)
+        return source
     hint = " Read a file with load(path) first." if isinstance(input, str | os.PathLike) else ""
     raise TypeError(
         f"input must be a motion or a scripted motion, not {type(input).__name__}.{hint}"

@@ -1,11 +1,11 @@
 """Pictures of results. Each function takes `ax=`, and none simulates or shows."""
 
+from locotune.models.climbing.drag_plot import drag_curve
+from locotune.models.teleport.events_plot import events
 from locotune.plot.answers import before_after, pareto, sensitivity
 from locotune.plot.comparisons import comparison
-from locotune.plot.drag import drag_curve
 from locotune.plot.linear import bode, poles, stability, step
 from locotune.plot.motions import motion
-from locotune.plot.rig_events import events
 from locotune.plot.sweeps import curve, heatmap
 from locotune.plot.traces import trajectory
 from locotune.plot.worlds import animation, fan, scene

@@ -7,11 +7,9 @@ import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 
-from locotune.analysis.retime import Retimed
-from locotune.analysis.tune import Tuned
+from locotune.core.axes import HATCH, axes_or_new, label, plain, selection
 from locotune.core.display import amount
 from locotune.core.errors import check_choice
-from locotune.plot.axes import HATCH, axes_or_new, label, plain, selection
 
 
 def pareto(
@@ -106,7 +104,7 @@ def sensitivity(indices: xr.Dataset, metric: str | None = None, *, ax: Axes | No
 
 
 def before_after(
-    before: Tuned | Retimed | xr.Dataset,
+    before: Any,
     after: xr.Dataset | None = None,
     *,
     metrics: str | Iterable[str] | None = None,
@@ -164,11 +162,12 @@ def before_after(
 
 
 def _columns(before: Any, after: xr.Dataset | None) -> Mapping[str, xr.Dataset]:
-    if isinstance(before, Retimed):
+    fields = {} if isinstance(before, xr.Dataset) else getattr(before, "__dict__", {})
+    if "unchanged" in fields:
         old, new = (f"{result.attrs['rate']:g} Hz" for result in (before.original, before.metrics))
         same, retimed = f"{new}, unchanged", f"{new}, retimed"
         return {old: before.original, same: before.unchanged, retimed: before.metrics}
-    if isinstance(before, Tuned):
+    if "before" in fields:
         if before.before is None:
             raise ValueError("the defaults could not be run. Pass two results of sweep instead.")
         return {"default": before.before, "tuned": before.metrics}

@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from locotune.analysis.comparison import Comparison
-from locotune.plot.axes import plain
+from locotune.core.axes import plain
 
 
-def comparison(result: Comparison, *, ax: Sequence[Axes] | None = None) -> Any:
+def comparison(result: Any, *, ax: Sequence[Axes] | None = None) -> Any:
     """Draw the game's path and the model's, and their difference below. Returns the two Axes.
 
     `result` is from `compare`, and `ax` is a pair of Axes; by default, a new figure's.
     """
-    if not isinstance(result, Comparison):
+    if not hasattr(result, "replay"):
         raise TypeError(f"comparison takes what compare returns, not {type(result).__name__}.")
     if ax is None:
         import matplotlib.pyplot as plt
@@ -24,17 +23,17 @@ def comparison(result: Comparison, *, ax: Sequence[Axes] | None = None) -> Any:
     if np.shape(ax) != (2,):  # type: ignore[arg-type]
         raise TypeError("ax must be two Axes, as from plt.subplots(2).")
     paths, gaps = ax
-    game, model = (run["position"].transpose("time", ...) for run in (result.log, result.replay))
-    for label in game["axis"].values:
-        paths.plot(
-            game["time"], game.sel(axis=label), linewidth=2.5, alpha=0.6, label=f"game, {label}"
-        )
+    first = str(next(iter(result.error)))
+    game, model = (run[first].transpose("time", ...) for run in (result.log, result.replay))
+    lines = paths.plot(game["time"], game, linewidth=2.5, alpha=0.6)
+    for line, axis in zip(lines, "xyz", strict=False):
+        line.set_label(f"game, {axis}" if game.ndim > 1 else "game")
     paths.set_ylim(paths.get_ylim())  # an unstable replay must not flatten the game's path
     lines = paths.plot(model["time"], model, "--", color="0.1", linewidth=0.9)
     lines[0].set_label(type(result.model).__name__)
-    paths.set_ylabel("position [m]")
+    paths.set_ylabel(plain(f"{first} [{result.error[first].attrs['units']}]"))
 
-    for (name, error), colour in zip(result.error.items(), ("C3", "C4"), strict=False):
+    for (name, error), colour in zip(result.error.items(), ("C3", "C4", "C5"), strict=False):
         limit, unit = error.attrs["tolerance"], error.attrs["units"]
         share = np.clip(error / limit, 1e-4, 1e6)
         gaps.semilogy(error["time"], share, colour, linewidth=1, label=f"{name} ({limit:g} {unit})")

@@ -8,8 +8,8 @@ import xarray as xr
 from matplotlib import patches, ticker
 from matplotlib.axes import Axes
 
-from locotune.analysis.linear import LinearHand
-from locotune.plot.axes import HATCH, axes_or_new, label
+from locotune.core.axes import HATCH, axes_or_new, label
+from locotune.core.linear import LinearHand
 from locotune.plot.sweeps import curve, heatmap
 
 _GUIDE: dict[str, Any] = {"color": "0.4", "linestyle": "--", "linewidth": 0.8, "zorder": 1}

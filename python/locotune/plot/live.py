@@ -7,8 +7,8 @@ import xarray as xr
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
+from locotune.core.axes import label
 from locotune.core.errors import check_choice
-from locotune.plot.axes import label
 
 _MOST_POINTS = 4000
 

@@ -7,10 +7,10 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
+from locotune.core.axes import axes_or_new, plain
 from locotune.core.parameters import Flags, Floats
 from locotune.io.readers.streams import frozen, missed_frames, runs
 from locotune.motion import schema
-from locotune.plot.axes import axes_or_new, plain
 
 _COLOURS = {"head": "0.3", "left": "C0", "right": "C1"}
 _FAULTS = {"lost": "C3", "frozen": "#c9b8e0", "frames dropped": "0.05"}

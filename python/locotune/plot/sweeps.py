@@ -10,11 +10,10 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 
-from locotune.analysis.tune import Tuned
+from locotune.core.axes import HATCH, MISSING, STAR, axes_or_new, label, plain, selection
 from locotune.core.errors import check_choice, suggestion
 from locotune.core.model import Model
 from locotune.core.parameters import Floats
-from locotune.plot.axes import HATCH, MISSING, STAR, axes_or_new, label, plain, selection
 
 _LOG_BEYOND = 20  # a ratio of largest to smallest
 
@@ -132,7 +131,7 @@ def _optimum(metric: xr.DataArray, optimum: Any) -> dict[Hashable, float]:
         if metric.isnull().all():
             return {}
         optimum = metric.isel((sign * metric).argmin(...)).coords
-    elif isinstance(optimum, Tuned):
+    elif isinstance(getattr(optimum, "metrics", None), xr.Dataset):  # an answer
         optimum = optimum.metrics.attrs
     elif isinstance(optimum, Model):
         parts = optimum.parts().items()

@@ -7,8 +7,8 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from locotune.core.axes import axes_or_new, label, selection
 from locotune.core.errors import suggestion
-from locotune.plot.axes import axes_or_new, label, selection
 
 _MOST_RUNS = 24
 

@@ -246,3 +246,7 @@ class Arena(
             "left_pole": pole.replace(x=-r, z=r / 2),
             "right_pole": pole.replace(x=r, z=r / 2),
         }
+
+
+# The ready scenes by name, the plainest first.
+READY: dict[str, Any] = {"Floor": Floor} | {n: globals()[n] for n in __all__ if n != "Scene"}

@@ -75,11 +75,11 @@ class Material(Parameterized):
 
 class Shape(Material, ABC):
     @abstractmethod
-    def _geometry(self) -> Geometry: ...
+    def geometry(self) -> Geometry: ...
 
-    def _row(self) -> Floats:
+    def row(self) -> Floats:
         """A shape_row of csrc/geometry/scene.h."""
-        kind, centre, axes, half, radius = self._geometry()
+        kind, centre, axes, half, radius = self.geometry()
         surface = (
             self.friction,
             self.static_friction,
@@ -88,9 +88,9 @@ class Shape(Material, ABC):
         )
         return np.array([kind, *centre, *axes.flat, *half, radius, *surface])
 
-    def _destination(self) -> Floats:
+    def destination(self) -> Floats:
         """As a teleport target: a target_row of steppers/teleport/targets.h, after its shape."""
-        _, up, back = self._geometry().axes
+        _, up, back = self.geometry().axes
         if not back.any():  # a plane faces -z as nearly as it can
             back = np.cross((1, 0, 0), up) if abs(up[0]) < 0.999 else np.array([0, 0, 1.0])
             back = np.cross(np.cross(up, back), up)
@@ -127,7 +127,7 @@ class Plane(
     def _normal(self) -> list[Any]:
         return [self.normal_x, self.normal_y, self.normal_z]
 
-    def _geometry(self) -> Geometry:
+    def geometry(self) -> Geometry:
         axes = np.zeros((3, 3))
         axes[1] = np.divide(self._normal(), np.linalg.norm(self._normal()))
         return Geometry(PLANE, self._centre(), axes, np.zeros(3), 0)
@@ -146,7 +146,7 @@ class Box(
 ):
     """A box, at any angle."""
 
-    def _geometry(self) -> Geometry:
+    def geometry(self) -> Geometry:
         half = np.array([self.width, self.height, self.depth]) / 2
         return Geometry(BOX, self._centre(), self._axes(), half, 0)
 
@@ -161,8 +161,8 @@ _PAD = (
 class Area(Box, parameters=_PAD):
     """A teleport area: a slab that takes the player to where the ray meets it."""
 
-    def _destination(self) -> Floats:
-        row = super()._destination()
+    def destination(self) -> Floats:
+        row = super().destination()
         row[-2:] = self.match_orientation, self.on_select_enter
         return row
 
@@ -179,8 +179,8 @@ class Anchor(
 ):
     """A teleport anchor: a slab that takes the player to one point, wherever the ray meets it."""
 
-    def _destination(self) -> Floats:
-        row, offset = super()._destination(), (self.anchor_x, self.anchor_y, self.anchor_z)
+    def destination(self) -> Floats:
+        row, offset = super().destination(), (self.anchor_x, self.anchor_y, self.anchor_z)
         row[:4] = 1, *self._centre() + np.add(offset, (0, self.height / 2, 0)) @ self._axes()
         return row
 
@@ -188,7 +188,7 @@ class Anchor(
 class Sphere(Shape, parameters=(*_PLACE, size("radius", 0.5, "Its radius."), *MATERIAL)):
     """A ball."""
 
-    def _geometry(self) -> Geometry:
+    def geometry(self) -> Geometry:
         return Geometry(CAPSULE, self._centre(), np.eye(3), np.zeros(3), self.radius)
 
 
@@ -204,7 +204,7 @@ class Pole(
 ):
     """A round pole with round ends, upright until it is turned."""
 
-    def _geometry(self) -> Geometry:
+    def geometry(self) -> Geometry:
         return Geometry(
             CAPSULE, self._centre(), self._axes(), np.array([0, self.length / 2, 0]), self.radius
         )

@@ -9,12 +9,10 @@ import xarray as xr
 
 from locotune.analysis.comparison import causes
 from locotune.analysis.comparison.replay import check, errors, misfit, replay
-from locotune.analysis.replaying import as_log, on_logged_rig
+from locotune.analysis.replaying import as_log, on_logged_rig, seconds_of
 from locotune.core.files import PathLike
 from locotune.core.model import Model, require_model
 from locotune.core.parameters import Parameter
-from locotune.models.hands.tracker import Tracker
-from locotune.motion import schema
 
 _TOLERANCE = Parameter("tolerance", "m", 1e-3, 1e-9, np.inf, "")
 _ANGLE_TOLERANCE = Parameter("angle_tolerance", "degree", 0.1, 1e-9, np.inf, "")
@@ -29,8 +27,8 @@ class Comparison:
     model, log, replay
         The model as it was run, the game's log, and the model's run on the log's input.
     error
-        For each step, the distance in `position` and, for a hand, the angle in `rotation`. Each
-        has its `tolerance` as an attribute.
+        For each step, the distance in `position` and, for a hand, the angle in `rotation`; for a
+        ray, in `landing`. Each has its `tolerance` as an attribute.
     first_step, first_time
         Where the error first passes its tolerance; None if it never does.
     cause
@@ -54,11 +52,11 @@ class Comparison:
 
     @property
     def position_rms(self) -> float:
-        return self._rms("position")
+        return self._rms(str(next(iter(self.error))))
 
     @property
     def position_max(self) -> float:
-        return float(self.error["position"].max())
+        return float(next(iter(self.error.values())).max())
 
     def _rms(self, name: str) -> float:
         return float((self.error[name] ** 2).mean() ** 0.5)
@@ -75,6 +73,8 @@ class Comparison:
             f"{self.log.sizes['time']:,} steps at {self.log.attrs['rate']:g} Hz"
         ]
         for name, error in self.error.items():
+            if error.isnull().all():  # such as the landing of a ray that never lands
+                continue
             unit = error.attrs["units"]
             lines.append(
                 f"{name} error: {self._rms(str(name)):.3g} {unit} rms, {float(error.max()):.3g} at "
@@ -98,7 +98,7 @@ def compare(
     Parameters
     ----------
     model
-        A hand, a climber or a 2D body, with the game's values and, if it has one, its scene.
+        With the game's values and, if it has one, its scene.
     log
         A file from the component that `export.logger` writes, or a Dataset as from `load_log`.
     tolerance, angle_tolerance
@@ -106,20 +106,24 @@ def compare(
     """
     require_model(model, "compare")
     model.require_fixed("compare needs")
-    limits = {"position": (_TOLERANCE.check_scalar(tolerance, "compare"), "m")}
+    tolerance = _TOLERANCE.check_scalar(tolerance, "compare")
     angle = _ANGLE_TOLERANCE.check_scalar(angle_tolerance, "compare")
-    log = as_log(log)
+    log = as_log(log, model)
     check(model, log)
-    time = schema.check_time(log["time"].values)
-    if len(time) < 3 or np.ptp(np.diff(time)) > 0.3 * time[1]:
+    time = seconds_of(log)
+    still = len(time) == 1 and "rate" in log.attrs
+    if not still and (len(time) < 3 or np.ptp(np.diff(time)) > 0.3 * time[1]):
         raise ValueError("a log needs three steps or more, evenly spaced, and a row for each.")
-    log = log.assign_attrs(rate=float(log.attrs.get("rate", (len(time) - 1) / time[-1])))
-    if isinstance(model, Tracker) and "rotation" in log and "target_rotation" in log:
-        limits["rotation"] = (angle, "degree")
+    log = log.assign_attrs(rate=float(log.attrs.get("rate") or (len(time) - 1) / time[-1]))
+    traces = {trace.name: trace for trace in model.stepper.traces}
+    limits = {
+        name: (angle, "degree") if traces[name].width == 4 else (tolerance, traces[name].unit)
+        for name in model.replayer().compared(log)
+    }
     model = on_logged_rig(model, log)
 
     run = _better_start(model, log)
-    if run["position"].ndim > 2:
+    if run["diverged"].ndim:
         raise ValueError(f"{model!r:.80} is swept, and compare needs one value for everything.")
     error = xr.Dataset(coords={"time": log["time"]})
     partings = []
@@ -127,8 +131,8 @@ def compare(
         error[name] = ("time", own := errors(run, log, name), {"units": unit, "tolerance": limit})
         if (own > limit).any():
             partings.append((int(np.argmax(own > limit)), name))
-    if error["position"].isnull().all():
-        raise ValueError("the log has no step with a position to compare.")
+    if all(own.isnull().all() for own in error.values()):
+        raise ValueError(f"the log has no step with a {next(iter(limits))} to compare.")
     if not partings:
         return Comparison(model, log, run, error, None, None)
     step, name = min(partings)
@@ -148,5 +152,6 @@ def _better_start(model: Model, log: xr.Dataset) -> xr.Dataset:
 
 def _start_error(model: Model, opening: xr.Dataset, resume: bool) -> float:
     # The model's own start wins unless it is clearly wrong: it knows what the script remembers.
-    error = float(misfit(errors(replay(model, opening, resume), opening, "position")).max())
+    first = model.replayer().compared(opening)[0]
+    error = float(misfit(errors(replay(model, opening, resume), opening, first)).max())
     return 3 * error + 1e-5 if resume else error

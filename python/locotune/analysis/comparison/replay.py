@@ -3,47 +3,51 @@
 import numpy as np
 import xarray as xr
 
-from locotune.analysis.replaying import input_of, resumed, rows_of
+from locotune.analysis.replaying import input_of
 from locotune.core.batch import simulate
 from locotune.core.model import Model
 from locotune.core.parameters import Floats
-from locotune.models.climbing.climbers import Climber
-from locotune.models.hands.tracker import Tracker
-from locotune.models.platformers.players import Platformer
+from locotune.core.replay import rows_of
 from locotune.motion import quaternions
-
-_INPUTS: dict[type, tuple[str, ...]] = {
-    Tracker: ("target_position",),
-    Climber: ("left_target", "right_target"),
-    Platformer: ("move", "jump"),
-}
 
 
 def check(model: Model, log: xr.Dataset) -> None:
-    name = type(model).__name__
-    needs = next((names for kind, names in _INPUTS.items() if isinstance(model, kind)), None)
-    if needs is None:
-        raise TypeError(f"compare replays hands, climbers and 2D bodies, and {name} is none.")
-    if absent := [variable for variable in ("time", "position", *needs) if variable not in log]:
+    replayer = model.replayer()
+    first = replayer.compared(log)[0]
+    absent = [name for name in ("time", first) if name not in log]
+    if absent := absent + ([] if "time" in absent else replayer.lacking(log)):
         raise ValueError(
-            f"the log has no {' or '.join(absent)}, which a replay of {name} needs. "
-            "Compare it with the kind of model that was logged."
+            f"the log has no {' or '.join(absent)}, which a replay of {type(model).__name__} "
+            "needs. Compare it with the kind of model that was logged."
         )
-    if set(log["position"].dims) != {"time", "axis"}:
+    if set(log[first].dims) - {"axis"} != {"time"}:
         raise ValueError(
-            f"the log's position has dimensions {log['position'].dims}, and one run has time and "
+            f"the log's {first} has dimensions {log[first].dims}, and one run has time and "
             "axis. Choose one with .isel."
         )
 
 
+def frame_rate_of(model: Model, log: xr.Dataset) -> float | None:
+    """That of a simulated run whose rows are frames and not steps."""
+    return log.attrs.get("frame_rate") if model.replayer().rows_are_frames else None
+
+
 def replay(model: Model, log: xr.Dataset, resume: bool) -> xr.Dataset:
     """From the model's own start; or, to `resume`, from the state in the log's first row."""
-    rate = log.attrs["rate"]
+    rate, frame_rate = log.attrs["rate"], frame_rate_of(model, log)
     if resume:
-        model, log = resumed(model, log, 0, rate)
-    driver = input_of(log, model, np.arange(log.sizes["time"]) / rate)
-    run = simulate(model, driver, rate=rate, progress=False)
-    return run.assign_coords(time=log["time"])
+        if frame_rate or (resumed := model.replayer().resumed(log, 0, rate)) is None:
+            raise ValueError(f"{type(model).__name__} cannot start from a row of this log.")
+        model, log = resumed
+    rows = log.sizes["time"]
+    driver = input_of(log, model, np.arange(rows) / (frame_rate or rate))
+    run = simulate(model, driver, rate=rate, frame_rate=frame_rate, progress=False)
+    if run.sizes["time"] < rows:
+        raise ValueError(
+            f"the log has {rows:,} steps, and a run of {type(model).__name__} has only "
+            f"{run.sizes['time']:,}. Cut the log with .isel."
+        )
+    return run.isel(time=slice(rows)).assign_coords(time=log["time"])
 
 
 def errors(run: xr.Dataset, log: xr.Dataset, name: str) -> Floats:
@@ -51,8 +55,9 @@ def errors(run: xr.Dataset, log: xr.Dataset, name: str) -> Floats:
     nothing to compare, and infinite where only one of the two has blown up."""
     skipped = log.sizes["time"] - run.sizes["time"]
     ours, theirs = run[name].values, rows_of(log, name)[skipped:]
+    ours = ours[..., None] if theirs.shape[1] == 1 else ours
     with np.errstate(all="ignore"):
-        if name.endswith("rotation"):
+        if theirs.shape[1] == 4:
             error = np.degrees(quaternions.angle_between(ours, theirs))
         else:
             error = np.linalg.norm(ours - theirs, axis=-1)

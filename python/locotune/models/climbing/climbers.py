@@ -1,25 +1,44 @@
 """The two families of Gorilla-Tag-style movement. docs/climbing.md has their equations."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from locotune.core.clock import PARAMETERS
+from locotune.core.component import Component
 from locotune.core.engine import Stepper
 from locotune.core.errors import check_choice
 from locotune.core.model import Model
 from locotune.core.parameters import Sweepable
-from locotune.core.state import ClimbState, HandState, as_state
-from locotune.models.climbing.drag import DragCurve, InverseDrag
+from locotune.core.ranges import Range, log_range
+from locotune.core.state import as_state
+from locotune.core.traps import Case, Finding, beat, beating_display
+from locotune.models.climbing.drag import CURVES, DragCurve, InverseDrag
 from locotune.models.climbing.feed import ClimbFeed
+from locotune.models.climbing.replay import ClimbReplayer, PhysicsHandsReplayer
+from locotune.models.climbing.state import ClimbState
+from locotune.models.climbing.traps import climbing_drag
+from locotune.models.hands import traps as hand_traps
+from locotune.models.hands.builtin import PDHand
+from locotune.models.hands.state import HandState
+from locotune.models.hands.tracker import gain_factor
 from locotune.motion import gestures
+from locotune.motion.schema import SIDES
 from locotune.motion.scripted import Script
+from locotune.worlds import scenes
 from locotune.worlds.scenes import Floor, Pole, Scenery, Wall
 from locotune.worlds.shapes import COMBINE_MODES, Material
 
+if TYPE_CHECKING:
+    from locotune.core.drawing import Drawing
+
 _FLOOR, _ORIGINAL_DRAG = Floor(), InverseDrag()
+_EXPLOSIVE = 50  # m/s
+_DAMPINGS = ("linear_damping", "angular_damping", "body_damping")
+_NOT_IN_A_GAME = ("hand_rolling", "still_speed", "cube_")
 
 
 class Cube(Material, parameters=tuple(Stepper("spring_climb").owned_by("cube_").values())):
@@ -35,6 +54,8 @@ class Climber(Model):
     scene: Scenery
     initial: ClimbState | None
     body_combine: str
+
+    state_kind = ClimbState
 
     def __init__(
         self,
@@ -71,6 +92,25 @@ class Climber(Model):
         return ClimbFeed(
             self._example() if input is None else input, self.scene, self.initial or ClimbState()
         )
+
+    @classmethod
+    def option_kinds(cls) -> dict[str, dict[str, Any]]:
+        return {"scene": scenes.READY}
+
+    def retime_factor(self, rate: float, to: float) -> float:
+        return gain_factor(rate, to)
+
+    def traps(self, case: Case) -> Iterator[Finding]:
+        return hand_traps.rigidbody_drag(case, *_DAMPINGS)
+
+    def replayer(self) -> ClimbReplayer:
+        return ClimbReplayer(self)
+
+    @classmethod
+    def drawing(cls, world: Any) -> "Drawing":
+        from locotune.models.climbing.drawing import ClimbDrawing
+
+        return ClimbDrawing(world)
 
 
 class SpringClimb(Climber, stepper="spring_climb", owners=("drag_", "cube_")):
@@ -137,6 +177,47 @@ class SpringClimb(Climber, stepper="spring_climb", owners=("drag_", "cube_")):
     def _example(self) -> Script:
         return super()._example() if self.cube is None else gestures.Squeeze()
 
+    @classmethod
+    def option_kinds(cls) -> dict[str, dict[str, Any]]:
+        return super().option_kinds() | {"drag": CURVES, "cube": {"on": Cube}}
+
+    @classmethod
+    def usual_ranges(cls) -> dict[str, Range]:
+        return {
+            "climb_force": log_range(100, 5000),
+            "climb_drag": log_range(50, 2000),
+            "frequency": log_range(10, 200),
+            "damping": Range(0.2, 3),
+        }
+
+    @classmethod
+    def timed_names(cls) -> list[str]:
+        return [*super().timed_names(), "rotation_frequency", "rotation_damping"]
+
+    def sane_limits(self) -> dict[str, tuple[float | None, float | None, str]]:
+        return {"peak_speed": (None, _EXPLOSIVE, "explodes")}
+
+    def traps(self, case: Case) -> Iterator[Finding]:
+        shared = {name: self.values[name] for name in PDHand.parameters if name in self.values}
+        free = [PDHand().replace(side=side, **shared) for side in SIDES]
+        input = self._example() if case.input is None else case.input
+        yield from hand_traps.unstable_gains(free[0], case.rate)
+        yield from climbing_drag(case)
+        yield from super().traps(case)
+        yield from hand_traps.angular_cap(free, input, case.rate)
+        yield from hand_traps.saturated_gains(free[0], case.rate)
+        if display := beating_display(case, 90):
+            yield beat(case.rate, display)
+
+    def replayer(self) -> ClimbReplayer:
+        return PhysicsHandsReplayer(self)
+
+    def component(self, engine: str) -> Component | None:
+        if engine != "unity":
+            return None
+        template = Path(__file__).with_name(engine) / "SpringClimb.cs"
+        return Component(template, {"drag": self.drag.printed(engine)}, _NOT_IN_A_GAME)
+
 
 class GorillaClimb(Climber, stepper="gorilla_climb"):
     """Another Axiom's kinematic method: hands stick where they touch, and move the body directly.
@@ -150,3 +231,12 @@ class GorillaClimb(Climber, stepper="gorilla_climb"):
                 "GorillaClimb's hands start on their targets. Leave out initial left and right."
             )
         return super().feed(input)
+
+    @classmethod
+    def usual_ranges(cls) -> dict[str, Range]:
+        return {
+            "jump_multiplier": Range(0.5, 2),
+            "max_jump_speed": Range(2, 12),
+            "launch_threshold": Range(0.1, 2),
+            "velocity_history": Range(1, 32),
+        }

@@ -27,12 +27,17 @@ class DragCurve(Parameterized, ABC):
     """What `SpringClimb` takes as `drag=`. Its parameters sweep as `drag_<name>`."""
 
     _kind: ClassVar[int]  # a drag_kind of csrc/steppers/climbing/drag.h
+    _csharp: ClassVar[str]
 
     @abstractmethod
     def _factor(self, speed: Floats, p: dict[str, Any]) -> Any: ...
 
     def choices(self) -> dict[str, float]:
         return {"drag_kind": self._kind}
+
+    def printed(self, engine: str) -> str:
+        """The body of the script's function of `speed`."""
+        return self._csharp
 
     def __call__(self, speed: ArrayLike) -> Any:
         """The factor at each speed, in m/s: an array like `speed`, or, if the curve's parameters
@@ -60,6 +65,7 @@ class InverseDrag(DragCurve, parameters=_rows("scale", "offset", "minimum", "max
     """The original: scale / speed + offset, clamped between minimum and maximum."""
 
     _kind = 0
+    _csharp = "return Mathf.Clamp(dragScale / speed + dragOffset, dragMinimum, dragMaximum);"
 
     def _validate(self) -> None:
         self._require_order("minimum", "maximum", strictly=False)
@@ -73,6 +79,7 @@ class ConstantDrag(DragCurve, parameters=_rows("value")):
     """The same factor at every speed."""
 
     _kind = 1
+    _csharp = "return dragValue;"
 
     def _factor(self, speed: Floats, p: dict[str, Any]) -> Any:
         return np.where(np.isnan(speed), np.nan, p["value"])
@@ -82,6 +89,7 @@ class ExponentialDrag(DragCurve, parameters=_rows("scale", "minimum", "maximum")
     """minimum + (maximum - minimum) exp(-speed / scale)."""
 
     _kind = 2
+    _csharp = "return Mathf.Lerp(dragMinimum, dragMaximum, Mathf.Exp(-speed / dragScale));"
 
     def _factor(self, speed: Floats, p: dict[str, Any]) -> Any:
         return p["minimum"] + (p["maximum"] - p["minimum"]) * np.exp(-speed / p["scale"])
@@ -141,3 +149,17 @@ class PiecewiseDrag(
             for (s0, v0), (s1, v1) in itertools.pairwise(knots)
         )
         return p["value_0"] + sum(rises)
+
+    def printed(self, engine: str) -> str:
+        rises = [
+            f"factor += (dragValue{i} - dragValue{i - 1}) * "
+            f"Mathf.InverseLerp(dragSpeed{i - 1}, dragSpeed{i}, speed);"
+            for i in range(1, self._count)
+        ]
+        return "\n".join(["float factor = dragValue0;", *rises, "return factor;"])
+
+
+CURVES: dict[str, Any] = {
+    kind.__name__.removesuffix("Drag"): kind
+    for kind in (InverseDrag, ConstantDrag, ExponentialDrag, PiecewiseDrag)
+}

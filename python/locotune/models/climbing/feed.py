@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from locotune.core.clock import Clock
 from locotune.core.engine import Trace
 from locotune.core.model import Feed, Tables
-from locotune.core.state import ClimbState
+from locotune.models.climbing.state import ClimbState
 from locotune.motion import schema
 from locotune.motion.source import as_source
 from locotune.worlds.scenes import Scenery
@@ -24,6 +24,9 @@ class ClimbFeed(Feed):
     traces = (
         Trace("left_target", "m", 3, "Left target, in the rig"),
         Trace("right_target", "m", 3, "Right target, in the rig"),
+        Trace("head_target", "m", 3, "The head, in the rig"),
+        Trace("left_target_rotation", "1", 4, "Left target's rotation"),
+        Trace("right_target_rotation", "1", 4, "Right target's rotation"),
         Trace("tracked", "1", 1, "Counts toward the metrics"),
     )
 
@@ -67,11 +70,13 @@ class ClimbFeed(Feed):
 
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
         steps = self._steps(values)
-        return [*(steps[:, hand][:, :3] for hand in _HANDS.values()), steps[:, _SCORED, None] > 0]
+        left, right = (steps[:, hand] for hand in _HANDS.values())
+        poses = [left[:, :3], right[:, :3], steps[:, _HEAD], left[:, 3:7], right[:, 3:7]]
+        return [*poses, steps[:, _SCORED, None] > 0]
 
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
         steps = self._steps(values)
-        rows = [shape._row() for shape in self.scene.fixed_from("scene_", values).shapes().values()]
+        rows = [shape.row() for shape in self.scene.fixed_from("scene_", values).shapes().values()]
         scene = {"scene": np.array(rows, np.float32)} if rows else {}
         return {"steps": steps, "start": self._start(steps[0])} | scene
 

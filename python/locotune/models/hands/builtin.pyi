@@ -1,14 +1,30 @@
 # Written by docs/generate.py, so that editors complete every parameter.
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from numpy.typing import ArrayLike
 
+from locotune.core.component import Component
+from locotune.core.loops import Loop
 from locotune.core.parameters import Sweepable
-from locotune.core.state import HandState
+from locotune.core.ranges import Range
+from locotune.models.hands.state import HandState
 from locotune.models.hands.tracker import Tracker
 
-class PDHand(Tracker):
+def _and_rotation(**gains: Range) -> dict[str, Range]: ...
+
+class _BuiltIn(Tracker):
+    _usual: ClassVar[Mapping[str, Range]]
+    _linear: ClassVar[Any]
+    _law: ClassVar[str]
+    _restart: ClassVar[str]
+
+    @classmethod
+    def usual_ranges(cls) -> dict[str, Range]: ...
+    def loop(self, values: Mapping[str, Any], rate: Any, part: str) -> Loop | None: ...
+    def component(self, engine: str) -> Component | None: ...
+
+class PDHand(_BuiltIn):
     """A backward-Euler spring and damper, tuned by frequency and damping.
 
     This is the law of the popular Gorilla Tag tutorial. It is stable at any gains and any rate.
@@ -42,7 +58,8 @@ class PDHand(Tracker):
     interpolation : True or False, default False
         Draw the hand between its last two steps. Acts only with a frame_rate.
     side : "left" or "right", default "right"
-        The hand of the motion to follow.
+        The hand of the motion to follow. If none is named and the right is hardly tracked,
+        that is an error.
     initial : HandState or a dict of its fields, optional
         By default the hand starts at rest on the first target pose."""
 
@@ -80,7 +97,7 @@ class PDHand(Tracker):
         initial: HandState | Mapping[str, ArrayLike] | None = ...,
     ) -> None: ...
 
-class PIDHand(Tracker):
+class PIDHand(_BuiltIn):
     """A textbook PID, with a filtered derivative, an output limit and anti-windup.
 
     Parameters
@@ -128,7 +145,8 @@ class PIDHand(Tracker):
     interpolation : True or False, default False
         Draw the hand between its last two steps. Acts only with a frame_rate.
     side : "left" or "right", default "right"
-        The hand of the motion to follow.
+        The hand of the motion to follow. If none is named and the right is hardly tracked,
+        that is an error.
     initial : HandState or a dict of its fields, optional
         By default the hand starts at rest on the first target pose."""
 
@@ -182,7 +200,7 @@ class PIDHand(Tracker):
         initial: HandState | Mapping[str, ArrayLike] | None = ...,
     ) -> None: ...
 
-class StablePDHand(Tracker):
+class StablePDHand(_BuiltIn):
     """Stable PD (Tan, Liu and Turk, 2011). It holds while 3 kp h^2 < 4 + 2 kd h.
 
     Parameters
@@ -214,7 +232,8 @@ class StablePDHand(Tracker):
     interpolation : True or False, default False
         Draw the hand between its last two steps. Acts only with a frame_rate.
     side : "left" or "right", default "right"
-        The hand of the motion to follow.
+        The hand of the motion to follow. If none is named and the right is hardly tracked,
+        that is an error.
     initial : HandState or a dict of its fields, optional
         By default the hand starts at rest on the first target pose."""
 
@@ -252,7 +271,7 @@ class StablePDHand(Tracker):
         initial: HandState | Mapping[str, ArrayLike] | None = ...,
     ) -> None: ...
 
-class VelocityHand(Tracker):
+class VelocityHand(_BuiltIn):
     """Velocity tracking, as in Unity's XR Interaction Toolkit.
 
     Parameters
@@ -288,7 +307,8 @@ class VelocityHand(Tracker):
     interpolation : True or False, default False
         Draw the hand between its last two steps. Acts only with a frame_rate.
     side : "left" or "right", default "right"
-        The hand of the motion to follow.
+        The hand of the motion to follow. If none is named and the right is hardly tracked,
+        that is an error.
     initial : HandState or a dict of its fields, optional
         By default the hand starts at rest on the first target pose."""
 
@@ -330,7 +350,7 @@ class VelocityHand(Tracker):
         initial: HandState | Mapping[str, ArrayLike] | None = ...,
     ) -> None: ...
 
-class JointHand(Tracker):
+class JointHand(_BuiltIn):
     """A hand on a PhysX joint drive, such as Unity's ConfigurableJoint.
 
     Parameters
@@ -372,7 +392,8 @@ class JointHand(Tracker):
     interpolation : True or False, default False
         Draw the hand between its last two steps. Acts only with a frame_rate.
     side : "left" or "right", default "right"
-        The hand of the motion to follow.
+        The hand of the motion to follow. If none is named and the right is hardly tracked,
+        that is an error.
     initial : HandState or a dict of its fields, optional
         By default the hand starts at rest on the first target pose."""
 
@@ -419,3 +440,4 @@ class JointHand(Tracker):
         side: str = ...,
         initial: HandState | Mapping[str, ArrayLike] | None = ...,
     ) -> None: ...
+    _usual: ClassVar[Mapping[str, Range]]

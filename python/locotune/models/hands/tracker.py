@@ -1,21 +1,35 @@
 """What the hand trackers share: a side, a start and a target to follow."""
 
-from collections.abc import Mapping
-from typing import Any, ClassVar
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Self
 
 import numpy as np
+import xarray as xr
 from numpy.typing import ArrayLike
 
+from locotune.core.demands import Demand
 from locotune.core.errors import check_choice
-from locotune.core.model import Model
+from locotune.core.model import Limits, Model
 from locotune.core.parameters import Sweepable
-from locotune.core.state import HandState, as_state
+from locotune.core.ranges import Range
+from locotune.core.state import as_state
+from locotune.core.traps import Case, Finding
+from locotune.models.hands import traps
 from locotune.models.hands.feed import HandFeed
+from locotune.models.hands.replay import HandReplayer
+from locotune.models.hands.ringing import MOST_OVERSHOOT, rotation_overshoot, step_trial
+from locotune.models.hands.state import HandState
 from locotune.motion.example import example_motion
 from locotune.motion.schema import SIDES
-from locotune.motion.source import as_source
+from locotune.motion.scripted import Step
+from locotune.motion.source import USUAL_SIDE, as_source, in_words
 
 _POSITION, _ROTATION = 1, 2  # the parts in csrc/steppers/hands/tables.h
+
+# These describe the trial, and not the controller.
+RIG_VELOCITY = tuple(f"rig_velocity_{axis}" for axis in "xyz")
+HAND_TEMPLATE = Path(__file__).with_name("unity") / "Hand.cs"
 
 
 class Tracker(Model):
@@ -24,19 +38,27 @@ class Tracker(Model):
     side: str
     initial: HandState | None
 
-    _position_limit: ClassVar[str | None] = None
-    _rotation_limit: ClassVar[str | None] = None
+    usual_objective = "position_rms"
+    input_free = ("overshoot", "settling_time")
+    state_kind = HandState
+
+    remembers: ClassVar[bool] = True  # whether its law keeps a state between steps
+    turns_as_it_moves: ClassVar[bool] = False  # by the same law, with rotation_<name> for <name>
+    saturating: ClassVar[str | None] = None  # a gain that can close no more than the whole error
+    position_limit: ClassVar[str | None] = None
+    rotation_limit: ClassVar[str | None] = None
 
     def __init__(
         self,
         *,
-        side: str = "right",
+        side: str = USUAL_SIDE,
         initial: HandState | Mapping[str, ArrayLike] | None = None,
         **values: Sweepable,
     ) -> None:
         """
         side : "left" or "right", default "right"
-            The hand of the motion to follow.
+            The hand of the motion to follow. If none is named and the right is hardly tracked,
+            that is an error.
         initial : HandState or a dict of its fields, optional
             By default the hand starts at rest on the first target pose.
         """
@@ -52,11 +74,69 @@ class Tracker(Model):
         # A step counts once if either part is limited, which ties them only if both can be.
         if metric != "capped":
             return super().parts_for(metric)
-        position = self._is_limited(self._position_limit)
-        rotation = self._is_limited(self._rotation_limit) or self._is_limited(
-            "max_angular_velocity"
-        )
+        position = self.is_limited(self.position_limit)
+        rotation = self.is_limited(self.rotation_limit) or self.is_limited("max_angular_velocity")
         return (_POSITION if position else 0) | (_ROTATION if rotation or not position else 0)
 
-    def _is_limited(self, name: str | None) -> bool:
+    def is_limited(self, name: str | None) -> bool:
         return name is not None and bool(np.isfinite(getattr(self, name)).any())
+
+    def used(self, input: Any) -> str | None:
+        return in_words(self.feed(input).source) if input is not None else None
+
+    def brief_input(self) -> Step:
+        return Step(duration=0.01)
+
+    def undisturbed(self) -> Self:
+        """The hand at rest on its target, with nothing but its law to move it."""
+        return self.replace(initial=None, gravity=0, **dict.fromkeys(RIG_VELOCITY, 0))
+
+    @classmethod
+    def _parts_of(cls, name: str) -> int:
+        """A law that does not say which part a parameter acts on is taken at its name."""
+        if (parts := cls.parameters[name].parts) in (_POSITION, _ROTATION):
+            return parts
+        return _ROTATION if name.startswith("rotation_") else _POSITION | _ROTATION
+
+    @classmethod
+    def ranges_for(cls, metrics: Collection[str]) -> dict[str, Range]:
+        asked = {_ROTATION if name.startswith("angle") else _POSITION for name in metrics}
+        return {k: v for k, v in cls.usual_ranges().items() if cls._parts_of(k) & sum(asked)}
+
+    @classmethod
+    def usual_limits(cls, searched: Collection[str], overshoot: Any = None) -> Limits:
+        low, high = overshoot or (None, MOST_OVERSHOOT)
+        gains = [cls._parts_of(name) for name in cls.usual_ranges() if name in searched]
+        limits: Limits = {"overshoot": (low, high)} if any(p & _POSITION for p in gains) else {}
+        return limits | ({rotation_overshoot: (None, high)} if _ROTATION in gains else {})
+
+    def retime_factor(self, rate: float, to: float) -> float:
+        return gain_factor(rate, to)
+
+    def demands(self) -> tuple[Demand, ...]:
+        moving = ("position_max", "lag", "shake", "effort")
+        turning = ("angle_max", "angle_shake")
+        return (
+            Demand("position", "within", 0.01, "position_rms", "shove", "step_overshoot", moving),
+            Demand("rotation", "within_angle", 3, "angle_rms", "twist", "turn_overshoot", turning),
+        )
+
+    def trial(self, rate: Any, threads: int | None) -> xr.Dataset:
+        return step_trial(self, rate, threads)
+
+    def traps(self, case: Case) -> Iterator[Finding]:
+        yield from traps.unstable_gains(self, case.rate)
+        yield from traps.rigidbody_drag(case, "linear_damping", "angular_damping")
+        yield from traps.angular_cap([self], case.input, case.rate)
+        yield from traps.ringing(case)
+        yield from traps.limited(case)
+        yield from traps.saturated_gains(self, case.rate)
+        yield from traps.judder(case)
+
+    def replayer(self) -> HandReplayer:
+        return HandReplayer(self, self.remembers)
+
+
+def gain_factor(rate: float, to: float) -> float:
+    """A gain can scale with the square of the step."""
+    return 2 * max(rate / to, to / rate) ** 2

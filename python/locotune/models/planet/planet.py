@@ -1,16 +1,23 @@
 """Septopus's turning planet. docs/planet.md has its rules."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import xarray as xr
+from numpy.typing import NDArray
 
 from locotune.core.clock import Clock
 from locotune.core.model import Feed, Model, Tables
 from locotune.core.parameters import Sweepable
-from locotune.core.state import PlanetState, as_state
+from locotune.core.ranges import Range, log_range
+from locotune.core.state import as_state
+from locotune.models.planet.replay import PlanetReplayer
+from locotune.models.planet.state import PlanetState
 from locotune.motion import controls
+
+if TYPE_CHECKING:
+    from locotune.core.drawing import Drawing
 
 _STROLL = controls.Timeline(
     move=[(0, 1), (8, 0), (10, 1), (18, 0), (20, 1), (28, 0)], jump=[(14, 0.1)], duration=30
@@ -18,8 +25,10 @@ _STROLL = controls.Timeline(
 
 
 class PlanetFeed(Feed):
+    traces = controls.PAD
+
     def __init__(self, pad: controls.Controls, initial: PlanetState) -> None:
-        self.pad, self.initial, self.origin = pad, initial, pad._origin
+        self.pad, self.initial, self.origin = pad, initial, pad.origin
         self.parameters, self.values = pad.under_prefix("input_")
 
     def clock(self, values: Mapping[str, float]) -> Clock:
@@ -27,12 +36,15 @@ class PlanetFeed(Feed):
 
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
         clock, position = self.clock(values), self.initial.position
-        events = self.pad.fixed_from("input_", values)._events()
+        events = self.pad.fixed_from("input_", values).events()
         start: list[Any] = [position is not None, position or (0, 0, 0), self.initial.velocity]
         return {
             "steps": events.read(clock.step_reads(np.arange(clock.steps))),
             "start": np.hstack(start).astype(np.float64)[None],
         }
+
+    def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
+        return np.hsplit(self.tables(values, tracing=True)["steps"], len(self.traces))
 
     def explain(self, reason: str, values: Mapping[str, float]) -> str:
         return (
@@ -44,6 +56,8 @@ class Planet(Model, stepper="planet"):
     """A body that walks, jumps and falls on a sphere, in float32 beside a float64 truth."""
 
     initial: PlanetState | None
+
+    state_kind = PlanetState
 
     def __init__(
         self, *, initial: PlanetState | Mapping[str, Any] | None = None, **values: Sweepable
@@ -69,3 +83,21 @@ class Planet(Model, stepper="planet"):
                 f"or controls.Null(), not {input!r:.60}."
             )
         return PlanetFeed(_STROLL if input is None else input, self.initial or PlanetState())
+
+    @classmethod
+    def usual_ranges(cls) -> dict[str, Range]:
+        return {
+            "speed": Range(1, 20),
+            "jump_speed": Range(1, 15),
+            "recentre_period": log_range(0.5, 30),
+            "recentre_speed": log_range(0.1, 20),
+        }
+
+    def replayer(self) -> PlanetReplayer:
+        return PlanetReplayer(self)
+
+    @classmethod
+    def drawing(cls, world: Any) -> "Drawing":
+        from locotune.models.planet.drawing import PlanetDrawing
+
+        return PlanetDrawing(world)

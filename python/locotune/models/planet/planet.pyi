@@ -2,16 +2,21 @@
 from collections.abc import Mapping
 from typing import Any
 
+from numpy.typing import NDArray
+
 from locotune.core.clock import Clock
 from locotune.core.model import Feed, Model, Tables
 from locotune.core.parameters import Sweepable
-from locotune.core.state import PlanetState
+from locotune.core.ranges import Range
+from locotune.models.planet.replay import PlanetReplayer
+from locotune.models.planet.state import PlanetState
 from locotune.motion import controls
 
 class PlanetFeed(Feed):
     def __init__(self, pad: controls.Controls, initial: PlanetState) -> None: ...
     def clock(self, values: Mapping[str, float]) -> Clock: ...
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables: ...
+    def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]: ...
     def explain(self, reason: str, values: Mapping[str, float]) -> str: ...
 
 class Planet(Model):
@@ -95,3 +100,8 @@ class Planet(Model):
     initial: PlanetState | None
 
     def feed(self, input: Any) -> PlanetFeed: ...
+    @classmethod
+    def usual_ranges(cls) -> dict[str, Range]: ...
+    def replayer(self) -> PlanetReplayer: ...
+    @classmethod
+    def drawing(cls, world: Any) -> "Drawing": ...

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from locotune.core.clock import Clock
 from locotune.core.model import Feed, Tables
-from locotune.core.state import BodyState
+from locotune.models.platformers.state import BodyState
 from locotune.motion.controls import Controls, Reactive
 from locotune.worlds.terrain.level import Level
 
@@ -18,7 +18,7 @@ _PLACE_IT = "set the start with initial={'position': (x, y)}"
 class PlatformFeed(Feed):
     def __init__(self, controls: Controls, scene: Level, initial: BodyState) -> None:
         self.controls, self.scene, self.initial = controls, scene, initial
-        self.origin = controls._origin
+        self.origin = controls.origin
         (scene_rows, scene_values), (rows, values) = (
             scene.under_prefix("scene_"),
             controls.under_prefix("input_"),
@@ -36,15 +36,15 @@ class PlatformFeed(Feed):
             if self.choices["input_reactive"]
             else self.controls.fixed_from("input_", values)
         )
-        steps = controls._events().read(clock.step_reads(np.arange(clock.steps)))
-        return {"steps": steps, "start": self._start(scene)} | scene._tables
+        steps = controls.events().read(clock.step_reads(np.arange(clock.steps)))
+        return {"steps": steps, "start": self._start(scene)} | scene.tables
 
     def _start(self, scene: Level) -> NDArray[np.float32]:
         initial, placed = self.initial, self.initial.position is not None
-        position: Any = initial.position if placed else scene._start()
+        position: Any = initial.position if placed else scene.start_point()
         if position is None:
             raise ValueError(f"the terrain has no ground at x = 0 to start on, so {_PLACE_IT}.")
-        if placed and scene._edges.is_solid_at(*position):
+        if placed and scene.edges.is_solid_at(*position):
             raise ValueError(
                 f"the start {position} is inside the terrain. It is the body's centre: "
                 "put it above the ground."

@@ -1,11 +1,15 @@
 # Written by docs/generate.py, so that editors complete every parameter.
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
 
+from locotune.core.component import Component
 from locotune.core.model import Model
 from locotune.core.parameters import Parameterized, Sweepable
-from locotune.core.state import BodyState
+from locotune.core.ranges import Range
+from locotune.core.traps import Case, Finding
 from locotune.models.platformers.feed import PlatformFeed
+from locotune.models.platformers.replay import PlayerReplayer
+from locotune.models.platformers.state import BodyState
 from locotune.motion import controls
 from locotune.worlds.terrain.level import Level
 
@@ -46,6 +50,8 @@ class Platformer(Model):
     scene: Level
     initial: BodyState | None
     goal: Goal | None
+    rounded: ClassVar[bool]
+    _template: ClassVar[str | None]
     _example_scene: Level
     _example_input: controls.Controls
 
@@ -59,6 +65,14 @@ class Platformer(Model):
     ) -> None: ...
     def lacks(self, output: str) -> str | None: ...
     def feed(self, input: Any) -> PlatformFeed: ...
+    @classmethod
+    def option_kinds(cls) -> dict[str, dict[str, Any]]: ...
+    def sane_limits(self) -> dict[str, tuple[float | None, float | None, str]]: ...
+    def traps(self, case: Case) -> Iterator[Finding]: ...
+    def replayer(self) -> PlayerReplayer: ...
+    @classmethod
+    def drawing(cls, world: Any) -> "Drawing": ...
+    def component(self, engine: str) -> Component | None: ...
 
 class SlopeWalker(Platformer):
     """Bardent's controller: a capsule that finds the slope with rays, and runs along it.
@@ -140,6 +154,8 @@ class SlopeWalker(Platformer):
         initial: BodyState | Mapping[str, Any] | None = ...,
         goal: Goal | None = ...,
     ) -> None: ...
+    @classmethod
+    def usual_ranges(cls) -> dict[str, Range]: ...
 
 class WallJumper(Platformer):
     """Shinjingi's controller: a box that runs, jumps, slides down walls and jumps off them.
@@ -261,3 +277,8 @@ class WallJumper(Platformer):
         initial: BodyState | Mapping[str, Any] | None = ...,
         goal: Goal | None = ...,
     ) -> None: ...
+    @classmethod
+    def usual_ranges(cls) -> dict[str, Range]: ...
+    @classmethod
+    def timed_names(cls) -> list[str]: ...
+    def traps(self, case: Case) -> Iterator[Finding]: ...

@@ -6,7 +6,6 @@ kept as a table, from which the whole run is then replayed and scored like any o
 
 import enum
 import functools
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,16 +13,13 @@ from numpy.typing import ArrayLike, NDArray
 from locotune import _core
 from locotune.core import engine
 from locotune.core.errors import check_choice
-from locotune.core.model import Tables
+from locotune.core.model import Model, Tables
 from locotune.core.parameters import Floats, Parameter, as_floats
 from locotune.models.teleport.xr_feed import Pads
 from locotune.motion import quaternions
 from locotune.motion.pointing import UP, pointing
 from locotune.motion.quaternions import rotate
 from locotune.motion.schema import BUTTONS, SIDES
-
-if TYPE_CHECKING:
-    from locotune.models.teleport.rig import Rig
 
 BUILT_IN = ("snap_turn", "teleport")
 MOST_PROVIDERS = 16  # each is a bit of a float32
@@ -71,9 +67,9 @@ class Provider:
 class _System:
     """One frame of the rig, as all providers see it."""
 
-    def __init__(self, rig: "Rig", tables: Tables, pads: Pads, rate: float) -> None:
+    def __init__(self, rig: Model, tables: Tables, pads: Pads, rate: float) -> None:
         self.rate, self.frame = rate, 0
-        self.names = rig._provider_names()
+        self.names = rig.provider_names()
         self.state, self.bits = tables["start"].copy(), [0, 0, 0]
         self.stick, self.button = functools.cache(pads.stick), functools.cache(pads.button)
         self.eyes = tables["steps"][:, 15 * rig.stationary :][:, :6].astype(np.float64)
@@ -203,7 +199,7 @@ def _vector(value: ArrayLike, name: str) -> Floats:
     return numbers
 
 
-def run_providers(rig: "Rig", tables: Tables, pads: Pads, rate: float) -> NDArray[np.float32]:
+def run_providers(rig: Model, tables: Tables, pads: Pads, rate: float) -> NDArray[np.float32]:
     """Returns a guest_step for each frame."""
     stepper, values = rig.stepper, {**rig.values, **rig.choices()}
     for prefix, owned in rig.owned_parts().items():

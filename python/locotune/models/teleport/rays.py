@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import xarray as xr
@@ -10,13 +10,20 @@ import xarray as xr
 from locotune.core.errors import check_choice
 from locotune.core.model import Model
 from locotune.core.parameters import Parameter, Sweepable, Value
-from locotune.core.state import RigState, as_state
+from locotune.core.ranges import Range
+from locotune.core.state import as_state
 from locotune.models.teleport.line import LineVisual, curve_points
+from locotune.models.teleport.replay import RayReplayer
+from locotune.models.teleport.state import RigState
 from locotune.models.teleport.xr_feed import RayFeed
 from locotune.motion.aims import RELATIVE
 from locotune.motion.schema import BUTTONS, SIDES
-from locotune.motion.source import as_aim
+from locotune.motion.source import USUAL_SIDE, as_aim, in_words
+from locotune.worlds import scenes
 from locotune.worlds.scenes import Floor, Scenery
+
+if TYPE_CHECKING:
+    from locotune.core.drawing import Drawing
 
 FLOOR, PLAIN_LINE = Floor(), LineVisual()
 STILL_AIM = ("pitch", "height")
@@ -32,13 +39,15 @@ class Pointer(Model):
     select: str
     initial: RigState | None
 
+    state_kind = RigState
+
     def __init__(
         self,
         *,
         scene: Scenery = FLOOR,
         targets: str | Iterable[str] | None = None,
         line: LineVisual = PLAIN_LINE,
-        side: str = "right",
+        side: str = USUAL_SIDE,
         select: str = "trigger",
         initial: RigState | Mapping[str, Any] | None = None,
         **values: Sweepable,
@@ -75,6 +84,25 @@ class Pointer(Model):
             select=check_choice(select, BUTTONS, f"{name}: select"),
             initial=as_state(initial, RigState),
         )
+
+    def used(self, input: Any) -> str | None:
+        aims = isinstance(input, xr.Dataset) and self.side in input["device"].values
+        return in_words(as_aim(input, self.side)) if aims else None
+
+    @classmethod
+    def option_kinds(cls) -> dict[str, dict[str, Any]]:
+        return {"scene": scenes.READY, "line": {"on": LineVisual}}
+
+    @classmethod
+    def timed_names(cls) -> list[str]:
+        """A ray's curve is the same at any rate."""
+        return ["line_follow_tightness"]
+
+    @classmethod
+    def drawing(cls, world: Any) -> "Drawing":
+        from locotune.models.teleport.drawing import PointerDrawing
+
+        return PointerDrawing(world)
 
 
 class Ray(Pointer):
@@ -120,13 +148,28 @@ class Ray(Pointer):
         feed.select, feed.choices = self.select, {"posed": posed}
         return feed
 
+    def replayer(self) -> RayReplayer:
+        return RayReplayer(self)
+
 
 class StraightRay(Ray, stepper="straight_ray", owners=("line_",)):
     """A straight ray."""
 
+    @classmethod
+    def usual_ranges(cls) -> dict[str, Range]:
+        return {"max_distance": Range(2, 60), "tilt": Range(-45, 45)}
+
 
 class ProjectileRay(Ray, stepper="projectile_ray", owners=("line_",)):
     """A ray that flies like a thrown ball."""
+
+    @classmethod
+    def usual_ranges(cls) -> dict[str, Range]:
+        return {
+            "velocity": Range(2, 30),
+            "acceleration": Range(2, 30),
+            "additional_flight_time": Range(0, 2),
+        }
 
     def _validate(self) -> None:
         self._refuse_zero(
@@ -137,6 +180,15 @@ class ProjectileRay(Ray, stepper="projectile_ray", owners=("line_",)):
 
 class BezierRay(Ray, stepper="bezier_ray", owners=("line_",)):
     """A ray along a quadratic Bezier curve that is fixed to the controller."""
+
+    @classmethod
+    def usual_ranges(cls) -> dict[str, Range]:
+        return {
+            "end_point_distance": Range(2, 60),
+            "end_point_height": Range(-30, 0),
+            "control_point_distance": Range(1, 30),
+            "control_point_height": Range(0, 15),
+        }
 
     def _validate(self) -> None:
         self._refuse_zero(

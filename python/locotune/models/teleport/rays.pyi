@@ -5,8 +5,10 @@ from typing import Any
 
 from locotune.core.model import Model
 from locotune.core.parameters import Parameter, Sweepable, Value
-from locotune.core.state import RigState
+from locotune.core.ranges import Range
 from locotune.models.teleport.line import LineVisual
+from locotune.models.teleport.replay import RayReplayer
+from locotune.models.teleport.state import RigState
 from locotune.models.teleport.xr_feed import RayFeed
 from locotune.worlds.scenes import Scenery
 
@@ -35,6 +37,15 @@ class Pointer(Model, metaclass=ABCMeta):
         initial: RigState | Mapping[str, Any] | None = ...,
         **values: Sweepable,
     ) -> None: ...
+    def used(self, input: Any) -> str | None: ...
+    @classmethod
+    def option_kinds(cls) -> dict[str, dict[str, Any]]: ...
+    @classmethod
+    def timed_names(cls) -> list[str]:
+        """A ray's curve is the same at any rate."""
+
+    @classmethod
+    def drawing(cls, world: Any) -> "Drawing": ...
 
 class Ray(Pointer):
     """A curve of chords, cast from a hand's aim."""
@@ -44,6 +55,7 @@ class Ray(Pointer):
 
     def _refuse_zero(self, names: Iterable[str], fault: str) -> None: ...
     def feed(self, input: Any) -> RayFeed: ...
+    def replayer(self) -> RayReplayer: ...
 
 class StraightRay(Ray):
     """A straight ray.
@@ -90,6 +102,8 @@ class StraightRay(Ray):
         select: str = ...,
         initial: RigState | Mapping[str, Any] | None = ...,
     ) -> None: ...
+    @classmethod
+    def usual_ranges(cls) -> dict[str, Range]: ...
 
 class ProjectileRay(Ray):
     """A ray that flies like a thrown ball.
@@ -168,6 +182,8 @@ class ProjectileRay(Ray):
         select: str = ...,
         initial: RigState | Mapping[str, Any] | None = ...,
     ) -> None: ...
+    @classmethod
+    def usual_ranges(cls) -> dict[str, Range]: ...
     def _validate(self) -> None: ...
 
 class BezierRay(Ray):
@@ -231,4 +247,6 @@ class BezierRay(Ray):
         select: str = ...,
         initial: RigState | Mapping[str, Any] | None = ...,
     ) -> None: ...
+    @classmethod
+    def usual_ranges(cls) -> dict[str, Range]: ...
     def _validate(self) -> None: ...

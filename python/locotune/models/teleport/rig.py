@@ -9,7 +9,7 @@ import xarray as xr
 
 from locotune.core.errors import check_choice
 from locotune.core.parameters import Sweepable
-from locotune.core.state import RigState
+from locotune.core.ranges import Range
 from locotune.models.teleport.line import LineVisual
 from locotune.models.teleport.providers import BUILT_IN, MOST_PROVIDERS, Provider
 from locotune.models.teleport.rays import (
@@ -22,9 +22,12 @@ from locotune.models.teleport.rays import (
     Ray,
     StraightRay,
 )
+from locotune.models.teleport.replay import RigReplayer
 from locotune.models.teleport.rig_feed import RigFeed
+from locotune.models.teleport.state import RigState
 from locotune.motion.aims import Aim
 from locotune.motion.schema import SIDES
+from locotune.motion.source import USUAL_SIDE
 from locotune.worlds.scenes import Scenery
 
 _RAYS = (
@@ -70,7 +73,7 @@ class Rig(Pointer, stepper="rig", owners=("ray_", "line_")):
         targets: str | Iterable[str] | None = None,
         ray: Ray = _ARC,
         line: LineVisual = PLAIN_LINE,
-        side: str = "right",
+        side: str = USUAL_SIDE,
         select: str = "trigger",
         primary_device: str | None = "right",
         secondary_device: str | None = "left",
@@ -134,7 +137,23 @@ class Rig(Pointer, stepper="rig", owners=("ray_", "line_")):
                 part.require_fixed("a Rig with providers of your own needs")
         return RigFeed(_example() if input is None else input, self)
 
-    def _provider_names(self) -> list[str]:
+    @classmethod
+    def option_kinds(cls) -> dict[str, dict[str, Any]]:
+        kinds = (ProjectileRay, StraightRay, BezierRay)
+        return super().option_kinds() | {"ray": {k.__name__.removesuffix("Ray"): k for k in kinds}}
+
+    @classmethod
+    def usual_ranges(cls) -> dict[str, Range]:
+        return {"dead_zone": Range(0.2, 1), "activation_timeout": Range(0.05, 1.5)}
+
+    @classmethod
+    def timed_names(cls) -> list[str]:
+        return ["activation_timeout", *super().timed_names()]
+
+    def replayer(self) -> RigReplayer:
+        return RigReplayer(self)
+
+    def provider_names(self) -> list[str]:
         """By their number in `owner`, less 1."""
         return [*BUILT_IN, *(provider.name for provider in self.providers)]
 
@@ -152,7 +171,7 @@ class Rig(Pointer, stepper="rig", owners=("ray_", "line_")):
                 "Choose one with .sel or .isel."
             )
         run = run.squeeze(run["diverged"].dims).dropna("time", subset=["owner"])
-        names, rows = self._provider_names(), []
+        names, rows = self.provider_names(), []
         kinds = {"timeout": "timed_out", "busy": "busy", "start": "started", "end": "ended"}
         bits = {kind: run[trace].values.astype(int) for kind, trace in kinds.items()}
         if max(column.max() for column in bits.values()) >> len(names):

@@ -5,11 +5,13 @@ from typing import Any
 import xarray as xr
 
 from locotune.core.parameters import Sweepable
-from locotune.core.state import RigState
+from locotune.core.ranges import Range
 from locotune.models.teleport.line import LineVisual
 from locotune.models.teleport.providers import Provider
 from locotune.models.teleport.rays import Pointer, Ray
+from locotune.models.teleport.replay import RigReplayer
 from locotune.models.teleport.rig_feed import RigFeed
+from locotune.models.teleport.state import RigState
 from locotune.motion.aims import Aim
 from locotune.worlds.scenes import Scenery
 
@@ -110,7 +112,16 @@ class Rig(Pointer):
     def choices(self) -> dict[str, float]: ...
     def lacks(self, output: str) -> str | None: ...
     def feed(self, input: Any) -> RigFeed: ...
-    def _provider_names(self) -> list[str]: ...
+    @classmethod
+    def option_kinds(cls) -> dict[str, dict[str, Any]]: ...
+    @classmethod
+    def usual_ranges(cls) -> dict[str, Range]: ...
+    @classmethod
+    def timed_names(cls) -> list[str]: ...
+    def replayer(self) -> RigReplayer: ...
+    def provider_names(self) -> list[str]:
+        """By their number in `owner`, less 1."""
+
     def events(self, run: xr.Dataset) -> xr.Dataset:
         """List what happened to the lock in one run from `simulate`, in order.
 

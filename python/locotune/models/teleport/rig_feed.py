@@ -1,24 +1,29 @@
 """Build the input tables of csrc/steppers/teleport/locomotion.h."""
 
+import itertools
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from locotune.core.engine import Trace
-from locotune.core.model import Tables
+from locotune.core.model import Model, Tables
 from locotune.core.parameters import Floats
 from locotune.models.teleport.providers import run_providers
-from locotune.models.teleport.xr_feed import TRACKED, Pads, SceneFeed, aim_rows, read_poses
+from locotune.models.teleport.replay import AIM, HEADSET, SELECT, STICKS
+from locotune.models.teleport.xr_feed import (
+    TRACKED,
+    Pads,
+    SceneFeed,
+    aim_rows,
+    read_poses,
+    traced_poses,
+)
 from locotune.motion import quaternions, schema
 from locotune.motion.pointing import heading, pointing
 from locotune.motion.quaternions import inverse, rotate
 from locotune.motion.source import as_aim, as_source
-
-if TYPE_CHECKING:
-    from locotune.models.teleport.rig import Rig
 
 _HEAD_TRACKED, _SELECT, _STICKS = 30, 32, 33
 
@@ -32,14 +37,9 @@ def _recentred(poses: Floats, first_head: Floats) -> Floats:
 
 
 class RigFeed(SceneFeed):
-    traces = (
-        TRACKED,
-        Trace("select", "1", 1, "Select is held"),
-        Trace("primary_stick", "1", 1, "The primary device's stick"),
-        Trace("secondary_stick", "1", 1, "The secondary device's stick"),
-    )
+    traces = (TRACKED, SELECT, *STICKS, *HEADSET, *AIM)
 
-    def __init__(self, input: object, rig: "Rig") -> None:
+    def __init__(self, input: object, rig: Model) -> None:
         devices = schema.check_layout(input) if isinstance(input, xr.Dataset) else schema.DEVICES
         if "head" not in devices:
             raise ValueError(
@@ -71,7 +71,9 @@ class RigFeed(SceneFeed):
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
         steps = self._steps(values)[0][:, :, None]
         flags = steps[:, _HEAD_TRACKED] > 0, steps[:, _SELECT] > 0
-        return [*flags, steps[:, _STICKS], steps[:, _STICKS + 1]]
+        reads = self._reads(values)[0]
+        poses = (traced_poses(s and s.fix(values), reads) for s in (self.head, self.hand))
+        return [*flags, steps[:, _STICKS], steps[:, _STICKS + 1], *itertools.chain(*poses)]
 
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
         steps, pads = self._steps(values)

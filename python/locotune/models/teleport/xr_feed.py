@@ -12,7 +12,8 @@ from locotune.core.engine import Trace
 from locotune.core.errors import suggestion
 from locotune.core.model import Feed, Tables
 from locotune.core.parameters import Flags, Floats, as_floats
-from locotune.core.state import RigState
+from locotune.models.teleport.replay import AIM, SELECT, TREMOR
+from locotune.models.teleport.state import RigState
 from locotune.motion import quaternions, schema
 from locotune.motion.aims import Aim
 from locotune.motion.controls import Events
@@ -51,6 +52,12 @@ def read_poses(source: Source, times: Floats, needed: bool = True) -> tuple[Floa
     return np.tile((0, 0, 0, *quaternions.IDENTITY), (len(times), 1)), tracked
 
 
+def traced_poses(source: Source | None, times: Floats) -> list[Floats]:
+    """The positions and the rotations, NaN while they are lost."""
+    poses = source.poses(times)[0] if source else np.full((len(times), 7), np.nan)
+    return [poses[:, :3], poses[:, 3:]]
+
+
 class Pads:
     """An input's sticks and buttons at some times. Those that it lacks are at rest."""
 
@@ -75,7 +82,7 @@ class Pads:
 
     def stick(self, side: str | None, axis: int = 0) -> NDArray[np.float32]:
         if side and isinstance(self._input, Aim) and axis == 0:
-            return self._input._events(side).read(self._times)[:, 0]
+            return self._input.events(side).read(self._times)[:, 0]
         samples = self._recorded("thumbstick", side, "stick") if side else None
         if samples is None:
             return np.zeros(len(self._times), np.float32)
@@ -92,7 +99,7 @@ class Pads:
         pad = np.zeros((len(self._times), 3), np.float32)
         if isinstance(self._input, Aim):
             if name in ("trigger", "squeeze"):
-                pad = self._input._events(side).read(self._times)
+                pad = self._input.events(side).read(self._times)
         elif (samples := self._button_samples(side, name)) is not None:
             down = (as_floats(samples.values, name) > _PRESSED).astype(np.float64)
             pad = self._read(samples, np.zeros(len(down)), down)
@@ -125,9 +132,9 @@ def scene_tables(scene: Scenery, targets: tuple[str, ...] | None) -> Tables:
             )
     chosen = target_names(scene, targets)
     rows = {
-        "scene": [shape._row() for shape in shapes.values()],
+        "scene": [shape.row() for shape in shapes.values()],
         "targets": [
-            np.r_[i, shape._destination()]
+            np.r_[i, shape.destination()]
             for i, (name, shape) in enumerate(shapes.items(), start=1)
             if name in chosen
         ],
@@ -144,7 +151,7 @@ def target_names(scene: Scenery, targets: tuple[str, ...] | None) -> set[str]:
     return {
         name
         for name, shape in shapes.items()
-        if isinstance(shape, Plane) and shape._geometry().axes[1, 1] > np.sqrt(0.5)
+        if isinstance(shape, Plane) and shape.geometry().axes[1, 1] > np.sqrt(0.5)
     }
 
 
@@ -190,9 +197,12 @@ class SceneFeed(Feed):
 
 
 class RayFeed(SceneFeed):
-    traces = (TRACKED, Trace("attempt", "1", 1, "Counts toward pad_share"))
-
     select: str
+
+    @property
+    def traces(self) -> tuple[Trace, ...]:  # type: ignore[override]
+        aim = (*(TREMOR if self.choices["posed"] else AIM), SELECT) if self.source else ()
+        return TRACKED, Trace("attempt", "1", 1, "Counts toward pad_share"), *aim
 
     def _steps(self, values: Mapping[str, float]) -> NDArray[np.float32]:
         if self.source is None:
@@ -206,7 +216,12 @@ class RayFeed(SceneFeed):
 
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
         steps = self._steps(values)
-        return [steps[:, 9:10] > 0, steps[:, 10:] > 0]
+        flags = [steps[:, 9:10] > 0, steps[:, 10:] > 0]
+        if self.source is None:
+            return flags
+        reads, pads = self._reads(values)
+        down = pads.select(self.source.device, self.select)
+        return [*flags, *traced_poses(self.source.fix(values), reads), down[:, None]]
 
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
         return self._world(values, 7) | {"steps": self._steps(values)}

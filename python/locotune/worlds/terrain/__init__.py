@@ -26,3 +26,6 @@ __all__ = [
     "Valley",
     "Wall",
 ]
+
+# The ready terrains by name.
+READY = {name: globals()[name] for name in __all__ if name not in ("Terrain", "TileMap")}

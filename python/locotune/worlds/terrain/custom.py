@@ -151,8 +151,8 @@ class Terrain(Level, parameters=(FRICTION,)):
     def _outline(self) -> Edges:
         return Edges.join(self._parts)
 
-    def _start(self) -> tuple[float, float] | None:
-        heights, _ = self._edges.crossings(0)
+    def start_point(self) -> tuple[float, float] | None:
+        heights, _ = self.edges.crossings(0)
         return (0.0, float(heights.max())) if heights.size else None
 
 
@@ -246,7 +246,7 @@ class TileMap(
             before = np.where(arrivals[found] == wanted, found, before)
         return Edges(start * self.tile_size, end * self.tile_size, before, np.arange(len(rows)))
 
-    def _start(self) -> tuple[float, float] | None:
+    def start_point(self) -> tuple[float, float] | None:
         tiles = self._tiles.array[::-1].T
         floors = (tiles[:, :-1] > 0) & (tiles[:, 1:] <= 0)
         floors = floors if floors.any() else np.c_[floors, tiles[:, -1] > 0]

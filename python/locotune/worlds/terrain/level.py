@@ -105,12 +105,12 @@ class Level(Parameterized, ABC):
     @abstractmethod
     def _outline(self) -> Edges: ...
 
-    def _start(self) -> tuple[float, float] | None:
+    def start_point(self) -> tuple[float, float] | None:
         """The point of the ground on which a body stands at first."""
         return 0.0, 0.0
 
     @functools.cached_property
-    def _edges(self) -> Edges:
+    def edges(self) -> Edges:
         self.require_fixed("its edges need")
         edges = self._outline()
         if (furthest := np.abs([edges.start, edges.end]).max()) > FURTHEST:
@@ -122,8 +122,8 @@ class Level(Parameterized, ABC):
         return edges
 
     @functools.cached_property
-    def _tables(self) -> dict[str, NDArray[Any]]:
-        edges = self._edges
+    def tables(self) -> dict[str, NDArray[Any]]:
+        edges = self.edges
         along = edges.end - edges.start
         length = np.hypot(*along.T)
         direction = along / length[:, None]

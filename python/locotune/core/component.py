@@ -1,0 +1,24 @@
+"""A model's part in a script for a game engine."""
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class Component(NamedTuple):
+    """What `Model.component` returns for an engine.
+
+    Attributes
+    ----------
+    template
+        A Jinja2 file. It may include those beside it, and the engine's own in export/. It gets
+        the class's `name`, a `header`, the parameters as `fields`, and each value as text in `v`.
+    parts
+        More variables for the template, or others in place of those.
+    without
+        Parameters, and prefixes of options, that describe the trial and not the controller.
+    """
+
+    template: Path
+    parts: Mapping[str, Any] = {}
+    without: Collection[str] = ()

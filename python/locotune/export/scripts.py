@@ -1,0 +1,68 @@
+"""What a script for any engine needs: the model and its rates, and templates filled in."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from locotune._version import __version__
+from locotune.core.clock import PARAMETERS
+from locotune.core.files import replacing
+from locotune.core.model import Model, example_call
+from locotune.core.parameters import Floats
+
+
+class NoScriptWarning(UserWarning):
+    """The model has no script for that engine, so the file only lists its values."""
+
+
+def refuse_failure(failure: str | None, force: bool) -> None:
+    if failure and not force:
+        raise ValueError(
+            f"that is no answer: it {failure}. So no script is written, unless you pass "
+            "force=True (--force on the command line)."
+        )
+
+
+def subject_of(
+    given: Any, rate: ArrayLike | None, force: bool, verb: str
+) -> tuple[Model, Floats, list[str]]:
+    """A model or an answer's model; the rates that it is for; and a script's first lines."""
+    model = given
+    if not isinstance(given, Model) and isinstance(getattr(given, "model", None), Model):
+        refuse_failure(getattr(given, "failure", None), force)
+        result = getattr(given, "metrics", getattr(given, "run", None))
+        model, rate = given.model, getattr(result, "rate", None) if rate is None else rate
+    if not isinstance(model, Model):
+        raise TypeError(f"{verb} takes a model first, such as {example_call()}, not {model!r:.60}.")
+    rates = np.unique(np.asarray(PARAMETERS["rate"].check(50 if rate is None else rate, verb)))
+    opening = [
+        f"{type(model).__name__}, written by locotune {__version__}.",
+        f"Tuned for {in_hertz(rates)}"
+        + (", which is assumed as no rate was given." if rate is None else "."),
+    ]
+    return model, rates, opening
+
+
+def in_hertz(rates: Floats) -> str:
+    return " and ".join(f"{one:g}" for one in rates) + " Hz"
+
+
+def render(engine: str, template: Path, variables: dict[str, Any]) -> str:
+    """A template may include those beside it, and those in the engine's folder here."""
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([template.parent, Path(__file__).with_name(engine)]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    return environment.get_template(template.name).render(variables)
+
+
+def write(file: Path, text: str, overwrite: bool) -> None:
+    with replacing(file, overwrite) as temporary:
+        temporary.write_text(text, "utf-8")

@@ -1,0 +1,74 @@
+"""A hand in a game's log."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+import xarray as xr
+
+from locotune.core.engine import Trace
+from locotune.core.parameters import Floats
+from locotune.core.replay import Parting, Replayer, logged_pose, logged_state, rows_of
+from locotune.motion.schema import make_motion
+
+WHERE = {
+    "gravity": "Look at the Rigidbody's Use Gravity, and at the project's gravity.",
+    "max_angular_velocity": "Unity caps a body's spin unless a script sets maxAngularVelocity.",
+    "linear_damping": "It is the Rigidbody's Drag, or Linear Damping.",
+    "angular_damping": "It is the Rigidbody's Angular Drag, or Angular Damping.",
+    "feed_forward": "It says whether the hand is damped toward the rig's velocity.",
+}
+
+
+class HandReplayer(Replayer):
+    inputs = (
+        Trace("target_position", "m", 3, "Target position"),
+        Trace("target_rotation", "1", 4, "Target rotation"),
+    )
+    needs = ("target_position",)
+    where: ClassVar[Mapping[str, str]] = WHERE
+    rows_are_frames = True
+
+    def __init__(self, model: Any, remembers: bool) -> None:
+        super().__init__(model)
+        self.remembers = remembers
+
+    def compared(self, log: xr.Dataset) -> list[str]:
+        turns = "rotation" in log and "target_rotation" in log
+        return ["position", "rotation"][: 1 + turns]
+
+    def input(self, log: xr.Dataset, time: Floats) -> xr.Dataset:
+        tracked = log["tracked"].values if "tracked" in log else True
+        pose = (*logged_pose(log, "target_position", "target_rotation"), tracked)
+        return make_motion(time, attrs={"source": "a log"}, **{self.model.side: pose})
+
+    def adapted(self, log: xr.Dataset) -> Any:
+        """A hand takes the usual velocity of the rig that it rode on."""
+        if "rig_velocity" not in log:
+            return self.model
+        usual = np.nan_to_num(log["rig_velocity"].median("time").values)
+        velocity = {f"rig_velocity_{axis}": v for axis, v in zip("xyz", usual, strict=True)}
+        return self.model.replace(**velocity | self.model.given)
+
+    def start(self, log: xr.Dataset, row: int, rate: float) -> dict[str, Any]:
+        return logged_state(log, row, rate, turns=True)
+
+    def causes(self, parting: Parting) -> Iterator[str]:
+        log, step, tolerance = parting.log, parting.step, parting.tolerance
+        yield from parting.teleports()
+        if "rig_velocity" in log:
+            near = log["rig_velocity"].isel(time=slice(max(step - 3, 0), step + 2))
+            change = float(abs(near - log["rig_velocity"].median("time")).max())
+            if change / log.attrs["rate"] > tolerance / 10:
+                yield (
+                    "the rig speeds up or slows down here, and the model's rig has a steady "
+                    "velocity."
+                )
+        moves = np.diff(rows_of(log, "position")[max(step - 2, 0) : step + 5], axis=0)
+        if len(moves) > 3 and not moves[2:].any():
+            yield (
+                "the body stands quite still: it is asleep, kinematic or frozen, or its script is "
+                "off."
+            )
+        if parting.sudden:
+            yield "a force from outside, such as a collision. The model's hand is in free flight."

@@ -1,0 +1,92 @@
+"""How a hand answers a sudden move and a sudden turn of its target: how hard, and how far past."""
+
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from locotune.core.batch import simulate, sweep
+from locotune.core.model import Model, model_named
+from locotune.core.parameters import Floats
+from locotune.models.hands.linear import name_in
+from locotune.motion.scripted import Step
+
+MOST_OVERSHOOT = 0.01  # the error alone would choose the least damping, and a hand that rings
+RINGING = 0.2  # an overshoot that anyone would feel
+
+_MOVE, _TURN = 0.1, 10.0  # m, as for the metric `overshoot`, and degrees
+_WATCHED = 1.5  # s
+_UNITS = {
+    "shove": ("m/s^2", "Peak acceleration after a 0.1 m step"),
+    "step_overshoot": ("1", "Overshoot of a 0.1 m step"),
+    "twist": ("rad/s^2", "Peak angular acceleration after a 10 degree turn"),
+    "turn_overshoot": ("1", "Overshoot of a 10 degree turn"),
+}
+
+
+def _answer(way: Floats, size: float, rate: float) -> tuple[Floats, Floats]:
+    """The peak acceleration and the overshoot of paths that should go from 0 to `size`."""
+    peak = np.abs(np.diff(way, 2, prepend=0)).max(axis=-1) * rate**2
+    return peak, np.maximum(way.max(axis=-1) / size - 1, 0)
+
+
+def step_trial(hand: Model, rate: Any, threads: int | None) -> xr.Dataset:
+    """Measured on the hand's path alone, so that it means the same for any law. NaN if unstable."""
+    if np.ndim(rate):
+        rates = xr.DataArray(rate, dims=getattr(rate, "dims", "rate"))
+        each = [step_trial(hand, float(one), threads) for one in rates.values.ravel()]
+        return xr.concat(each, rates.dims[0] if rates.ndim == 1 else "rate")
+    jump = Step(distance=_MOVE, angle=_TURN, start=1.5 / rate, duration=_WATCHED + 2 / rate)
+    run = simulate(hand.undisturbed(), jump, rate=rate, threads=threads, progress=False)
+    position, rotation, lost = (run[name].values for name in ("position", "rotation", "diverged"))
+    with np.errstate(all="ignore"):
+        yaw = 2 * np.arctan2(rotation[..., 1], rotation[..., 3])
+        mirror = -1 if hand.side == "left" else 1
+        moved = _answer(mirror * (position[..., 0] - position[..., :1, 0]), _MOVE, rate)
+        turned = _answer(mirror * yaw, np.radians(_TURN), rate)
+    sets = run["diverged"].dims
+    return xr.Dataset(
+        {
+            name: (sets, np.where(lost, np.nan, values), {"units": unit, "long_name": doc})
+            for (name, (unit, doc)), values in zip(_UNITS.items(), (*moved, *turned), strict=True)
+        }
+    )
+
+
+def rotation_overshoot(result: xr.Dataset) -> xr.DataArray:
+    """The overshoot of a small turn, for each set of a hand's sweep; NaN where it is unstable.
+
+    Use it as a constraint, as in ``subject_to={rotation_overshoot: (None, 0.05)}``.
+    """
+    kind = model_named(result.attrs.get("model", ""))
+    if kind is None or "overshoot" not in kind.metrics:
+        raise TypeError("rotation_overshoot takes the sweep of a hand tracker.")
+
+    def value(name: str) -> Any:
+        return xr.DataArray(result[name].variable) if name in result.coords else result.attrs[name]
+
+    hand, like = kind(), result["diverged"]
+    if hand.turns_as_it_moves:  # so it is the `overshoot` of a hand that moves by those gains
+        names = {name: name_in(kind.parameters, name, "rotation") for name in kind.parameters}
+        twin = hand.replace(**{name: value(turned) for name, turned in names.items()})
+        run = sweep(twin, hand.brief_input(), rate=value("rate"), metrics="overshoot")
+        found = run["overshoot"].variable
+    else:
+        found = _by_trial(hand, {name: value(name) for name in (*kind.parameters, "rate")})
+    spread = found.set_dims(like.sizes).values
+    return xr.DataArray(spread, like.coords, like.dims, "rotation_overshoot")
+
+
+rotation_overshoot.input_free = True  # type: ignore[attr-defined]
+
+
+def _by_trial(hand: Model, values: dict[str, Any]) -> xr.Variable:
+    """One trial for each rate, since a rate may be paired with the gains."""
+    columns = dict(zip(values, xr.broadcast(*map(xr.DataArray, values.values())), strict=True))
+    rates = columns.pop("rate")
+    found = np.empty(rates.shape)
+    for rate in np.unique(rates):
+        own = rates.values == rate
+        sets = {name: xr.DataArray(v.values[own], dims="set") for name, v in columns.items()}
+        found[own] = step_trial(hand.replace(**sets), rate, None)["turn_overshoot"].values.squeeze()
+    return xr.Variable(rates.dims, found)
