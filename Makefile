@@ -6,7 +6,7 @@ C_FILES := $(C_SOURCES) $(shell find tests validation benchmarks docs -name '*.[
 BUILD_FILES := pyproject.toml requirements.lock setup.py $(C_SOURCES)
 PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 LOCKED := --constraint requirements.lock
-STRICT := LOCOTUNE_CFLAGS="-Wall -Wextra -Werror"
+WARNINGS := -Wall -Wextra -Werror
 
 CAPTURE_PACKAGES := pkg-config libhdf5-dev hdf5-tools libopenxr-dev iproute2
 SLOW_PACKAGES := chromium mono-mcs qemu-user libsimde-dev gcc-mingw-w64-x86-64 \
@@ -27,6 +27,7 @@ lint: $(VENV)/has-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	$(BIN)/lint-imports
 	$(BIN)/mypy
 
 # Sanitizers, emulation, packaging, Mono, a cluster and a browser.
@@ -50,7 +51,7 @@ lock: | $(BIN)/python
 dist: $(VENV)/has-slow
 	pkg-config --print-errors --exists hdf5 openxr
 	rm -rf dist build/dist
-	$(STRICT) $(BIN)/python -m build --outdir build/dist >/dev/null
+	LOCOTUNE_CFLAGS="$(WARNINGS)" $(BIN)/python -m build --outdir build/dist >/dev/null
 	PATH="$(abspath $(BIN)):$$PATH" auditwheel repair --wheel-dir dist build/dist/*.whl
 	$(BIN)/python .ci/add_licences.py dist/*.whl
 	cp build/dist/*.tar.gz dist
@@ -86,7 +87,10 @@ $(VENV)/has-locotune: $(BUILD_FILES) | $(BIN)/python
 	$(BIN)/python -m compileall -q python
 	touch $@
 
+# Test builds assert the C code's invariants. There is one build, so each kind outdates the others.
+$(VENV)/has-test $(VENV)/has-slow: CHECKS := -DLT_CHECKED
 $(VENV)/has-%: $(BUILD_FILES) | $(BIN)/python packages
-	$(STRICT) $(BIN)/python -m pip install --quiet $(LOCKED) --editable '.[$*]'
+	rm -f $(VENV)/has-*
+	LOCOTUNE_CFLAGS="$(WARNINGS) $(CHECKS)" $(BIN)/python -m pip install --quiet $(LOCKED) --editable '.[$*]'
 	$(BIN)/python -m compileall -q python
 	touch $@ $(VENV)/has-locotune

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import linecache
 import re
 from pathlib import Path
 
@@ -32,9 +33,11 @@ def code_of(path):
 )
 def test_examples_run(path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = {}
-    for block in code_of(path):
-        exec(compile(block, str(path), "exec"), names)
+    names = {"__name__": "__main__"}
+    for index, block in enumerate(code_of(path)):
+        cell = f"<{path.name} {index}>"  # a law needs its source, which a notebook keeps like this
+        linecache.cache[cell] = (len(block), None, block.splitlines(True), cell)
+        exec(compile(block, cell, "exec"), names)
     plt.close("all")
     assert "lt" in names
     names.clear()
