@@ -1,4 +1,10 @@
-"""Build the C core, with each stepper once for each instruction set, and the recorder."""
+"""Build the C core, with each stepper once for each instruction set, the journal and the recorder.
+
+LOCOTUNE_CFLAGS            more compiler flags
+LOCOTUNE_CAPTURE_PREFIX    a folder whose include/ and lib/ hold the OpenXR SDK and zlib,
+                           in place of asking pkg-config
+LOCOTUNE_REQUIRE_CAPTURE   if 1, a build that cannot have OpenXR capture fails
+"""
 
 import os
 import re
@@ -50,6 +56,7 @@ def backends():
 
 
 BACKENDS = backends()
+FOR_WINDOWS = sysconfig.get_platform().startswith(("win", "mingw"))
 STABLE_ABI = ("Py_LIMITED_API", "0x030B0000")
 
 
@@ -89,24 +96,52 @@ class Build(build_ext):
 
 
 def capture_libraries():
-    """How to build against HDF5 and the OpenXR loader, or None where they are not installed."""
-    command = [os.environ.get("PKG_CONFIG", "pkg-config"), "--cflags", "--libs", "hdf5", "openxr"]
+    """How to build against the OpenXR loader and zlib, or None where they are not installed."""
+    # The SDK writes no file for pkg-config under MSVC.
+    if prefix := os.environ.get("LOCOTUNE_CAPTURE_PREFIX"):
+        return {
+            "include_dirs": [str(Path(prefix, "include"))],
+            "library_dirs": [str(Path(prefix, "lib"))],
+            "libraries": ["openxr_loader", "zlib" if FOR_WINDOWS else "z"],
+        }
+    command = [os.environ.get("PKG_CONFIG", "pkg-config"), "--cflags", "--libs", "openxr", "zlib"]
     try:
         found = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     except (OSError, subprocess.CalledProcessError):
         return None
     words = shlex.split(found)
     kinds = {"include_dirs": "-I", "library_dirs": "-L", "libraries": "-l"}
-    options = {
+    return {
         kind: [word[2:] for word in words if word.startswith(flag)] for kind, flag in kinds.items()
     }
+
+
+def capture_extension():
+    required = os.environ.get("LOCOTUNE_REQUIRE_CAPTURE") == "1"
+    if not (options := capture_libraries()):
+        problem = (
+            "pkg-config does not find the OpenXR SDK and zlib. Install them, or set "
+            "LOCOTUNE_CAPTURE_PREFIX to a folder that has them in include/ and lib/."
+        )
+        if required:
+            sys.exit(f"error: this build must have OpenXR capture, but {problem}")
+        print(f"warning: building without OpenXR capture, as {problem}", file=sys.stderr)
+        return
     options["include_dirs"].append("csrc")
-    if sys.platform == "win32":
+    if FOR_WINDOWS:
         options["libraries"] += ["d3d11", "dxgi", "dxguid"]
     else:
         options["runtime_library_dirs"] = options["library_dirs"]
-    defined = [tuple([*word[2:].split("=", 1), "1"][:2]) for word in words if word[:2] == "-D"]
-    return options | {"define_macros": [STABLE_ABI, *defined]}
+    asked_for = required or {"LOCOTUNE_CFLAGS", "LOCOTUNE_CAPTURE_PREFIX"} & os.environ.keys()
+    yield Extension(
+        "locotune._capture",
+        sources=files("bind/capture/recorder.c", "capture/*.c", "engine/threads.c"),
+        define_macros=[STABLE_ABI],
+        py_limited_api=True,
+        # Libraries that are too old must not cost a user the rest of the package.
+        optional=not asked_for,
+        **options,
+    )
 
 
 def extensions():
@@ -117,15 +152,17 @@ def extensions():
         define_macros=[STABLE_ABI, *((f"LT_HAS_{name.upper()}", "1") for name in BACKENDS)],
         py_limited_api=True,
     )
-    if libraries := capture_libraries():
-        yield Extension(
-            "locotune._capture",
-            sources=files("bind/capture/*.c", "capture/*.c", "engine/threads.c"),
-            py_limited_api=True,
-            # Libraries that are too old must not cost a user the rest of the package.
-            optional="LOCOTUNE_CFLAGS" not in os.environ,
-            **libraries,
-        )
+    yield Extension(
+        "locotune._journal",
+        sources=files(
+            "bind/capture/journal.c",
+            *(f"capture/{name}.c" for name in ("journal", "record", "replay", "system_*")),
+        ),
+        include_dirs=["csrc"],
+        define_macros=[STABLE_ABI],
+        py_limited_api=True,
+    )
+    yield from capture_extension()
 
 
 setup(

@@ -5,43 +5,9 @@
 static const unsigned char MAGIC[4] = {0x89, 'L', 'T', 'J'};
 enum { AT_CHECKSUM = 4, AT_VERSION = 8, AT_KIND = 9, AT_SIZE = 10 };
 
-static uint32_t remainders[8][256];
-
-void lt_journal_init(void)
-{
-    for (int slice = 0; slice < 8; slice++) {
-        for (uint32_t byte = 0; byte < 256; byte++) {
-            uint32_t remainder = slice ? remainders[slice - 1][byte] : byte;
-            for (int bit = 0; bit < 8; bit++) {
-                remainder = remainder >> 1 ^ (remainder & 1 ? 0xEDB88320u : 0);
-            }
-            remainders[slice][byte] = remainder;
-        }
-    }
-}
-
-/* zlib's CRC-32, eight bytes at a time. Like the records, it assumes little-endian. */
-static uint32_t checksum(const unsigned char *data, size_t size)
-{
-    uint32_t crc = ~0u;
-    for (; size >= 8; data += 8, size -= 8) {
-        uint64_t word;
-        memcpy(&word, data, sizeof word);
-        word ^= crc;
-        crc = 0;
-        for (int i = 0; i < 8; i++) {
-            crc ^= remainders[7 - i][word >> 8 * i & 0xFF];
-        }
-    }
-    for (; size; data++, size--) {
-        crc = crc >> 8 ^ remainders[0][(crc ^ *data) & 0xFF];
-    }
-    return ~crc;
-}
-
 static uint32_t checksum_of_record(const unsigned char *record, size_t size)
 {
-    return checksum(record + AT_VERSION, LT_HEADER_BYTES - AT_VERSION + size);
+    return lt_crc32(record + AT_VERSION, LT_HEADER_BYTES - AT_VERSION + size);
 }
 
 void lt_journal_encode(unsigned char *out, lt_record_kind kind, const void *payload, size_t size)

@@ -11,8 +11,8 @@ enum { LT_JOURNAL_VERSION = 1, LT_HEADER_BYTES = 12, LT_MAX_PAYLOAD = 16384 };
 
 typedef enum { LT_METADATA = 1, LT_SAMPLE = 2, LT_EVENT = 3 } lt_record_kind;
 
-/* Call once, before any other function here. */
-void lt_journal_init(void);
+/* zlib's CRC-32, which each extension gets in its own way: see crc.c and bind/capture/journal.c. */
+uint32_t lt_crc32(const unsigned char *data, size_t size);
 
 /* Write a record of LT_HEADER_BYTES + size bytes to `out`. */
 void lt_journal_encode(unsigned char *out, lt_record_kind kind, const void *payload, size_t size);

@@ -52,7 +52,7 @@ static bool create_hand_trackers(lt_runtime *xr)
 
 #ifdef _WIN32
 #define CONVERTER "xrConvertWin32PerformanceCounterToTimeKHR"
-static XrResult convert(lt_runtime *xr, int64_t ticks, XrTime *time)
+XrResult lt_poses_convert(const lt_runtime *xr, int64_t ticks, XrTime *time)
 {
     LARGE_INTEGER counter = {.QuadPart = ticks};
     return ((PFN_xrConvertWin32PerformanceCounterToTimeKHR)xr->convert_time)(xr->instance, &counter,
@@ -60,7 +60,7 @@ static XrResult convert(lt_runtime *xr, int64_t ticks, XrTime *time)
 }
 #else
 #define CONVERTER "xrConvertTimespecTimeToTimeKHR"
-static XrResult convert(lt_runtime *xr, int64_t ticks, XrTime *time)
+XrResult lt_poses_convert(const lt_runtime *xr, int64_t ticks, XrTime *time)
 {
     struct timespec instant = {(time_t)(ticks / 1000000000), (long)(ticks % 1000000000)};
     return ((PFN_xrConvertTimespecTimeToTimeKHR)xr->convert_time)(xr->instance, &instant, time);
@@ -209,7 +209,8 @@ static void mark_jumps(lt_runtime *xr, lt_sample *s)
             s->tracked[device] = !just_after(xr, xr->last_tracked[hand][!source]);
         }
     }
-    if (just_after(xr, xr->recentred)) {
+    bool is_moving = xr->first_recentred <= xr->now && xr->now <= xr->recentred;
+    if (is_moving || just_after(xr, xr->recentred)) {
         memset(s->tracked, 0, sizeof s->tracked);
         memset(s->aim_tracked, 0, sizeof s->aim_tracked);
         memset(s->joint_tracked, 0, sizeof s->joint_tracked);
@@ -244,15 +245,18 @@ static bool locate_all(lt_runtime *xr, lt_sample *s)
     return true;
 }
 
-bool lt_poses_sample(lt_runtime *xr, int64_t ticks, lt_sample *sample)
+bool lt_poses_open(lt_runtime *xr, int64_t ticks, lt_sample *sample)
 {
     lt_sample_clear(sample);
-    xr->before = xr->now;
-    /* The runtime's clock may drift from ours, so each sample is converted afresh. */
-    if (!lt_runtime_check(xr, convert(xr, ticks, &xr->now), CONVERTER)) {
-        return false;
-    }
-    sample->runtime_time = xr->now;
     sample->session_state = (uint8_t)xr->state;
-    return !xr->running || (lt_actions_sample(xr, sample) && locate_all(xr, sample));
+    /* The runtime's clock may drift from ours, so each sample is converted afresh. */
+    return lt_runtime_check(xr, lt_poses_convert(xr, ticks, &sample->runtime_time), CONVERTER) &&
+           (!xr->running || lt_actions_sample(xr, sample));
+}
+
+bool lt_poses_locate(lt_runtime *xr, lt_sample *sample)
+{
+    xr->before = xr->now;
+    xr->now = sample->runtime_time;
+    return !xr->running || locate_all(xr, sample);
 }

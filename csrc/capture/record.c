@@ -17,7 +17,6 @@
 #define OF_EVENT(type, name, shape, dims, unit, doc) \
     {#name, dims, unit, doc, TYPE_##type, offsetof(lt_event, name), sizeof(type shape)},
 
-static const lt_column body[] = {LT_BODY_COLUMNS(OF_SAMPLE)};
 static const lt_column whole[] = {LT_BODY_COLUMNS(OF_SAMPLE) LT_HAND_COLUMNS(OF_SAMPLE)};
 static const lt_column event[] = {LT_EVENT_COLUMNS(OF_EVENT)};
 
@@ -47,9 +46,8 @@ static const lt_axis all_axes[] = {
     {"input", inputs, LT_INPUTS},    {"joint", joints, LT_JOINTS},
 };
 
-const lt_columns lt_body_columns = {"time", body, COUNT(body), LT_BODY_BYTES};
-const lt_columns lt_sample_columns = {"time", whole, COUNT(whole), sizeof(lt_sample)};
-const lt_columns lt_event_columns = {"event", event, COUNT(event), sizeof(lt_event)};
+const lt_columns lt_sample_columns = {whole, COUNT(whole)};
+const lt_columns lt_event_columns = {event, COUNT(event)};
 
 int lt_axes_of(const lt_column *column, const lt_axis *axes[LT_MAX_AXES])
 {

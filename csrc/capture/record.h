@@ -9,6 +9,7 @@
 enum { LT_HEAD, LT_LEFT, LT_RIGHT, LT_DEVICES };
 enum { LT_HANDS = 2, LT_JOINTS = 26, LT_BUTTONS = 6, LT_INPUTS = 3 + LT_BUTTONS };
 enum { LT_DETAIL_BYTES = 256 };
+enum { LT_FOCUSED = 5 }; /* as a session_state */
 
 /* OpenXR's four location bits, then its two velocity bits. */
 enum {
@@ -83,6 +84,11 @@ typedef struct {
 _Static_assert(LT_BODY_BYTES == 460 && sizeof(lt_sample) == 2232 && sizeof(lt_event) == 288,
                "a journal must read the same on every platform");
 
+static inline size_t lt_stored_bytes(const lt_sample *sample)
+{
+    return sample->hand_active[0] || sample->hand_active[1] ? sizeof *sample : LT_BODY_BYTES;
+}
+
 /* A sample in which nothing is known: poses are NaN and all else is 0. */
 void lt_sample_clear(lt_sample *sample);
 
@@ -93,10 +99,8 @@ typedef struct {
 } lt_column;
 
 typedef struct {
-    const char *dimension;
     const lt_column *columns;
     int count;
-    size_t row_bytes;
 } lt_columns;
 
 typedef struct {
@@ -105,8 +109,7 @@ typedef struct {
     int count;
 } lt_axis;
 
-/* The columns of a sample without its joints and with them, and those of an event. */
-extern const lt_columns lt_body_columns, lt_sample_columns, lt_event_columns;
+extern const lt_columns lt_sample_columns, lt_event_columns;
 
 enum { LT_MAX_AXES = 3 };
 /* Fill in a column's dimensions after the first, and return their number. */

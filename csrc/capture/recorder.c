@@ -7,9 +7,11 @@
 #include <stdlib.h>
 
 #define POLL_SECONDS 0.005
-#define READY_SECONDS 15.0 /* for the runtime to start the session */
-#define FOCUS_SECONDS 1.0  /* then for focus, without which the take starts anyway */
+#define WAKE_SECONDS 10.0 /* at most, for a headset that the runtime does not have yet */
+#define FOCUS_SECONDS 1.0 /* for focus, without which the take starts anyway */
 #define HUNG_SECONDS 3.0
+
+enum { MAX_OPEN = 64 }; /* more than LT_FORGOTTEN_SECONDS at the highest rate */
 
 struct lt_recorder {
     lt_settings settings;
@@ -18,7 +20,11 @@ struct lt_recorder {
     lt_spool spool;
 
     lt_runtime xr; /* the sampler's own */
-    double sampled_at;
+    bool from_history;
+    lt_sample open[MAX_OPEN]; /* a ring of samples that wait for their poses */
+    int64_t first_open, stop_open, last_kept;
+    double sampled_at; /* the newest sample's time, on our clock and the runtime's */
+    XrTime sampled_at_runtime;
     bool marker_down[LT_HANDS];
 
     lt_monitor monitor; /* guards what follows */
@@ -70,9 +76,9 @@ static bool put_event(lt_recorder *r, double time, XrTime at, const char *kind, 
 static void report(void *listener, const char *kind, const char *detail, XrTime at)
 {
     lt_recorder *r = listener;
-    bool dated = at > 0 && r->xr.now > 0;
-    put_event(r, dated ? r->sampled_at + 1e-9 * (double)(at - r->xr.now) : now(r), at, kind,
-              detail);
+    bool dated = at > 0 && r->sampled_at_runtime > 0;
+    put_event(r, dated ? r->sampled_at + 1e-9 * (double)(at - r->sampled_at_runtime) : now(r), at,
+              kind, detail);
 }
 
 static bool mark_at(lt_recorder *r, double time, XrTime at, const char *label)
@@ -99,24 +105,57 @@ static void mark_on_press(lt_recorder *r, const lt_sample *sample)
     }
 }
 
-static bool may_go_on(lt_recorder *r)
+static bool is_sound(lt_recorder *r)
 {
-    return !read_flag(r, &r->stopping) && !lt_spool_error(&r->spool) && lt_session_poll(&r->xr) &&
-           !r->xr.exited;
+    return !lt_spool_error(&r->spool) && lt_session_poll(&r->xr) && !r->xr.exited;
 }
 
+static bool may_go_on(lt_recorder *r) { return !read_flag(r, &r->stopping) && is_sound(r); }
+
+static bool wait_for_headset(lt_recorder *r)
+{
+    double deadline = now(r) + fmin(r->settings.wait, WAKE_SECONDS);
+    while (now(r) < deadline && !read_flag(r, &r->stopping) && lt_runtime_lacks_headset(&r->xr)) {
+        enter_phase(r, LT_WAITING);
+        lt_sleep(20 * POLL_SECONDS);
+    }
+    enter_phase(r, LT_CONNECTING);
+    return lt_runtime_find_headset(&r->xr);
+}
+
+/* Meta Link starts a session only once the headset is worn. */
 static bool wait_for_session(lt_recorder *r)
 {
-    double deadline = now(r) + READY_SECONDS;
+    double deadline = now(r) + fmax(r->settings.wait, FOCUS_SECONDS);
     for (; may_go_on(r); lt_sleep(POLL_SECONDS)) {
+        enter_phase(r, r->xr.running ? LT_CONNECTING : LT_WAITING);
         if (r->xr.running) {
             deadline = fmin(deadline, now(r) + FOCUS_SECONDS);
         }
         if (r->xr.state == XR_SESSION_STATE_FOCUSED || now(r) > deadline) {
-            return r->xr.running || lt_runtime_fail(&r->xr, "no_headset", "no session started");
+            return r->xr.running || lt_runtime_fail(&r->xr, "not_worn", "it started no session");
         }
     }
     return false;
+}
+
+static bool choose_sampling(lt_recorder *r)
+{
+    bool probed = lt_history_probe(&r->xr, &r->from_history);
+    r->xr.description.sampling = r->from_history ? "history" : "present";
+    return probed;
+}
+
+static bool open_sample(lt_recorder *r, lt_sample *sample)
+{
+    int64_t ticks = lt_ticks(), wall_clock = lt_unix_nanoseconds();
+    if (!lt_poses_open(&r->xr, ticks, sample)) {
+        return false;
+    }
+    sample->time = r->sampled_at = seconds_at(r, ticks);
+    sample->wall_clock = wall_clock;
+    r->sampled_at_runtime = sample->runtime_time;
+    return true;
 }
 
 static bool wait_to_begin(lt_recorder *r)
@@ -124,9 +163,7 @@ static bool wait_to_begin(lt_recorder *r)
     enter_phase(r, LT_READY);
     for (lt_sample warm_up; may_go_on(r); lt_sleep(POLL_SECONDS)) {
         /* Runtimes bind the controllers only once they are asked about. */
-        int64_t ticks = lt_ticks();
-        r->sampled_at = seconds_at(r, ticks);
-        if (!lt_poses_sample(&r->xr, ticks, &warm_up)) {
+        if (!open_sample(r, &warm_up) || !lt_poses_locate(&r->xr, &warm_up)) {
             return false;
         }
         if (read_flag(r, &r->begun)) {
@@ -138,43 +175,82 @@ static bool wait_to_begin(lt_recorder *r)
 
 static void keep(lt_recorder *r, const lt_sample *sample, double start)
 {
-    bool has_joints = sample->hand_active[0] || sample->hand_active[1];
-    if (!lt_spool_put(&r->spool, LT_SAMPLE, sample, has_joints ? sizeof *sample : LT_BODY_BYTES)) {
+    r->last_kept = sample->tick;
+    if (!lt_spool_put(&r->spool, LT_SAMPLE, sample, lt_stored_bytes(sample))) {
         return; /* the skip in `tick` will count it as missed */
     }
     lt_monitor_lock(&r->monitor);
     r->history[r->status.samples++ % r->settings.history] = *sample;
     r->status.missed = sample->tick + 1 - r->status.samples;
     r->status.seconds = sample->time - start;
+    r->status.focused = sample->session_state == LT_FOCUSED;
     lt_monitor_unlock(&r->monitor);
-    mark_on_press(r, sample);
 }
 
+static lt_sample *oldest_open(lt_recorder *r)
+{
+    return r->first_open < r->stop_open ? &r->open[r->first_open % MAX_OPEN] : NULL;
+}
+
+static double time_to_locate(lt_recorder *r)
+{
+    lt_sample *sample = oldest_open(r);
+    return sample ? sample->time + (r->from_history ? LT_MEASURED_SECONDS : 0) : INFINITY;
+}
+
+/* Open the sample of this turn, or of a later one: a turn that has gone by is not made up. */
+static bool take_turn(lt_recorder *r, double start, int64_t *tick)
+{
+    r->first_open += r->stop_open - r->first_open == MAX_OPEN;
+    lt_sample *sample = &r->open[r->stop_open++ % MAX_OPEN];
+    if (!open_sample(r, sample)) {
+        return false;
+    }
+    int64_t current = (int64_t)((sample->time - start) * r->settings.rate);
+    sample->tick = current > *tick ? current : *tick;
+    *tick = sample->tick + 1;
+    mark_on_press(r, sample);
+    return true;
+}
+
+/* Finish the oldest sample if its time has come. One that the runtime has forgotten is missed. */
+static bool finish_one(lt_recorder *r, double start)
+{
+    while (r->from_history && oldest_open(r) &&
+           now(r) > oldest_open(r)->time + LT_FORGOTTEN_SECONDS) {
+        r->first_open++;
+    }
+    if (now(r) < time_to_locate(r)) {
+        return true;
+    }
+    lt_sample *sample = &r->open[r->first_open++ % MAX_OPEN];
+    bool located = lt_poses_locate(&r->xr, sample);
+    if (located) {
+        keep(r, sample, start);
+    }
+    return located;
+}
+
+/* Inputs are read at a sample's time, and its poses then or, from history, a little later. */
 static void record(lt_recorder *r)
 {
-    const double rate = r->settings.rate, start = now(r);
+    const double start = now(r);
     enter_phase(r, LT_RECORDING);
     lt_hurry_this_thread();
-    for (int64_t tick = 0; tick < r->settings.ticks; tick++) {
-        lt_sleep(start + (double)tick / rate - now(r));
-        /* After the sleep, so that the sample knows of a recentring that came during it. */
-        if (!may_go_on(r)) {
+    r->last_kept = -1;
+    for (int64_t tick = 0; r->last_kept + 1 < r->settings.ticks;) {
+        bool wanted = !read_flag(r, &r->stopping) && (tick < r->settings.ticks || !oldest_open(r));
+        double turn = wanted ? start + (double)tick / r->settings.rate : INFINITY;
+        double next = fmin(turn, time_to_locate(r));
+        if (isinf(next)) {
             return;
         }
-        int64_t ticks = lt_ticks(), wall_clock = lt_unix_nanoseconds();
-        r->sampled_at = seconds_at(r, ticks);
-        /* A turn that has gone by is skipped, not made up. */
-        int64_t current = (int64_t)((r->sampled_at - start) * rate);
-        tick = current > tick ? current : tick;
-
-        lt_sample sample;
-        if (!lt_poses_sample(&r->xr, ticks, &sample)) {
+        lt_sleep(next - now(r));
+        /* Events come after the sleep, so that the sample knows of a recentring during it. */
+        if (!is_sound(r) || (now(r) >= turn && !take_turn(r, start, &tick)) ||
+            !finish_one(r, start)) {
             return;
         }
-        sample.time = r->sampled_at;
-        sample.wall_clock = wall_clock;
-        sample.tick = tick;
-        keep(r, &sample, start);
     }
 }
 
@@ -182,8 +258,9 @@ static void run_sampler(void *argument)
 {
     lt_recorder *r = argument;
     lt_runtime *xr = &r->xr;
-    if (lt_runtime_connect(xr) && r->settings.rate > 0 && lt_runtime_create_session(xr) &&
-        wait_for_session(r) && wait_to_begin(r)) {
+    if (lt_runtime_connect(xr) && wait_for_headset(r) && r->settings.rate > 0 &&
+        lt_runtime_create_session(xr) && wait_for_session(r) && choose_sampling(r) &&
+        wait_to_begin(r)) {
         record(r);
     }
     if (xr->fault.kind) {

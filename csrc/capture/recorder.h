@@ -11,9 +11,10 @@ typedef struct {
     int64_t ticks;     /* after which the take ends by itself */
     int marker_button; /* an index into lt_button_names, or -1 */
     int history;       /* samples kept for lt_recorder_latest */
+    double wait;       /* seconds for the headset to be put on */
 } lt_settings;
 
-typedef enum { LT_CONNECTING, LT_READY, LT_RECORDING, LT_ENDED } lt_phase;
+typedef enum { LT_CONNECTING, LT_WAITING, LT_READY, LT_RECORDING, LT_ENDED } lt_phase;
 
 typedef struct {
     lt_phase phase;
@@ -21,6 +22,7 @@ typedef struct {
     int disk_error; /* an errno value */
     int64_t samples, missed, markers, bytes;
     double seconds;
+    bool focused;
 } lt_status;
 
 typedef struct lt_recorder lt_recorder;
@@ -28,7 +30,7 @@ typedef struct lt_recorder lt_recorder;
 /* Start to connect. NULL if there is no memory or no thread. */
 lt_recorder *lt_recorder_open(const lt_settings *settings);
 lt_status lt_recorder_status(lt_recorder *recorder);
-/* It is whole once the phase is past LT_CONNECTING, and may not be read before. */
+/* It is whole once the phase is LT_READY or later, and may not be read before. */
 const lt_description *lt_recorder_description(lt_recorder *recorder);
 
 /* Start the take. The files must stay open until lt_recorder_stop; see spool.h for `reserve`. */

@@ -10,6 +10,16 @@ void lt_replay_rewind(lt_replay *replay, lt_file journal)
     lt_journal_rewind(&replay->reader, journal);
 }
 
+static bool has_input(const lt_sample *sample, int device)
+{
+    bool any = sample->trigger[device] != 0 || sample->squeeze[device] != 0 ||
+               sample->thumbstick[device][0] != 0 || sample->thumbstick[device][1] != 0;
+    for (int button = 0; button < LT_BUTTONS; button++) {
+        any = any || sample->buttons[device][button];
+    }
+    return any;
+}
+
 static void count_sample(lt_summary *summary, const lt_sample *sample)
 {
     if (summary->samples++ == 0) {
@@ -19,12 +29,14 @@ static void count_sample(lt_summary *summary, const lt_sample *sample)
         double interval = sample->time - summary->last_time;
         summary->longest_interval = fmax(summary->longest_interval, interval);
         summary->squared_intervals += interval * interval;
+        summary->unfocused += sample->session_state == LT_FOCUSED ? 0 : interval;
     }
     summary->missed += sample->tick - 1 - summary->last_tick;
     summary->gaps += sample->tick - 1 > summary->last_tick;
     summary->last_time = sample->time;
     summary->last_tick = sample->tick;
     summary->with_joints += sample->hand_active[0] || sample->hand_active[1];
+    summary->with_input += has_input(sample, LT_LEFT) || has_input(sample, LT_RIGHT);
     for (int device = 0; device < LT_DEVICES; device++) {
         summary->tracked[device] += sample->tracked[device] != 0;
         summary->from_palm[device] += sample->from_palm[device] != 0;
@@ -59,7 +71,6 @@ static bool take(lt_replay *replay, const lt_record *record)
     }
     if (record->kind == LT_EVENT && record->size == sizeof replay->event) {
         memcpy(&replay->event, record->payload, record->size);
-        replay->summary.events++;
         return true;
     }
     return record->kind == LT_SAMPLE && take_sample(replay, record);

@@ -6,10 +6,11 @@
 #include "capture/record.h"
 
 typedef struct {
-    int64_t samples, events, with_joints;
+    int64_t samples, with_joints, with_input;
     int64_t missed, gaps; /* samples that the schedule lacks, and the runs that they form */
     int64_t tracked[LT_DEVICES], from_palm[LT_DEVICES], from_grip[LT_DEVICES];
     double first_time, last_time, longest_interval, squared_intervals;
+    double unfocused; /* seconds */
     int64_t first_wall_clock, last_tick;
 } lt_summary;
 

@@ -121,16 +121,22 @@ static bool describe_runtime(lt_runtime *xr)
     return true;
 }
 
-static bool find_headset(lt_runtime *xr)
+static const XrSystemGetInfo HEADSET = {.type = XR_TYPE_SYSTEM_GET_INFO,
+                                        .formFactor = XR_FORM_FACTOR_HEAD_MOUNTED_DISPLAY};
+
+bool lt_runtime_lacks_headset(lt_runtime *xr)
 {
-    XrSystemGetInfo wanted = {.type = XR_TYPE_SYSTEM_GET_INFO,
-                              .formFactor = XR_FORM_FACTOR_HEAD_MOUNTED_DISPLAY};
+    return xrGetSystem(xr->instance, &HEADSET, &xr->system) == XR_ERROR_FORM_FACTOR_UNAVAILABLE;
+}
+
+static bool describe_headset(lt_runtime *xr)
+{
     XrSystemHandTrackingPropertiesEXT hands = {.type = XR_TYPE_SYSTEM_HAND_TRACKING_PROPERTIES_EXT};
     XrSystemProperties found = {
         .type = XR_TYPE_SYSTEM_PROPERTIES,
         .next = offers(xr, XR_EXT_HAND_TRACKING_EXTENSION_NAME) ? &hands : NULL,
     };
-    if (!LT_XR(xr, xrGetSystem, xr->instance, &wanted, &xr->system) ||
+    if (!LT_XR(xr, xrGetSystem, xr->instance, &HEADSET, &xr->system) ||
         !LT_XR(xr, xrGetSystemProperties, xr->instance, xr->system, &found)) {
         return false;
     }
@@ -155,9 +161,10 @@ static bool choose_session(lt_runtime *xr)
 
 bool lt_runtime_connect(lt_runtime *xr)
 {
-    return list_extensions(xr) && create_instance(xr) && describe_runtime(xr) && find_headset(xr) &&
-           choose_session(xr);
+    return list_extensions(xr) && create_instance(xr) && describe_runtime(xr);
 }
+
+bool lt_runtime_find_headset(lt_runtime *xr) { return describe_headset(xr) && choose_session(xr); }
 
 bool lt_runtime_create_session(lt_runtime *xr)
 {

@@ -1,5 +1,6 @@
 /* A session with the OpenXR runtime. One thread owns it; runtime.c opens it, session.c follows its
- * state, actions.c and poses.c sample it, and frames.c keeps a graphical one alive. */
+ * state, actions.c and poses.c sample it, history.c asks what it remembers, and frames.c keeps it
+ * awake. */
 #ifndef LT_RUNTIME_H
 #define LT_RUNTIME_H
 
@@ -29,7 +30,7 @@ typedef struct {
 typedef struct {
     char runtime[XR_MAX_RUNTIME_NAME_SIZE], version[32], system[XR_MAX_SYSTEM_NAME_SIZE];
     char extensions[8192]; /* each followed by a space */
-    const char *session, *space;
+    const char *session, *space, *sampling;
     bool hand_tracking;
 } lt_description;
 
@@ -39,6 +40,9 @@ typedef struct {
     bool started, wanted;
     XrResult failure;
     XrEnvironmentBlendMode blend_mode;
+    PFN_xrWaitFrame wait;
+    PFN_xrBeginFrame begin;
+    PFN_xrEndFrame end;
     void *device;
 } lt_frames;
 
@@ -68,15 +72,18 @@ typedef struct {
     XrActionSet action_set;
     XrAction poses[LT_POSES], inputs[LT_INPUTS];
 
-    XrTime now, before;               /* of the latest sample, and of the one before it */
-    XrTime recentred;                 /* when the reference space last moved, or is about to */
-    XrTime last_tracked[LT_HANDS][2]; /* by the grip and by the palm */
+    XrTime now, before;                /* of the sample last located, and of the one before it */
+    XrTime first_recentred, recentred; /* the latest run of moves of the reference space */
+    XrTime last_tracked[LT_HANDS][2];  /* by the grip and by the palm */
 } lt_runtime;
 
 /* Each function that returns bool gives false once it has set the fault. */
 
-/* Find the runtime and its headset, and describe them. */
+/* Find the runtime, and describe it. */
 bool lt_runtime_connect(lt_runtime *xr);
+/* Whether the runtime says that its headset is away for now. This sets no fault. */
+bool lt_runtime_lacks_headset(lt_runtime *xr);
+bool lt_runtime_find_headset(lt_runtime *xr);
 bool lt_runtime_create_session(lt_runtime *xr);
 void lt_runtime_close(lt_runtime *xr);
 bool lt_runtime_fail(lt_runtime *xr, const char *kind, const char *detail);
@@ -91,8 +98,20 @@ bool lt_actions_create(lt_runtime *xr);
 bool lt_actions_sample(lt_runtime *xr, lt_sample *sample);
 
 bool lt_poses_create(lt_runtime *xr);
-/* Fill in all but the sample's time, wall clock and tick, for this reading of lt_ticks. */
-bool lt_poses_sample(lt_runtime *xr, int64_t ticks, lt_sample *sample);
+/* The runtime's time for a reading of lt_ticks. Any thread may ask. */
+XrResult lt_poses_convert(const lt_runtime *xr, int64_t ticks, XrTime *time);
+/* Start a sample for this reading of lt_ticks, with what cannot be asked for later: the runtime's
+ * time, the session's state and the inputs. */
+bool lt_poses_open(lt_runtime *xr, int64_t ticks, lt_sample *sample);
+/* Fill in its poses, as they were at its time. */
+bool lt_poses_locate(lt_runtime *xr, lt_sample *sample);
+
+/* A pose at the present is a prediction, since tracking takes time to arrive. By the first age it
+ * has been measured, and after the second OpenXR no longer promises to remember it. */
+#define LT_MEASURED_SECONDS 0.03
+#define LT_FORGOTTEN_SECONDS 0.05
+/* Find out whether the runtime really remembers poses. This takes a few times that long. */
+bool lt_history_probe(lt_runtime *xr, bool *remembers);
 
 /* The extension for a session that is not headless, or NULL where there is none. */
 extern const char *const lt_graphics_extension;

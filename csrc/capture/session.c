@@ -14,7 +14,7 @@ static bool begin(lt_runtime *xr)
         .primaryViewConfigurationType = XR_VIEW_CONFIGURATION_TYPE_PRIMARY_STEREO,
     };
     xr->running = LT_XR(xr, xrBeginSession, xr->session, &info);
-    return xr->running && (xr->headless || lt_frames_start(xr));
+    return xr->running && lt_frames_start(xr);
 }
 
 static bool change_state(lt_runtime *xr, const XrEventDataSessionStateChanged *event)
@@ -56,7 +56,11 @@ static void recentre(lt_runtime *xr, const XrEventDataReferenceSpaceChangePendin
              p->z, q->x, q->y, q->z, q->w);
     xr->report(xr->listener, "recentre", detail, event->changeTime);
     if (type == xr->base_type) {
-        xr->recentred = event->changeTime > xr->now ? event->changeTime : xr->now;
+        XrTime at = event->changeTime > xr->now ? event->changeTime : xr->now;
+        /* Some runtimes announce several, before the samples have reached the first. */
+        bool is_ahead = xr->recentred && xr->recentred >= xr->now;
+        xr->first_recentred = is_ahead && xr->first_recentred < at ? xr->first_recentred : at;
+        xr->recentred = is_ahead && xr->recentred > at ? xr->recentred : at;
     }
 }
 

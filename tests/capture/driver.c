@@ -22,10 +22,9 @@ int main(int count, char **arguments)
     if (!journal) {
         return 2;
     }
-    lt_journal_init();
     lt_recorder *recorder =
-        lt_recorder_open(&(lt_settings){atof(arguments[2]), atoi(arguments[3]), 1, 16});
-    while (lt_recorder_status(recorder).phase == LT_CONNECTING) {
+        lt_recorder_open(&(lt_settings){atof(arguments[2]), atoi(arguments[3]), 1, 16, 30});
+    while (lt_recorder_status(recorder).phase < LT_READY) {
         lt_sleep(0.01);
     }
     lt_recorder_begin(recorder, HANDLE_OF(journal), -1, "{}", 2);

@@ -13,6 +13,7 @@ import locotune as lt
 from capture import mock
 from capture.kills import journal_size, start_capture
 from locotune.cli import main
+from locotune.recorder.openxr import describe_runtime
 
 
 @pytest.mark.parametrize(
@@ -29,7 +30,7 @@ from locotune.cli import main
 def test_a_take_that_cannot_start_leaves_nothing(runtime, path, words, message):
     runtime.tell(words)
     with pytest.raises(lt.CaptureError, match=message):
-        lt.capture(path)
+        lt.capture(path, wait=0)
     assert not list(path.parent.iterdir())
 
 
@@ -44,7 +45,7 @@ def test_no_runtime(runtime, path, monkeypatch, capfd):
 def test_no_loader(runtime, path, tmp_path):
     (tmp_path / "libopenxr_loader.so.1").touch()
     with start_capture(path, env=os.environ | {"LD_LIBRARY_PATH": str(tmp_path)}) as process:
-        assert re.search("loader or HDF5 cannot be loaded.*apt install", process.stderr.read())
+        assert re.search("loader cannot be loaded.*apt install", process.stderr.read())
     assert process.returncode == 1
 
 
@@ -60,7 +61,7 @@ def test_losing_the_runtime_keeps_the_take(runtime, path, words):
     assert lt.load(path).sizes["time"] == take.samples
     mock.assert_true(lt.load(path))
     runtime.tell("")
-    mock.wait_until(lambda: not lt.recorder.take.describe_runtime()[1])
+    mock.wait_until(lambda: not describe_runtime()[1])
 
 
 def test_a_timed_take_ends_though_the_runtime_hangs(runtime, path):
@@ -73,7 +74,7 @@ def test_a_timed_take_ends_though_the_runtime_hangs(runtime, path):
     finally:
         runtime.tell("")
     mock.assert_true(lt.load(path))
-    mock.wait_until(lambda: not lt.recorder.take.describe_runtime()[1])
+    mock.wait_until(lambda: not describe_runtime()[1])
 
 
 def test_a_take_outlives_its_folder(runtime, tmp_path):
@@ -105,7 +106,7 @@ def test_nothing_is_overwritten_unasked(runtime, path):
             lt.capture(path)
     runtime.tell("no_headset")
     with pytest.raises(lt.CaptureError):
-        lt.capture(path, overwrite=True)
+        lt.capture(path, overwrite=True, wait=0)
     assert path.read_text() == journal.read_text() == "precious"
 
     runtime.tell("")

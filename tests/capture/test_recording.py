@@ -81,7 +81,8 @@ def test_one_layout_serves_capture_and_save(runtime, path, unavailable):
         assert (set(captured), set(captured.attrs)) == (set(saved), set(saved.attrs))
         for name, data in captured.items():
             assert set(data.attrs) == set(saved[name].attrs)
-            assert (data.compression, data.shuffle, data.fletcher32) == ("gzip", True, True)
+            filters = (data.compression, data.shuffle, data.fletcher32)
+            assert filters == ("gzip", True, True) or name == "event"  # a dimension, with no data
     dump = subprocess.run(["h5dump", path], capture_output=True, text=True, check=True).stdout
     assert 'DATASET "joint_position"' in dump
 

@@ -11,7 +11,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from locotune.cli.keys import key_presses
@@ -74,20 +74,20 @@ def _count_down(seconds: int, asked: Callable[[], bool], on_terminal: bool) -> N
 
 
 def _live_line(take: Take) -> str:
-    status, recent = take._status(), take.latest()
+    status, recent = take.status(), take.latest()
     rate = (recent.sizes["time"] - 1) / recent["time"].values[-1]
     tracked, palms = recent["tracked"].values[-1], recent["from_palm"].values[-1]
     devices = (
         (f"{name} palm" if palm else name) if seen else "-" * len(name)
         for name, seen, palm in zip(recent["device"].values, tracked, palms, strict=True)
     )
-    minutes, seconds = divmod(int(status["seconds"]), 60)
-    if take._is_behind(status["seconds"]):
-        return f"{minutes}:{seconds:02}  no samples are coming: the runtime or the disk has stalled"
+    minutes, seconds = divmod(int(status.seconds), 60)
+    if status.trouble:
+        return f"{minutes}:{seconds:02}  {status.trouble}"
     return (
         f"{minutes}:{seconds:02}  {rate:.0f} Hz  {' '.join(devices)}  "
-        f"{memory.format_bytes(status['bytes'])}  missed {status['missed']}  "
-        f"markers {status['markers']}"
+        f"{memory.format_bytes(status.bytes)}  missed {status.missed}  "
+        f"markers {status.markers}"
     )
 
 
@@ -117,10 +117,10 @@ def run(arguments: argparse.Namespace) -> int:
         button,
         arguments.force,
     )
-    with _asked_to_stop() as asked, take._cleanup:
+    with _asked_to_stop() as asked, closing(take):
         _say("Connected to {runtime}: {system}, in {reference_space} space.".format(**take.runtime))
         _count_down(countdown, asked, on_terminal)
-        take._begin()
+        take.begin()
         _say(f"Recording at {take.rate:g} Hz. Ctrl-C ends the take.")
         try:
             _follow(take, asked, on_terminal)

@@ -10,7 +10,7 @@ from pathlib import Path
 import locotune as lt
 from locotune.cli.output import print_table
 from locotune.core import engine, memory
-from locotune.recorder.take import describe_runtime
+from locotune.recorder.openxr import describe_runtime
 
 _REQUIRED = ("numpy", "xarray", "h5py", "h5netcdf", "matplotlib", "tqdm", "psutil")
 

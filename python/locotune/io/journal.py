@@ -45,30 +45,21 @@ def check_finished(path: Path) -> None:
     )
 
 
-if sys.platform == "win32":
-    import msvcrt
+def handle_of(file: IO[bytes]) -> int:
+    """The file as the C code takes it."""
+    if sys.platform == "win32":
+        import msvcrt
 
-    def handle_of(file: IO[bytes]) -> int:
         return msvcrt.get_osfhandle(file.fileno())
+    return file.fileno()
 
-    def _try_lock(file: IO[bytes]) -> bool:
-        try:
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        except PermissionError:
-            return False
-        return True
 
-else:
-    import fcntl
+def _try_lock(file: IO[bytes]) -> bool:
+    import filelock  # it brings asyncio, which `import locotune` should not wait for
 
-    def handle_of(file: IO[bytes]) -> int:
-        return file.fileno()
-
-    def _try_lock(file: IO[bytes]) -> bool:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:  # a file system without locks is no reason to refuse a take
-            return not isinstance(error, BlockingIOError)
+    try:
+        return filelock.lock_descriptor(file.fileno(), blocking=False)
+    except OSError:  # a file system without locks is no reason to refuse a take
         return True
 
 
@@ -89,6 +80,14 @@ class Journal:
     @property
     def is_empty(self) -> bool:
         return os.fstat(self.file.fileno()).st_size == 0
+
+    def append(self, records: bytes) -> None:
+        """Return only once they are on the disk. After an OSError, some of them may be."""
+        self.file.seek(0, os.SEEK_END)
+        left = memoryview(records)
+        while left:
+            left = left[self.file.write(left) :]
+        os.fsync(self.file.fileno())
 
     def remove(self) -> None:
         if sys.platform == "win32":  # it cannot remove an open file

@@ -1,1 +1,1 @@
-"""Live capture: a thin layer over the `_capture` extension, which loads on first use."""
+"""Live capture: a source of samples fills a journal, which is then finished as an HDF5 file."""

@@ -1,17 +1,17 @@
-"""`capture`, and the take that it records."""
+"""`capture`, and the take that it records, whatever its samples come from."""
 
 import atexit
-import json
+import functools
 import math
 import os
 import signal
 import sys
-import tempfile
 import threading
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import xarray as xr
 
@@ -19,21 +19,18 @@ from locotune._version import __version__
 from locotune.core.errors import CaptureError, check_choice
 from locotune.core.files import PathLike, as_path, check_destination, sync_folder
 from locotune.core.parameters import Parameter
-from locotune.io.journal import Journal, handle_of, is_unfinished, journal_of
-from locotune.recorder.faults import advice, require_extension
-from locotune.recorder.finish import METADATA, TakeSummary, finish
-from locotune.recorder.samples import as_motion, button_names
-
-if TYPE_CHECKING:
-    from locotune._capture import _Recorder, _Status
+from locotune.io.journal import Journal, is_unfinished, journal_of
+from locotune.recorder.finish import finish
+from locotune.recorder.openxr import OpenXR
+from locotune.recorder.samples import LABEL_BYTES, as_motion, button_names
+from locotune.recorder.source import HISTORY_SECONDS, WAIT_SECONDS, Settings, Source, Status
+from locotune.recorder.summary import TakeSummary, why_useless
 
 _RATE = Parameter("rate", "Hz", 90, 1, 1000, "")
 _SECONDS = Parameter("seconds", "s", math.inf, 0.001, math.inf, "")
-_HISTORY_SECONDS = 5
+_WAIT = Parameter("wait", "s", WAIT_SECONDS, 0, math.inf, "")
 _NOTES_BYTES = 2000
-_CONNECT_SECONDS = 30
-_SILENT_SECONDS = 2  # longer than a sample takes to come at the lowest rate
-_POLL_SECONDS = 0.005
+_POLL_SECONDS = 0.02
 
 
 def capture(
@@ -44,6 +41,7 @@ def capture(
     notes: str = "",
     marker_button: str | None = "secondary",
     overwrite: bool = False,
+    wait: float = WAIT_SECONDS,
 ) -> "Take":
     """Start to record the OpenXR runtime's head, controllers and hands, in the background.
 
@@ -62,9 +60,11 @@ def capture(
         The button, on either controller, that adds a marker: "secondary" is B or Y.
     overwrite
         Replace a file or a journal of this name.
+    wait
+        Seconds to wait for the headset to be put on.
     """
-    take = Take(path, rate, seconds, notes, marker_button, overwrite)
-    take._begin()
+    take = Take(path, rate, seconds, notes, marker_button, overwrite, wait=wait)
+    take.begin()
     return take
 
 
@@ -79,6 +79,9 @@ class Take:
         notes: str,
         marker_button: str | None,
         overwrite: bool,
+        *,
+        wait: float = WAIT_SECONDS,
+        connect: Callable[[Settings], Source] = OpenXR,
     ) -> None:
         self.path: Path = as_path(path).absolute()  # a notebook may change folder meanwhile
         self.rate = _RATE.check_scalar(rate, "capture")
@@ -87,32 +90,28 @@ class Take:
         self._overwrite = overwrite
         self._named = as_path(path)
         self._check_names()
-        require_extension()
-        from locotune import _capture
-
-        buttons, button = button_names(), -1
+        buttons, button = button_names(), None
         if marker_button is not None:
             button = buttons.index(check_choice(marker_button, buttons, "marker_button"))
+        settings = Settings(self.rate, self._seconds, button, _WAIT.check_scalar(wait, "capture"))
         self.summary: TakeSummary | None = None
         """How the take went, once it is written."""
-        self._began = math.inf
         self._ending = threading.Lock()
         self._cleanup = ExitStack()
         try:
             self._journal = Journal(self.path, create=True)
             self._cleanup.callback(self._release_journal)
             self._check_names()  # again, now that nobody else can write there
-            ticks = math.floor(min(self._seconds * self.rate + 1e-6, 2.0**62)) + 1
-            history = math.ceil(_HISTORY_SECONDS * self.rate) + 1
-            self._recorder = _capture.open(self.rate, max(ticks, 2), button, history)
-            self._cleanup.callback(_capture.stop, self._recorder)
-            self.runtime, fault = _connect(self._recorder)
-            """The runtime's name and version, the headset, the reference space and so on."""
-            if fault or not self.recording:
-                raise CaptureError(fault or advice("lost", "it ended the session"))
+            self.source = connect(settings)
+            self._cleanup.callback(self.source.stop)
         except BaseException:
-            self._cleanup.close()
+            self.close()
             raise
+
+    @property
+    def runtime(self) -> dict[str, str]:
+        """The runtime's name and version, the headset, the reference space and so on."""
+        return self.source.description
 
     def _check_names(self) -> None:
         check_destination(self._named, self._overwrite)
@@ -128,104 +127,80 @@ class Take:
             self._journal.remove()
         self._journal.file.close()
 
-    def _begin(self) -> None:
-        """Start sampling. Connecting is apart from this so that a countdown can come between."""
-        from locotune import _capture
-
+    def begin(self) -> None:
+        """Start sampling. `capture` calls this; it is apart so that a countdown can come first."""
+        if self in _live or self._journal.file.closed:
+            raise CaptureError(f"{self._named} has begun already. Call capture for another take.")
+        own = {"notes": self._notes, "locotune_version": __version__}
         try:
-            reserve = self._set_aside(int(self.rate * _capture.SAMPLE_BYTES / 2) + (32 << 10))
-            self._cleanup.callback(_capture.stop, self._recorder)  # before the reserve closes
             self._journal.file.truncate(0)
             sync_folder(self.path.parent)
-            own = {"rate": self.rate, "notes": self._notes, "locotune_version": __version__}
-            metadata = {key: (self.runtime | own)[key] for key in METADATA}
-            encoded = json.dumps(metadata, ensure_ascii=False).encode()
-            if not _capture.begin(self._recorder, handle_of(self._journal.file), reserve, encoded):
-                raise CaptureError(advice("resources", "no thread"))
+            _arrange_to_finish_at_exit()
+            _live.add(self)
+            self._cleanup.callback(_live.discard, self)
+            self.source.start(self._journal, {"rate": self.rate, **own})
         except BaseException:
-            self._cleanup.close()
+            self.close()
             raise
-        self._began = time.monotonic()
-        _live.add(self)
-        self._cleanup.callback(_live.discard, self)
-        # With two samples there is a motion, however soon the take is stopped.
-        deadline = time.monotonic() + _CONNECT_SECONDS
-        while self.samples < 2 and self.recording and time.monotonic() < deadline:
-            time.sleep(_POLL_SECONDS)
-        if self.samples < 2:
+        if not self.recording and self.samples < 2:
             self.stop()
 
-    def _set_aside(self, size: int) -> int:
-        """Take up room that the recorder gives back if the disk fills, to save its last samples."""
-        reserve = tempfile.TemporaryFile(buffering=0, dir=self.path.parent)  # noqa: SIM115
-        self._cleanup.enter_context(reserve)
-        try:
-            while reserve.tell() < size:
-                reserve.write(os.urandom(size - reserve.tell()))  # zeros might be compressed away
-        except OSError:  # it is all but full already, so leave most of the room to the take
-            reserve.truncate(reserve.tell() // 3)
-        return handle_of(reserve)
+    def close(self) -> None:
+        """Let go of the headset and the journal without writing the file, which `recover` can."""
+        self._cleanup.close()
 
-    def _status(self) -> "_Status":
-        from locotune import _capture
-
-        return _capture.status(self._recorder)
+    def status(self) -> Status:
+        """The counts so far, and what is wrong at the moment if anything is."""
+        return self.source.status()
 
     @property
     def recording(self) -> bool:
         """False once the take is stopped, has run its `seconds`, or has met a fault."""
-        # A runtime that hangs holds the sampler, which then cannot end the take itself.
-        overdue = self._is_behind(self._seconds)
-        return self._status()["phase"] != "ended" and not (overdue or self._journal.file.closed)
-
-    def _is_behind(self, seconds: float) -> bool:
-        """Whether this time in the take went by a while ago."""
-        return time.monotonic() - self._began > seconds + _SILENT_SECONDS
+        return self.status().recording and not self._journal.file.closed
 
     @property
     def samples(self) -> int:
         """How many have been taken."""
-        return self._status()["samples"]
+        return self.status().samples
 
     @property
     def missed(self) -> int:
         """How many were due and were not taken."""
-        return self._status()["missed"]
+        return self.status().missed
 
     def latest(self, seconds: float = 1) -> xr.Dataset:
         """The newest samples as a motion: up to 5 s of them, and at least two."""
-        from locotune import _capture
-
-        span = _SECONDS._replace(low=0, high=_HISTORY_SECONDS).check_scalar(seconds, "latest")
-        return as_motion(_capture.latest(self._recorder, max(2, round(span * self.rate))))
+        span = _SECONDS._replace(low=0, high=HISTORY_SECONDS).check_scalar(seconds, "latest")
+        if self.samples < 2:
+            raise CaptureError(f"{self._named} has no motion yet. Wait until `samples` is 2.")
+        return as_motion(self.source.latest(max(2, round(span * self.rate))))
 
     def mark(self, label: str = "") -> None:
         """Add a marker to the take's events, at this moment."""
-        from locotune import _capture
-
-        if not _capture.mark(self._recorder, _check_text(label, "label", _capture.LABEL_BYTES)):
+        if not self.source.mark(_check_text(label, "label", LABEL_BYTES)):
             raise CaptureError(f"{self._named} is no longer recording, so it takes no marker.")
 
     def wait(self) -> TakeSummary:
         """Record until `seconds` have passed or the session ends, then `stop`."""
         try:
             while self.recording:
-                time.sleep(4 * _POLL_SECONDS)
+                time.sleep(_POLL_SECONDS)
         finally:
             summary = self.stop()
         return summary
 
     def stop(self) -> TakeSummary:
-        """End the take and write its file. A fault raises `CaptureError`, after saving."""
-        from locotune import _capture
+        """End the take and write its file. A fault raises `CaptureError`, after saving.
 
+        So does a take that tracked nothing, or that lacked focus and so has no hands.
+        """
         with self._ending, self._cleanup:
             if self.summary is not None:
                 return self.summary
             if self._journal.file.closed:
                 raise CaptureError(f"{self._named} has ended. Run: locotune recover {self._named}")
-            _capture.stop(self._recorder)
-            fault = _fault_of(self._status())
+            self.source.stop()
+            fault = self.status().fault
             if self.samples < 2:
                 self._journal.remove()
                 raise CaptureError(fault or "the take ended before it had two samples.")
@@ -238,6 +213,8 @@ class Take:
             if fault:
                 kept = f"The {self.summary.seconds:.1f} s before that are in {self._named}."
                 raise CaptureError(f"{fault} {kept}")
+            if reason := why_useless(self.summary):
+                raise CaptureError(f"{reason} What it did sample is in {self._named}.")
             return self.summary
 
     def __enter__(self) -> Self:
@@ -265,35 +242,6 @@ class Take:
         return f"<Take {self._named}: {state}, {self.samples:,} samples at {self.rate:g} Hz>"
 
 
-def describe_runtime() -> tuple[dict[str, str], str]:
-    """What is known of the active runtime, and why it cannot record if it cannot."""
-    try:
-        require_extension()
-    except CaptureError as error:
-        return {}, str(error)
-    from locotune import _capture
-
-    found, fault = _connect(_capture.open(0, 0, -1, 1))
-    return found if found.get("runtime") else {}, fault
-
-
-def _connect(recorder: "_Recorder") -> tuple[dict[str, str], str]:
-    from locotune import _capture
-
-    deadline = time.monotonic() + _CONNECT_SECONDS
-    while (status := _capture.status(recorder))["phase"] == "connecting":
-        if time.monotonic() > deadline:
-            return {}, advice("no_runtime", f"nothing in {_CONNECT_SECONDS} s")
-        time.sleep(_POLL_SECONDS)
-    return _capture.description(recorder), _fault_of(status)
-
-
-def _fault_of(status: "_Status") -> str:
-    if number := status["disk_error"]:
-        return f"the take ended early, as the disk took no more ({os.strerror(number)})."
-    return advice(status["fault"], status["detail"]) if status["fault"] else ""
-
-
 def _check_text(text: object, label: str, limit: int) -> str:
     if not isinstance(text, str):
         raise TypeError(f"{label} must be text, not {type(text).__name__}.")
@@ -306,7 +254,14 @@ def _check_text(text: object, label: str, limit: int) -> str:
 _live: set[Take] = set()  # keeps a take recording though its variable is overwritten
 
 
-@atexit.register
+@functools.cache
+def _arrange_to_finish_at_exit() -> None:
+    """Exit handlers run last first, and h5py must not be used after its own."""
+    import h5py  # noqa: F401
+
+    atexit.register(_finish_at_exit)
+
+
 def _finish_at_exit() -> None:
     for take in list(_live):
         try:

@@ -1,4 +1,6 @@
-#include "bind/capture/bind.h"
+/* The _capture module. Its functions are typed and documented in _capture.pyi. */
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
 
 #include "capture/recorder.h"
 
@@ -31,8 +33,8 @@ static PyObject *open_recorder(PyObject *module, PyObject *args)
     (void)module;
     lt_settings settings;
     long long ticks;
-    if (!PyArg_ParseTuple(args, "dLii", &settings.rate, &ticks, &settings.marker_button,
-                          &settings.history)) {
+    if (!PyArg_ParseTuple(args, "dLiid", &settings.rate, &ticks, &settings.marker_button,
+                          &settings.history, &settings.wait)) {
         return NULL;
     }
     if (settings.history < 1 || settings.marker_button >= LT_BUTTONS) {
@@ -58,16 +60,17 @@ static PyObject *text(const char *bytes)
 static PyObject *status(PyObject *module, PyObject *capsule)
 {
     (void)module;
-    static const char *const phases[] = {"connecting", "ready", "recording", "ended"};
+    static const char *const phases[] = {"connecting", "waiting", "ready", "recording", "ended"};
     lt_recorder *recorder;
     if (!as_recorder(capsule, &recorder)) {
         return NULL;
     }
     lt_status s = lt_recorder_status(recorder);
-    return Py_BuildValue("{ss sz sN si sL sL sL sL sd}", "phase", phases[s.phase], "fault",
+    return Py_BuildValue("{ss sz sN si sL sL sL sL sd sN}", "phase", phases[s.phase], "fault",
                          s.fault.kind, "detail", text(s.fault.detail), "disk_error", s.disk_error,
                          "samples", (long long)s.samples, "missed", (long long)s.missed, "markers",
-                         (long long)s.markers, "bytes", (long long)s.bytes, "seconds", s.seconds);
+                         (long long)s.markers, "bytes", (long long)s.bytes, "seconds", s.seconds,
+                         "focused", PyBool_FromLong(s.focused));
 }
 
 static PyObject *description(PyObject *module, PyObject *capsule)
@@ -77,15 +80,15 @@ static PyObject *description(PyObject *module, PyObject *capsule)
     if (!as_recorder(capsule, &recorder)) {
         return NULL;
     }
-    if (lt_recorder_status(recorder).phase == LT_CONNECTING) {
+    if (lt_recorder_status(recorder).phase < LT_READY) {
         return PyDict_New();
     }
     const lt_description *d = lt_recorder_description(recorder);
-    return Py_BuildValue("{sN sN sN sN sN ss sN}", "runtime", text(d->runtime), "runtime_version",
-                         text(d->version), "system", text(d->system), "session", text(d->session),
-                         "reference_space", text(d->space), "hand_tracking",
-                         d->hand_tracking ? "available" : "not available", "extensions",
-                         text(d->extensions));
+    return Py_BuildValue(
+        "{sN sN sN sN sN sN ss sN}", "runtime", text(d->runtime), "runtime_version",
+        text(d->version), "system", text(d->system), "session", text(d->session), "reference_space",
+        text(d->space), "sampling", text(d->sampling), "hand_tracking",
+        d->hand_tracking ? "available" : "not available", "extensions", text(d->extensions));
 }
 
 static PyObject *begin(PyObject *module, PyObject *args)
@@ -143,7 +146,7 @@ static PyObject *stop(PyObject *module, PyObject *capsule)
     Py_RETURN_NONE;
 }
 
-PyMethodDef lt_recorder_functions[] = {
+static PyMethodDef functions[] = {
     {"open", open_recorder, METH_VARARGS, NULL},
     {"status", status, METH_O, NULL},
     {"description", description, METH_O, NULL},
@@ -153,3 +156,10 @@ PyMethodDef lt_recorder_functions[] = {
     {"stop", stop, METH_O, NULL},
     {NULL, NULL, 0, NULL},
 };
+
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT, .m_name = "locotune._capture", .m_doc = "The OpenXR recorder.",
+    .m_size = -1,          .m_methods = functions,
+};
+
+PyMODINIT_FUNC PyInit__capture(void) { return PyModule_Create(&definition); }
