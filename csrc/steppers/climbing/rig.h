@@ -22,6 +22,8 @@ typedef struct {
     rigid_body body;
 } climber;
 
+LT_INLINE vec3 climber_velocity(const climber *c) { return c->body.motion.velocity; }
+
 LT_INLINE void place_body(climber *c, const climb_step *step)
 {
     c->body.shape.centre = v3_add(c->position, v3_set(step->head));
