@@ -8,8 +8,8 @@ PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 LOCKED := --constraint requirements.lock
 WARNINGS := -Wall -Wextra -Werror
 
-CAPTURE_PACKAGES := pkg-config libhdf5-dev hdf5-tools libopenxr-dev iproute2
-SLOW_PACKAGES := chromium mono-mcs qemu-user libsimde-dev gcc-mingw-w64-x86-64 \
+CAPTURE_PACKAGES := pkg-config libopenxr-dev zlib1g-dev hdf5-tools iproute2
+SLOW_PACKAGES := chromium mono-mcs qemu-user libsimde-dev gcc-mingw-w64-x86-64-win32 \
 	wine wine64 xvfb xauth libgl1 libgl1-mesa-dri
 ifneq ($(shell uname -m),aarch64)
 SLOW_PACKAGES += gcc-aarch64-linux-gnu libc6-dev-arm64-cross
@@ -49,9 +49,9 @@ lock: | $(BIN)/python
 
 # The wheel is built from the sdist, which proves that whole. This needs Debian or Ubuntu.
 dist: $(VENV)/has-slow
-	pkg-config --print-errors --exists hdf5 openxr
 	rm -rf dist build/dist
-	LOCOTUNE_CFLAGS="$(WARNINGS)" $(BIN)/python -m build --outdir build/dist >/dev/null
+	LOCOTUNE_REQUIRE_CAPTURE=1 LOCOTUNE_CFLAGS="$(WARNINGS)" \
+		$(BIN)/python -m build --outdir build/dist >/dev/null
 	PATH="$(abspath $(BIN)):$$PATH" auditwheel repair --wheel-dir dist build/dist/*.whl
 	$(BIN)/python .ci/add_licences.py dist/*.whl
 	cp build/dist/*.tar.gz dist

@@ -51,7 +51,7 @@ MOVED = {
     "progress": "core.progress",
     "ranges": "core.ranges",
     "recorder.journal": "io.journal",
-    "replaying": "analysis.replaying",
+    "replaying": "analysis.logged core.replay",
     "runner": "core.runner",
     "scenes": "worlds.scenes",
     "shapes": "worlds.shapes",

@@ -45,17 +45,23 @@ def test_the_wheel_holds_its_libraries_their_licences_and_the_stubs(dist, call):
     call(Path(sys.executable).with_name("abi3audit"), "--strict", dist[".whl"])
     with zipfile.ZipFile(dist[".whl"]) as wheel:
         names = "\n".join(wheel.namelist())
-    for library in ("hdf5", "openxr"):
-        assert f"locotune.libs/lib{library}" in names
-        assert f"licenses/bundled/lib{library}" in names
-    for file in ("py.typed", "_core.pyi", "_capture.pyi", "models/hands/builtin.pyi"):
+    bundled = set(re.findall(r"locotune.libs/lib([a-z]+)", names))
+    assert {"openxr"} <= bundled <= {"openxr", "jsoncpp"}
+    assert all(f"licenses/bundled/lib{library}" in names for library in bundled)
+    for file in (
+        "py.typed",
+        "_core.pyi",
+        "_capture.pyi",
+        "_journal.pyi",
+        "models/hands/builtin.pyi",
+    ):
         assert f"locotune/{file}" in names
 
 
 def test_the_wheel_captures_from_monado(dist, install, call, tmp_path):
     run = install(dist[".whl"])
     loaded = run("python", "-c", "import locotune._capture; print(open('/proc/self/maps').read())")
-    assert set(re.findall(r"(\w+\.?\w*)/lib(?:hdf5|openxr)", loaded)) == {"locotune.libs"}
+    assert set(re.findall(r"(\w+\.?\w*)/libopenxr", loaded)) == {"locotune.libs"}
     command = [tmp_path / "venv/bin/locotune", "capture", "take.h5", "--seconds", 1]
     call(ROOT / "tests/capture/with-monado", *command, cwd=tmp_path, env=CLEAN)
     assert lt.load(tmp_path / "take.h5").tracked[-1].all()
@@ -71,7 +77,7 @@ def test_a_git_url_where_the_capture_libraries_are_missing(checkout, install, ca
     call("git", "add", ".", cwd=checkout)
     call("git", "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "Copy", cwd=checkout)
     run = install(f"git+file://{checkout}", PKG_CONFIG_LIBDIR="/nowhere", LOCOTUNE_CFLAGS="-O1")
-    assert "built without capture. Install HDF5" in run("locotune", "doctor")
+    assert "built without" in run("locotune", "doctor")
 
 
 def test_the_oldest_dependencies_that_we_claim(dist, install):
