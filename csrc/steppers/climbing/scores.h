@@ -76,7 +76,7 @@ LT_INLINE void score_step(climb_scores *s, const climber *c, const climb_step *s
     vmask touching = vm_or(out->touching[LEFT], out->touching[RIGHT]);
     vmask launching = vm_and_not(s->was_touching, vm_or(touching, s->launched));
     s->was_touching = touching;
-    watch_speed(s, c->body.motion.velocity);
+    watch_speed(s, climber_velocity(c));
     if (!step->scored) {
         s->origin = v3_add(s->origin, move);
         s->history = 0;
@@ -85,7 +85,7 @@ LT_INLINE void score_step(climb_scores *s, const climber *c, const climb_step *s
     }
     vec3 velocity = v3_scale(vf_set(c->rate), move);
     vf speed2 = v3_length2(velocity);
-    s->launch_speed2 = vf_select(launching, v3_length2(c->body.motion.velocity), s->launch_speed2);
+    s->launch_speed2 = vf_select(launching, v3_length2(climber_velocity(c)), s->launch_speed2);
     s->launched = vm_or(s->launched, launching);
     s->peak_speed2 = vf_max(s->peak_speed2, speed2);
     s->apex = vf_max(s->apex, vf_sub(c->position.y, s->origin.y));
@@ -147,9 +147,9 @@ static void scores_write(climb_scores *s, const climber *c)
 
 static void trace_climber(const climber *c, size_t k, const climb_outcome *out)
 {
-    vec3 head = v3_add(c->position, v3_set(c->steps[k].head));
+    vec3 head = v3_add(c->position, v3_set(c->steps[k].head)), velocity = climber_velocity(c);
     lanes_trace(c->lanes, TRACE_position, k, &c->position);
-    lanes_trace(c->lanes, TRACE_velocity, k, &c->body.motion.velocity);
+    lanes_trace(c->lanes, TRACE_velocity, k, &velocity);
     lanes_trace(c->lanes, TRACE_head_position, k, &head);
     lanes_trace_flag(c->lanes, TRACE_body_touching, k, out->body_touching);
     for (int side = 0; side < HANDS; side++) {
