@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING
 
 from locotune import _aliases, export, models
 from locotune._version import __version__
+from locotune.analysis.answers import load_answer, save_answer
 from locotune.analysis.check import Findings, check
-from locotune.analysis.comparison import Comparison, compare
+from locotune.analysis.comparison import Comparison, Comparisons, compare
 from locotune.analysis.explore import explore
 from locotune.analysis.fit import Fitted, fit
 from locotune.analysis.linear import linearize, stability
 from locotune.analysis.pareto import pareto
 from locotune.analysis.retime import Retimed, retime
 from locotune.analysis.sampling import sample, sensitivity
-from locotune.analysis.tune import InfeasibleWarning, Tuned, tune
+from locotune.analysis.tune import InfeasibleWarning, tune
+from locotune.analysis.tuned import Tuned
 from locotune.core.batch import simulate, sweep
 from locotune.core.errors import CaptureError, FormatError, TooLargeError
 from locotune.core.linear import LinearHand
@@ -53,6 +55,7 @@ __all__ = [
     "CaptureError",
     "ClimbState",
     "Comparison",
+    "Comparisons",
     "ConstantDrag",
     "Cube",
     "ExponentialDrag",
@@ -108,6 +111,7 @@ __all__ = [
     "gestures",
     "linearize",
     "load",
+    "load_answer",
     "load_log",
     "make_motion",
     "pareto",
@@ -118,6 +122,7 @@ __all__ = [
     "rotation_overshoot",
     "sample",
     "save",
+    "save_answer",
     "save_csv",
     "scenes",
     "sensitivity",

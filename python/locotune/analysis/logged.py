@@ -1,22 +1,67 @@
-"""What `fit` reads from a log: its rate, its steps and the traces to match."""
+"""What `fit` and `compare` read from a log: its rate, its steps and the traces to match."""
 
+import os
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from locotune.analysis import replaying
 from locotune.core import memory
 from locotune.core.errors import suggestion
+from locotune.core.inputs import MOTION, labelled
 from locotune.core.model import Model, model_named
 from locotune.core.parameters import Floats
 from locotune.core.replay import rows_of
+from locotune.io.logs import load_log
 from locotune.motion import schema
 
 
-def check_log(given: object, model: Model | None = None) -> xr.Dataset:
-    log = replaying.as_log(given, model)
+def as_log(log: object, model: Model) -> xr.Dataset:
+    log = load_log(log) if isinstance(log, str | os.PathLike) else log
+    if not isinstance(log, xr.Dataset):
+        raise TypeError(
+            "a log is a file's path, or an xarray.Dataset laid out as simulate's result for one "
+            f"set, not {type(log).__name__}."
+        )
+    return log
+
+
+def seconds_of(log: xr.Dataset) -> Floats:
+    """The time of each row since the first."""
+    return np.zeros(1) if log.sizes["time"] == 1 else schema.check_time(log["time"].values)
+
+
+def several(logs: object, model: Model) -> dict[Any, xr.Dataset] | None:
+    """Each of a list or dict of logs, or of a run along `motion`, by its label; None for one."""
+    if isinstance(logs, xr.Dataset) and logs.sizes.get(MOTION, 1) > 1 and "time" in logs.dims:
+        return {
+            key: _own_rows(logs.sel({MOTION: key}, drop=True))
+            for key in logs[MOTION].values.tolist()
+        }
+    found = labelled(logs)
+    return found and {label: as_log(log, model) for label, log in found.items()}
+
+
+def _own_rows(log: xr.Dataset) -> xr.Dataset:
+    """Without the rows that only a longer run beside it had."""
+    traces = [str(k) for k, own in log.items() if "time" in own.dims and own.dtype.kind == "f"]
+    filled = np.any([np.isfinite(rows_of(log, name)).any(axis=1) for name in traces], axis=0)
+    return log.isel(time=slice(len(filled) - int(filled[::-1].argmax())))
+
+
+def input_of(log: xr.Dataset, model: Model, time: Floats, advice: str) -> Any:
+    """The input that the log holds."""
+    replayer = model.replayer()
+    if lacking := replayer.lacking(log):
+        raise ValueError(
+            f"the log holds no input for {type(model).__name__}: it has no "
+            f"{' or '.join(lacking)}. {advice}"
+        )
+    return replayer.input(log, time)
+
+
+def check_log(log: xr.Dataset) -> xr.Dataset:
     if "time" not in log.dims or "time" not in log.coords:
         raise ValueError("the log has no time coordinate. Lay it out as simulate's result.")
     if log.sizes["time"] < 2 and not (log.sizes["time"] and _is_whole_run(log)):
@@ -27,12 +72,12 @@ def check_log(given: object, model: Model | None = None) -> xr.Dataset:
         )
     traced = {dim for array in log.values() if "time" in array.dims for dim in array.dims}
     others = sorted(map(str, traced - {"time", *schema.COMPONENTS}))
-    if several := [dim for dim in others if log.sizes[dim] > 1]:
-        raise ValueError(f"the log has several runs along {several}. Choose one with .isel.")
+    if many := [dim for dim in others if log.sizes[dim] > 1]:
+        raise ValueError(f"the log has several runs along {many}. Choose one with .isel.")
     for dim, labels in schema.COMPONENTS.items():
         if dim in log.coords and sorted(log[dim].values) == sorted(labels[: log.sizes[dim]]):
             log = log.sel({dim: labels[: log.sizes[dim]]})
-    replaying.seconds_of(log)
+    seconds_of(log)
     log = log.squeeze(others)
     if "rate" in log.coords and not setting(log, "frame_rate"):  # one of several simulated rates
         ticks = (log["time"] * log["rate"]).values
@@ -64,7 +109,7 @@ def rate_of(log: xr.Dataset) -> float:
 
 def steps_of(log: xr.Dataset, rate: float, from_first_row: bool) -> Any:
     """The step of each row. Rows may be missing."""
-    time = replaying.seconds_of(log)
+    time = seconds_of(log)
     if not from_first_row and log["time"].dtype.kind in "iuf":
         time = log["time"].values
     steps = np.round(time * rate).astype(np.intp)
@@ -119,13 +164,3 @@ def expected_of(log: xr.Dataset, names: list[str], steps: Any) -> dict[str, Floa
         expected[name] = np.full((steps[-1] + 1, values.shape[1]), np.nan)
         expected[name][steps] = values
     return expected
-
-
-def resumed(model: Model, log: xr.Dataset, rate: float) -> tuple[Model, xr.Dataset] | None:
-    """The model started from the log's second row, and the rest of the log. None if it has a start
-    already, or if the log cannot give one."""
-    if model.options().get("initial") is not None:
-        return None
-    if "position" not in log or log.sizes["time"] < 8:
-        return None
-    return model.replayer().resumed(log, 1, rate)

@@ -1,33 +1,35 @@
 """`retime`: the parameters that behave most alike at another physics rate."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from locotune.analysis import goals, matching, search
-from locotune.analysis.space import SET, Space, check_count, generator, progress_of
-from locotune.analysis.tune import side_by_side
+from locotune.analysis import goals, pooling, provenance
+from locotune.analysis.answers import Searched
+from locotune.analysis.likeness import Likeness, SameMetrics, SamePath
+from locotune.analysis.matching import needless
+from locotune.analysis.population import Values, as_population
+from locotune.analysis.robust import Prober, Spread, doubts, spreads
+from locotune.analysis.scoring import Scorer, Scores
+from locotune.analysis.space import Space, check_count, generator, progress_of
+from locotune.analysis.tuned import side_by_side, spread_in_words
 from locotune.core import clock
-from locotune.core.batch import simulate, sweep
-from locotune.core.display import Block, Shown, amount, listed
+from locotune.core.batch import simulate
+from locotune.core.display import Block, amount, listed
 from locotune.core.errors import suggestion
+from locotune.core.inputs import labelled
 from locotune.core.model import Model, require_model
 from locotune.core.parameters import Floats, Parameterized
-from locotune.core.progress import Progress
 from locotune.core.ranges import Range
-from locotune.core.replay import rows_of
 
 _NOT_WORTH_A_CHANGE = 1.01  # times the cost
-_PULL = 0.1  # toward the original: doubling a parameter has to save 5% of the cost
-_UNFELT = 1e-3  # m
-_MORE_OVERSHOOT = 0.01
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Retimed(Shown):
+class Retimed(Searched):
     """What `retime` found.
 
     Attributes
@@ -43,6 +45,14 @@ class Retimed(Shown):
         The metrics at the old rate, at the new with nothing changed, and at the new once retimed.
     runs
         What `simulate` gives for those three, as "original", "unchanged" and "retimed".
+    spread
+        The least, median and greatest of the first `difference` over "nudges" of up to 0.3%, and
+        over "phase".
+    each, intervals
+        With several inputs: the values that suit each alone, along `motion`, and a 95% bootstrap
+        interval for each of the pooled values.
+    failure, seed, ranges, version, digest
+        As for `Tuned`.
     notes
         What to know before trusting the answer, in words.
     """
@@ -56,20 +66,30 @@ class Retimed(Shown):
     metrics: xr.Dataset
     runs: dict[str, xr.Dataset]
     notes: list[str]
-    _units: dict[str, str] = field(kw_only=True)
+    units: dict[str, str] = field(kw_only=True)
+    spread: dict[str, Spread] = field(kw_only=True)
 
     def _blocks(self) -> list[Block]:
         old, new = (f"{result.attrs['rate']:g} Hz" for result in (self.original, self.metrics))
         gaps = [["difference from " + old, "unchanged", "retimed"]]
         for name, left in self.difference.items():
-            was, unit = self.unchanged_difference[name], self._units[name]
+            was, unit = self.unchanged_difference[name], self.units[name]
             gaps.append(
                 [name, "diverged" if np.isnan(was) else amount(was, unit), amount(left, unit)]
             )
         columns = {old: self.original, f"{new}, unchanged": self.unchanged}
         columns[f"{new}, retimed"] = self.metrics
-        table = side_by_side(columns, {name: self._units[name] for name in self.parameters})
-        return [f"{type(self.model).__name__} from {old} to {new}.", gaps, table, *self.notes]
+        table = side_by_side(columns, {name: self.units[name] for name in self.parameters})
+        first = next(iter(self.difference))
+        values = {k: self.metrics.attrs[k] for k in self.ranges if k in self.metrics.attrs}
+        return [
+            f"{type(self.model).__name__} from {old} to {new}.",
+            gaps,
+            table,
+            *pooling.blocks(self.each, values, self.intervals),
+            *spread_in_words(self.spread, f"the difference in {first}", self.units[first]),
+            *self.notes,
+        ]
 
 
 def retime(
@@ -81,6 +101,8 @@ def retime(
     vary: str | Iterable[str] | Mapping[str, Range] | None = None,
     match: str | Iterable[str] | None = None,
     evaluations: int | None = None,
+    robust: bool = True,
+    each: bool = True,
     seed: int = 0,
     threads: int | None = None,
     progress: bool | None = None,
@@ -91,7 +113,8 @@ def retime(
     ----------
     model, input
         As for `simulate`, with one value for each parameter. The input should do what matters to
-        you: a parameter that it does not exercise is left as it is.
+        you: a parameter that it does not exercise is left as it is. A list or dict of inputs is
+        matched together, and one by one.
     vary
         The parameters that may change, named as in a sweep; or a dict with a `Range` for each. By
         default, the model's gains.
@@ -99,88 +122,159 @@ def retime(
         Metrics to keep, such as ``["apex", "air_time"]``. By default the path itself is kept.
     evaluations
         The most sets for the global search. By default it depends on the input's length.
-    seed, threads, progress
+    robust, each, seed, threads, progress
         As for `tune`.
     """
     require_model(model, "retime")
     rate = clock.PARAMETERS["rate"].check_scalar(rate, "retime")
     to = clock.PARAMETERS["rate"]._replace(name="to").check_scalar(to, "retime")
-    for part in (*model.parts().values(), input):
+    for part in (*model.parts().values(), *(labelled(input) or {0: input}).values()):
         if isinstance(part, Parameterized):
             part.require_fixed("retime needs")
-    options: dict[str, Any] = {"threads": threads, "progress": False}
-    original = sweep(model, input, rate=rate, **options)
-    if original["diverged"]:
+    if evaluations is not None:
+        check_count(evaluations, "evaluations", 10)
+    old = Space("retime", model, input, {"rate": rate}, threads)
+    original = old.run_at({})
+    if original["diverged"].any():
         raise ValueError(
             f"the model diverges at {rate:g} Hz, so there is no behaviour to keep. "
             f"check(model, rate={rate:g}) says why."
         )
-    ranges = _ranges(model, vary, model.retime_factor(rate, to))
-    space = Space("retime", model.with_values(ranges), input, {"rate": to}, threads)
+    ranged = model.with_values(_ranges(model, vary, model.retime_factor(rate, to)))
+    space = Space("retime", ranged, input, {"rate": to, "phase": 0}, threads)
     given = {name: original.attrs[name] for name in space.ranges}
-    start, random = space.point(given), generator(seed)
-    if evaluations is not None:
-        check_count(evaluations, "evaluations", 10)
+    names = None if match is None else [match] if isinstance(match, str) else list(match)
 
-    unchanged = sweep(model, input, rate=to, **options)
-    runs = {"original": simulate(model, input, rate=rate, **options)}
-    runs["unchanged"] = simulate(model, input, rate=to, **options)
     with progress_of("retime", model, 0, progress) as bar:
-        if match is None:
-            expected = _expected(model, runs["original"], runs["unchanged"])
-            matcher = matching.Matcher(space, expected, bar)
-            matcher.missing_counts = False  # another rate catches a brief miss, or skips it
-            matcher.weigh_alike(runs["unchanged"], _UNFELT)
-            _restrain(matcher, given, original, unchanged)
-            cost, best = matcher.cost, matcher.solve(start, evaluations or matcher.budget(), random)
-        else:
-            names = [match] if isinstance(match, str) else list(match)
-            cost, best = _match_metrics(space, names, original, start, evaluations, random, bar)
-        stays = matching.needless(cost, best, start, _NOT_WORTH_A_CHANGE * cost(best) + 1e-12)
-    changes = {
-        name: value
-        for (name, value), back in zip(space.one(best).items(), stays, strict=True)
-        if value != given[name] and not (back and _holds(ranges[name], given[name]))
-    }
 
-    retimed = model.with_values(changes)
-    runs["retimed"] = simulate(retimed, input, rate=to, **options)
-    metrics = sweep(retimed, input, rate=to, **options)
-    if match is None:
-        before, after = (matcher.rms(runs[name]) for name in ("unchanged", "retimed"))
-        units = {name: matcher.unit_of(name) for name in after}
-    else:
-        before, after = (
-            {name: float(abs(result[name] - original[name])) for name in names}
-            for result in (unchanged, metrics)
-        )
-        units = {name: model.metrics[name].unit for name in names}
+        def likeness(input: Any, phase: float = 0) -> Likeness:
+            """Both rates read the input later by the same time, a share of the shorter step."""
+            shift = phase / max(rate, to)
+            was = Space("retime", model, input, {"rate": rate, "phase": shift * rate}, threads)
+            now = Space("retime", ranged, input, {"rate": to, "phase": shift * to}, threads)
+            if names is None:
+                return SamePath(was, now, given, bar.advance)
+            return SameMetrics(was, now, given, bar.advance, names)
 
-    notes = [n for n in space.bound_notes(given | changes) if n.split()[0] in changes]
-    if match is None and "target_position" in runs["original"]:
-        notes += _sag(matcher, runs["retimed"])
+        def best(alike: Likeness) -> dict[str, float]:
+            return _best(alike, evaluations, robust, generator(seed), bar.advance)
+
+        alike = likeness(input)
+        values, pooled = best(alike), {}
+        if each and len(space.inputs) > 1:
+            rows = {label: best(likeness(one)) for label, one in space.inputs.items()}
+            pooled = _pooled(alike, values, rows, generator(seed))
+        spread, wide = _spread(alike, lambda phase: likeness(input, phase), values, seed)
+
+    changes = {name: value for name, value in values.items() if value != given[name]}
+    failure = _failure(space, original, values)
+    bounds = space.bound_notes(values, "A wider range may match better.")
+    notes = [f"This is no answer: the run {failure}, unlike the original."] if failure else wide
+    notes += [note for name, note in bounds.items() if name in changes]
+    notes += alike.remarks(as_population(values))
     if same := [name for name in given if name not in changes]:
         notes.append(f"On this input nothing is gained by changing {listed(same)}.")
-    units |= {name: parameter.unit for name, parameter in space.parameters.items()}
+    runs = {"original": old.run_at({}, simulate)}
+    runs |= {
+        k: space.run_at(v, simulate) for k, v in {"unchanged": given, "retimed": values}.items()
+    }
+    before, after = (
+        {name: float(gap[0]) for name, gap in alike.gaps(as_population(own)).items()}
+        for own in (given, values)
+    )
     return Retimed(
-        retimed, changes, after, before, original, unchanged, metrics, runs, notes, _units=units
+        model.with_values(changes),
+        changes,
+        after,
+        before,
+        original,
+        space.run_at(given),
+        space.run_at(values),
+        runs,
+        notes,
+        units=alike.units | {name: p.unit for name, p in space.parameters.items()},
+        spread=spread,
+        failure=failure,
+        **pooled,
+        **provenance.of(space, seed),
     )
 
 
-def _sag(matcher: matching.Matcher, run: xr.Dataset) -> list[str]:
-    """Gains cannot set a hand's sag apart from its lag, so the sag is often what is left."""
-    (gap,) = matcher.compare(run)["position"]
-    rise = gap[:, 1].mean()
-    if not (rise**2 > 0.5 * (gap**2).sum(axis=1).mean() and abs(rise) > 1e-4):
-        return []
-    return [
-        f"Most of what is left is steady: the hand hangs {1000 * abs(rise):.2g} mm "
-        f"{'higher' if rise > 0 else 'lower'} under gravity. With gravity=0 it does not sag at all."
-    ]
+def _best(
+    alike: Likeness,
+    evaluations: int | None,
+    robust: bool,
+    random: np.random.Generator,
+    advance: Callable[[int], None],
+) -> dict[str, float]:
+    space, start = alike.space, alike.space.point(alike.given)
+    budget = evaluations or alike.budget
+    point, seeds = alike.search(budget, random)
+    best = space.one(point)
+    prober = Prober(space, lambda v: _scores(alike.distance(v)), alike.floor, random, shifts=False)
+    values = as_population(best)
+    if robust and prober.check(values).fragile[0]:
+        steadier = prober.steadier(values, np.r_[[start], seeds], budget // 3, advance)
+        best = space.first(steadier or values)
+
+    def cost(point: Floats) -> float:
+        return float(np.nan_to_num(alike.by_input(space.values(point[None])).sum(), nan=np.inf))
+
+    point = space.point(best)
+    stays = needless(cost, point, start, _NOT_WORTH_A_CHANGE * cost(point) + 1e-12)
+    return {
+        name: was
+        if back and space.ranges[name].low <= was <= space.ranges[name].high
+        else best[name]
+        for (name, was), back in zip(alike.given.items(), stays, strict=True)
+    }
 
 
-def _holds(span: Range, value: float) -> bool:
-    return span.low <= value <= span.high
+def _scores(costs: Floats) -> Scores:
+    return Scores(costs[:, None], np.zeros(len(costs)), np.isnan(costs))
+
+
+def _spread(
+    alike: Likeness, shifted: Callable[[float], Likeness], values: dict[str, float], seed: int
+) -> tuple[dict[str, Spread], list[str]]:
+    name = next(iter(alike.units))
+
+    def score(values: Values) -> Scores:
+        if "phase" not in values:
+            return _scores(alike.gaps(values)[name])
+        one = {key: column[:1] for key, column in values.items() if key != "phase"}
+        return _scores(np.concatenate([shifted(p).gaps(one)[name] for p in values["phase"]]))
+
+    floor = np.array([alike.size(name)])
+    nearby = Prober(alike.space, score, floor, generator(seed)).check(as_population(values))
+    spread = spreads(nearby, 1, shifts=True)
+    return spread, doubts(nearby, spread, f"the difference in {name}", alike.units[name])
+
+
+def _pooled(
+    alike: Likeness,
+    values: dict[str, float],
+    rows: dict[Any, dict[str, float]],
+    random: np.random.Generator,
+) -> dict[str, Any]:
+    space = alike.space
+
+    def score(points: Floats) -> tuple[Floats, Floats]:
+        costs = alike.by_input(space.values(points))
+        return costs, np.zeros(costs.shape)
+
+    answers = np.array([space.point(own) for own in (values, *rows.values())])
+    intervals = pooling.intervals(space, score, answers, "mean", random)
+    return {"each": pooling.each(space, rows), "intervals": intervals}
+
+
+def _failure(space: Space, original: xr.Dataset, values: dict[str, float]) -> str | None:
+    """What the retimed run does that makes it no answer, unless the original did so too."""
+    for limit, words in goals.sane_limits(space, []).items():
+        sane_before = not limit.miss(np.ravel(original[limit.quantity.name]))
+        if sane_before and Scorer(space, [], [limit], "worst", []).misses(as_population(values)):
+            return words
+    return None
 
 
 def _ranges(model: Model, vary: Any, factor: float) -> dict[str, Range]:
@@ -208,81 +302,3 @@ def _ranges(model: Model, vary: Any, factor: float) -> dict[str, Range]:
     if not ranges:
         raise ValueError("retime has no parameter to change. Name some with vary=.")
     return ranges
-
-
-def _restrain(
-    matcher: matching.Matcher, given: dict[str, float], original: xr.Dataset, unchanged: xr.Dataset
-) -> None:
-    """One input can be matched in ways that would feel wrong on the next. So a large change has
-    to earn its keep, and a hand may not buy a closer path by ringing."""
-    rings = "overshoot" in original
-    allowed = float(np.fmax(original["overshoot"], unchanged["overshoot"])) if rings else 0
-    matcher.metrics = ["overshoot"] if rings else None
-
-    def penalty(run: xr.Dataset) -> Floats:
-        factor = np.ones(run.sizes[SET])
-        for name, span in matcher.space.ranges.items():
-            values, was = run[name].values, given[name]
-            linear = (values - was) / (span.high - span.low)
-            factor += _PULL * (np.log(values / was) if span.low > 0 and was > 0 else linear) ** 2
-        if rings:
-            factor += (np.maximum(run["overshoot"].values - allowed, 0) / _MORE_OVERSHOOT) ** 2
-        return factor
-
-    matcher.penalty = penalty
-
-
-def _expected(model: Model, old: xr.Dataset, new: xr.Dataset) -> dict[str, Floats]:
-    """The old run's poses at the new run's steps."""
-    # A row holds the state after its step. A free body has then moved on by that step, whereas
-    # whatever follows a target is judged against the one that the step read.
-    free = "velocity" in old and "target_position" not in old
-    was, now = (run["time"].values + free / run.attrs["rate"] for run in (old, new))
-    expected = {}
-    for name in model.replayer().poses():
-        values, target, offset = rows_of(old, name), f"target_{name}", np.zeros((1, 1))
-        if target in old:  # an error interpolates well where the pose itself would not
-            followed = rows_of(old, target)
-            values = (
-                matching.facing(values, followed) if len(values.T) == 4 else values
-            ) - followed
-            offset = rows_of(new, target)
-        columns = [np.interp(now, was, column, np.nan, np.nan) for column in values.T]
-        expected[name] = np.column_stack(columns) + offset
-    return expected
-
-
-def _match_metrics(
-    space: Space,
-    names: list[str],
-    original: xr.Dataset,
-    start: Floats,
-    evaluations: int | None,
-    random: np.random.Generator,
-    bar: Progress,
-) -> tuple[Any, Floats]:
-    """The cost of a point, and the best point."""
-    if not names:
-        raise ValueError("match is empty. Name a metric, or leave it out to match the path.")
-    for name in names:
-        if name not in original or name == "diverged":
-            known = [str(key) for key in original if key != "diverged"]
-            raise ValueError(f"there is no metric {name!r} to match. {suggestion(name, known)}")
-        if not np.isfinite(original[name]):
-            what = "NaN" if np.isnan(original[name]) else "infinite"
-            raise ValueError(f"{name} is {what} at the old rate, so it cannot be matched.")
-    miss, _ = goals.aim({name: float(original[name]) for name in names}, space)
-    judge = goals.Judge(space, None, "worst")
-    scale = (abs(float(original[names[0]])) or 1) if len(names) == 1 else 1
-
-    # A few metrics leave many answers, so a slight pull picks the one nearest to the original.
-    def costs(points: Floats) -> Floats:
-        bar.advance(len(points))
-        missed = judge.cost(miss, 1, space.run(points, metrics=names)) / scale
-        moved = np.abs(points - start).sum(axis=1)
-        return search.ranked(missed * (1 + _PULL * moved) + 1e-3 * moved)
-
-    found = search.evolve(costs, start, evaluations or 12_000, space.population, random)
-    if found.cost == search.UNUSABLE:
-        raise goals.nothing_scored(space, found.evaluations, any_stable=False)
-    return lambda point: float(costs(point[None])[0]), found.point

@@ -8,7 +8,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
-from locotune.analysis import goals
+from locotune.analysis import goals, provenance
 from locotune.analysis.space import SET, Space, check_count, generator, sobol
 from locotune.core import memory
 from locotune.core.lazy import Chunks
@@ -49,7 +49,8 @@ def sample(
     count = check_count(count, "count", 1)
     memory.require(48 * count * len(space.ranges), f"{count:,} sets", "Lower count.")
     points = sobol(count, len(space.ranges), generator(seed))
-    return space.run(points, metrics=metrics, chunks=chunks, progress=progress)
+    result = space.run(points, metrics=metrics, chunks=chunks, progress=progress)
+    return result.assign_attrs(provenance.attributes(space, seed))
 
 
 def sensitivity(
@@ -141,6 +142,7 @@ def sensitivity(
     coords = {name: c.variable for name, c in result.coords.items() if SET not in c.dims}
     labels = {"metric": [quantity.name for quantity in wanted], "parameter": list(space.ranges)}
     attrs = result.attrs | {"confidence": level, "evaluations": len(points)}
+    attrs |= provenance.attributes(space, seed)
     return xr.Dataset(variables, {**labels, **coords}, attrs)
 
 

@@ -1,7 +1,7 @@
 """SciPy's differential evolution over the unit cube, a whole population to a call."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,6 @@ _LARGEST, _INFEASIBLE, UNUSABLE = 1e30, 1e40, 1e80
 
 # The search reaches this far past the cube and is clipped, so that a bound is met exactly.
 MARGIN = 0.05
-_TOLERANCE = 1e-4
 
 
 def ranked(cost: Floats, violation: Floats | float = 0.0) -> Floats:
@@ -34,6 +33,25 @@ class Found:
     cost: float = np.inf
     evaluations: int = 0
     converged: bool = False
+    tried: list[tuple[Floats, Floats]] = field(default_factory=list)
+
+    @property
+    def points(self) -> Floats:
+        """All that were tried, in order."""
+        return np.concatenate([points for points, _ in self.tried])
+
+    @property
+    def costs(self) -> Floats:
+        return np.concatenate([costs for _, costs in self.tried])
+
+    def distinct(self, count: int, apart: float) -> Floats:
+        """The best points, without any that lies within `apart` of a better one."""
+        left = self.points[np.argsort(self.costs, kind="stable")]
+        chosen: list[Floats] = []
+        while len(left) and len(chosen) < count:
+            chosen.append(left[0])
+            left = left[np.abs(left - left[0]).max(axis=1) > apart]
+        return np.array(chosen)
 
 
 def evolve(
@@ -43,16 +61,22 @@ def evolve(
     population: int,
     random: np.random.Generator,
     enough: float = -np.inf,
+    tolerance: float = 1e-4,
 ) -> Found:
-    """Minimise a `ranked` cost. It stops early once it has converged, or is down to `enough`."""
+    """Minimise a `ranked` cost, from a Sobol sample and one or more points to `start` with.
+
+    It stops early once half the population is within `tolerance` of the best, or at `enough`.
+    """
     from scipy.optimize import differential_evolution
 
-    found, dimensions = Found(start), len(start)
+    start = np.atleast_2d(start)
+    found, dimensions = Found(start[0]), start.shape[1]
 
     def evaluate(points: Floats) -> Floats:
         points = np.clip(points, 0, 1)
         costs = cost(points)
         found.evaluations += len(points)
+        found.tried.append((points, costs))
         if costs.min() < found.cost:
             found.point, found.cost = points[costs.argmin()], float(costs.min())
         return costs
@@ -60,7 +84,7 @@ def evolve(
     def settled(intermediate_result: Any) -> bool:
         costs = intermediate_result.population_energies
         spread = np.ptp(np.clip(intermediate_result.population, 0, 1), axis=0).max()
-        level = np.median(costs) - found.cost <= _TOLERANCE * abs(found.cost)
+        level = np.median(costs) - found.cost <= tolerance * abs(found.cost)
         found.converged = bool(level or spread < 1e-6 or found.cost <= enough)
         return found.converged
 
@@ -74,7 +98,8 @@ def evolve(
             return found
         scouts = widened(sobol(count, dimensions, random))
         if not found.evaluations:
-            scouts[0] = start
+            given = start[: max(count // 2, 1)]
+            scouts[: len(given)] = given
         points, costs = np.r_[points, scouts], np.r_[costs, evaluate(scouts)]
         best = np.argsort(costs, kind="stable")[:population]
         points, costs = points[best], costs[best]

@@ -10,14 +10,16 @@ import xarray as xr
 
 from locotune.core import clock
 from locotune.core.batch import sweep
+from locotune.core.display import amount
 from locotune.core.grid import coordinates
+from locotune.core.inputs import MOTION, join, labelled
 from locotune.core.model import Model, require_model
 from locotune.core.parameters import Floats, Parameter, Parameterized
 from locotune.core.progress import Progress
 from locotune.core.ranges import Range
 from locotune.core.runner import Reused
 
-SET, MOTION = "set", "motion"
+SET = "set"
 
 _ON_BOUND = 1e-3  # of a range
 
@@ -57,13 +59,8 @@ class Space:
     ) -> None:
         require_model(model, verb)
         self.verb, self.model, self.threads = verb, model, threads
-        self.several = isinstance(input, list | tuple | dict)
-        listed = input if self.several else [input]
-        self.inputs: dict[Any, Any] = dict(
-            listed if isinstance(listed, dict) else enumerate(listed)
-        )
-        if not self.inputs:
-            raise ValueError(f"{verb} got an empty list of motions. Give at least one.")
+        several = labelled(input)
+        self.several, self.inputs = several is not None, several or {0: input}
         self.timing = {
             name: clock.PARAMETERS[name].check(value, verb)
             for name, value in timing.items()
@@ -82,6 +79,10 @@ class Space:
         self.splits = bool(self.ranges.keys() - {p.name for p in model.stepper.parameters})
         self.population = 32 if self.splits else 128
         self._reused = {label: Reused(one) for label, one in self.inputs.items()}
+
+    def on(self, input: Any) -> "Space":
+        """The same model and timing on other inputs."""
+        return Space(self.verb, self.model, input, self.timing, self.threads)
 
     def _collect(self, parameters: Mapping[str, Parameter], values: Mapping[str, Any]) -> None:
         for name, value in values.items():
@@ -115,21 +116,34 @@ class Space:
             )
         return values
 
+    def rounded(self, values: Mapping[str, Floats]) -> dict[str, Floats]:
+        """As an answer prints them, though never outside the range."""
+        return {
+            name: np.clip([float(amount(v)) for v in values[name]], span.low, span.high)
+            if self.parameters[name].kind == "real"
+            else values[name]
+            for name, span in self.ranges.items()
+        }
+
     def _stretched(self, name: str) -> Range:
         """For a count, the ends get as wide a share as the numbers between them."""
         span, half = self.ranges[name], 0.5 * (self.parameters[name].kind != "real")
         return Range(span.low - half, span.high + half, log=span.log) if half else span
 
     def coordinates(self, points: Floats) -> dict[str, xr.Variable]:
-        return coordinates(self._columns(points), self.parameters)
+        return coordinates(self.columns(points), self.parameters)
 
-    def _columns(self, points: Floats) -> dict[str, xr.DataArray]:
+    def columns(self, points: Floats) -> dict[str, xr.DataArray]:
         return {name: xr.DataArray(v, dims=SET) for name, v in self.values(points).items()}
 
     def one(self, point: Floats) -> dict[str, float]:
-        return {k: self.parameters[k].typed(float(v)) for k, v in self.values(point).items()}
+        return self.first(self.values(point[None]))
 
-    def point(self, values: Mapping[str, float]) -> Floats:
+    def first(self, values: Mapping[str, Floats]) -> dict[str, float]:
+        """The first set of a population, as users would write it."""
+        return {name: p.typed(float(values[name][0])) for name, p in self.parameters.items()}
+
+    def point(self, values: Mapping[str, Any]) -> Floats:
         """The nearest point to some values."""
         return np.array([self._stretched(name).share(values[name]) for name in self.ranges])
 
@@ -145,12 +159,13 @@ class Space:
             if min(share, 1 - share) < _ON_BOUND and self.parameters[name].kind != "switch"
         }
 
-    def bound_notes(self, values: Mapping[str, float]) -> list[str]:
-        notes = []
+    def bound_notes(self, values: Mapping[str, float], advice: str = "") -> dict[str, str]:
+        """A sentence for each parameter on a bound, with the advice if the bound could move."""
+        notes = {}
         for name, end in self.on_bounds(values).items():
             limit = getattr(self.ranges[name], end) == getattr(self.parameters[name], end)
-            advice = "It can go no further." if limit else "A wider range may do better."
-            notes.append(f"{name} sits on the {end} bound of {self.ranges[name]}. {advice}")
+            more = "It can go no further." if limit else advice
+            notes[name] = f"{name} sits on the {end} bound of {self.ranges[name]}. {more}".strip()
         return notes
 
     def input_at(self, values: Mapping[str, Any]) -> Any:
@@ -162,20 +177,25 @@ class Space:
 
     def run(self, points: Floats, **options: Any) -> xr.Dataset:
         """Run a population, along `set`."""
-        return self.run_at(self._columns(points), **options)
+        return self.run_at(self.columns(points), **options)
 
     def run_at(
         self, values: Mapping[str, Any], verb: Callable[..., xr.Dataset] = sweep, **options: Any
     ) -> xr.Dataset:
-        model = self.model.with_values(values)
-        timing = {name: values.get(name, value) for name, value in self.timing.items()}
-        options = {"threads": self.threads, "progress": False} | timing | options
         results = []
-        for label, one in self.inputs.items():
-            fixed = _with(one, values)
-            same = fixed is one and not self.splits
-            results.append(verb(model, self._reused[label] if same else fixed, **options))
-        return _join(results, list(self.inputs)) if self.several else results[0]
+        for label in self.inputs:
+            model, input, timing = self.placed(label, values)
+            usual = {"threads": self.threads, "progress": False}
+            results.append(verb(model, input, **usual | timing | options))
+        return join(results, list(self.inputs)) if self.several else results[0]
+
+    def placed(self, label: Any, values: Mapping[str, Any]) -> tuple[Model, Any, dict[str, Any]]:
+        """The model, one input and the timing, with these values for their ranges."""
+        values = {name: value for name, value in values.items() if name in self.ranges}
+        input = _with(self.inputs[label], values)
+        reused = input is self.inputs[label] and not self.splits
+        timing = {name: values.get(name, value) for name, value in self.timing.items()}
+        return self.model.with_values(values), self._reused[label] if reused else input, timing
 
 
 def _with(input: Any, values: Mapping[str, Any]) -> Any:
@@ -183,22 +203,3 @@ def _with(input: Any, values: Mapping[str, Any]) -> Any:
         return input
     own = {k: values[f"input_{k}"] for k, v in input.values.items() if isinstance(v, Range)}
     return input.replace(**own) if own else input
-
-
-def _join(results: list[xr.Dataset], labels: list[Any]) -> xr.Dataset:
-    try:
-        joined = xr.concat(
-            results,
-            MOTION,
-            data_vars="all",
-            coords="minimal",
-            compat="override",
-            join="exact",
-            combine_attrs="drop_conflicts",
-        )
-    except ValueError as error:
-        raise ValueError(
-            "the inputs sweep one parameter over different values. Give them the same."
-        ) from error
-    origins = dict.fromkeys(result.attrs["input"] for result in results)
-    return joined.assign_coords({MOTION: labels}).assign_attrs(input=", ".join(origins))

@@ -2,99 +2,25 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
-from locotune.analysis import goals, search
-from locotune.analysis.goals import Judge, Limits, Measure, Quantity
+from locotune.analysis import goals, pooling, provenance, remarks
+from locotune.analysis.goals import Limits, Measure, Miss, Objective, Quantity
+from locotune.analysis.population import as_population
+from locotune.analysis.scoring import Scorer
+from locotune.analysis.solving import Solution, Solver, Trials
 from locotune.analysis.space import SET, Space, check_count, generator, progress_of
-from locotune.core.display import Block, Shown, amount, listed
+from locotune.analysis.tuned import Tuned
+from locotune.core.display import amount, listed
 from locotune.core.model import Model
-from locotune.core.parameters import Floats
-
-_EXPLOSIVE = 50  # m/s
 
 
 class InfeasibleWarning(UserWarning):
     """No set met the constraints, so the answer is only the nearest miss."""
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Tuned(Shown):
-    """What `tune` found.
-
-    Attributes
-    ----------
-    model, input
-        As they were given, with the best value in place of each range.
-    parameters
-        Those values, named as in a sweep.
-    objective, value
-        The objective's name, and its worst or mean over the conditions. For a target, the miss.
-    metrics
-        Every metric of the best set, in each condition.
-    before
-        The same with each searched parameter at its default; None if the model refuses that.
-    feasible
-        False if no set met the constraints. The answer is then the nearest miss.
-    on_bounds
-        "low" or "high", for each parameter that sits at an end of its range.
-    held_out, held_out_value
-        The metrics and the objective on the motions held out, or None.
-    trials
-        Every set that was tried, in order: its parameters, `value`, `feasible` and `diverged`.
-    notes
-        What to know before trusting the answer, in words.
-    """
-
-    model: Model
-    input: Any
-    parameters: dict[str, float]
-    objective: str
-    value: float
-    metrics: xr.Dataset
-    before: xr.Dataset | None
-    feasible: bool
-    on_bounds: dict[str, str]
-    held_out: xr.Dataset | None
-    held_out_value: float | None
-    trials: xr.Dataset
-    notes: list[str]
-    _headline: str = field(kw_only=True)
-
-    @property
-    def evaluations(self) -> int:
-        """How many parameter sets were tried, each in every condition."""
-        return self.trials.sizes[SET]
-
-    def _blocks(self) -> list[Block]:
-        columns = {"default": self.before, "tuned": self.metrics, "held out": self.held_out}
-        units = {name: self.trials[name].attrs["units"] for name in self.parameters}
-        return [self._headline, side_by_side(columns, units), *self.notes]
-
-
-def side_by_side(
-    columns: Mapping[str, xr.Dataset | None], units: Mapping[str, str]
-) -> list[list[str]]:
-    """A table of some parameters, then the metrics, with their span over any conditions."""
-
-    def cell(result: xr.Dataset, name: str) -> str:
-        if name in units:
-            return amount(result.attrs[name], units[name]) if name in result.attrs else ""
-        if result["diverged"].any():
-            return "diverged"
-        low, high = amount(result[name].min()), amount(result[name].max())
-        unit = result[name].attrs["units"]
-        return (low if low == high else f"{low} to {high}") + ("" if unit == "1" else f" {unit}")
-
-    results = {title: result for title, result in columns.items() if result is not None}
-    metrics = [str(name) for name in next(iter(results.values())) if name != "diverged"]
-    rows = [[name, *(cell(r, name) for r in results.values())] for name in (*units, *metrics)]
-    return [["", *results], *rows]
 
 
 def tune(
@@ -112,6 +38,8 @@ def tune(
     held_out: Any = None,
     metrics: str | Iterable[str] | None = None,
     evaluations: int | None = None,
+    robust: bool = True,
+    each: bool = True,
     seed: int = 0,
     threads: int | None = None,
     progress: bool | None = None,
@@ -128,6 +56,7 @@ def tune(
     minimize, maximize
         A metric, a searched parameter, or a function that takes the sweep of a whole population
         and returns a value for each set, such as ``lambda r: r.position_rms + 5 * r.jitter``.
+        A metric with a sign, such as `lag`, is minimised toward zero.
     target
         Instead of those, values to aim at, such as ``{"apex": 1.5}``.
     subject_to
@@ -142,7 +71,12 @@ def tune(
     metrics
         The metrics that your functions read. Naming them saves computing all.
     evaluations
-        The most sets to try. By default, 3,000 for each range, and at least 10,000.
+        The most sets for the search. By default, 3,000 for each range, and at least 10,000.
+    robust
+        If the best set loses its score when nudged by 0.3%, or at another phase, search again for
+        one that keeps it. False keeps the best single run. The spread is reported either way.
+    each
+        With several inputs, also tune on each alone, and bootstrap the pooled answer.
     seed
         The same seed gives the same answer, whatever the threads.
     threads, progress
@@ -153,79 +87,48 @@ def tune(
     Tuned
         With `model`, `value` and `metrics`. A set that diverges in any condition never wins. If no
         set meets the constraints, it holds the nearest miss, and an `InfeasibleWarning` says so.
+        If the run explodes or never reaches its goal, `failure` says so.
     """
     timing = {"rate": rate, "phase": phase, "frame_rate": frame_rate}
     space = Space("tune", model, input, timing, threads)
     space.require_ranges()
-    judge = Judge(space, subject_to, over)
-    objective, read = _objective(space, minimize, maximize, target)
-    sign = 1 if maximize is None else -1
-    needed = goals.metrics_for([*read, *judge.read], space, metrics)
-    unseen = None if held_out is None else _unseen(space, held_out)
+    constraints = goals.constraints(subject_to, space)
+    objective = _objective(space, minimize, maximize, target)
+    scorer = Scorer(space, [objective], constraints, over, metrics)
+    unseen = None if held_out is None else _unseen(scorer, held_out)
     if evaluations is None:
         evaluations = max(10_000, 3000 * len(space.ranges))
     evaluations = check_count(evaluations, "evaluations", 10)
+    used = remarks.used(space)
 
-    tried: list[tuple[Any, ...]] = []
-    with progress_of("tune", model, evaluations, progress) as bar:
+    apart = each and len(space.inputs) > 1
+    with progress_of("tune", model, 0 if apart else evaluations, progress) as bar:
+        solver = Solver(evaluations, seed, robust, bar.advance)
+        found = solver.solve(scorer)
+        pooled = _each(solver, scorer, found) if apart else {}
 
-        def cost(points: Floats) -> Floats:
-            result = space.run(points, metrics=needed)
-            costs, violation = judge.cost(objective, sign, result), judge.violation(result)
-            tried.append((points, sign * costs, violation == 0, goals.diverged(result)))
-            bar.advance(len(points))
-            return search.ranked(costs, violation)
-
-        found = search.evolve(
-            cost,
-            space.point(space.defaults()),
-            evaluations,
-            space.population,
-            generator(seed),
-            enough=-np.inf if target is None else 1e-6 * _scale(target),
-        )
-    trials = _trials(space, objective, tried)
-    if found.cost == search.UNUSABLE:
-        raise goals.nothing_scored(space, found.evaluations, not trials["diverged"].all())
-
-    def score(where: Space) -> tuple[xr.Dataset, float, list[str]]:
-        result = where.run_at({name: best[name] for name in where.ranges})
-        # A function sees the same layout as in the search, a population.
-        columns = {name: (SET, [value]) for name, value in best.items()}
-        as_set = result.expand_dims(SET).assign_coords(columns)
-        return result, sign * float(judge.cost(objective, sign, as_set)[0]), judge.misses(as_set)
-
-    best = space.one(found.point)
-    result, value, misses = score(space)
-    notes = _doubts(trials, objective, value, found, target, space.bound_notes(best))
-    if misses:
+    best, value = found.parameters, _value(scorer, found.parameters)
+    spread, wide = remarks.of_spread(scorer, found)
+    notes = found.notes + wide + ([] if found.failure else remarks.doubts(scorer, found, value))
+    if misses := scorer.misses(found.values):
         notes.insert(0, f"Nothing is feasible. The nearest miss has {listed(misses)}.")
         warnings.warn(notes[0], InfeasibleWarning, stacklevel=2)
-    if "peak_speed" in result and (speed := result["peak_speed"].max()) > _EXPLOSIVE:
-        notes.append(
-            f"It reaches {amount(speed, 'm/s')}, which looks like an explosion that stops short of "
-            "counting as diverged. Limit peak_speed, and see what check says of it."
-        )
-    held, held_value, held_misses = score(unseen) if unseen else (None, None, [])
-    if held is not None and held["diverged"].any():
-        notes.append("It diverges on a motion held out.")
-    elif held_misses and not misses:
-        notes.append(f"On the motions held out it has {listed(held_misses)}.")
+    if apart and not pooled:
+        notes.append("Your function weighs the inputs together, so none is tuned alone.")
+    held = held_value = None
+    if unseen:
+        held, held_value = unseen.space.run_at(best), _value(unseen, best)
+        if held["diverged"].any():
+            notes.append("It diverges on a motion held out.")
+        elif not misses and (held_misses := unseen.misses(found.values)):
+            notes.append(f"On the motions held out it has {listed(held_misses)}.")
 
-    conditions = result["diverged"].size
-    headline = (
-        f"{type(model).__name__}: {'highest' if sign < 0 else 'lowest'} {objective.name} is "
-        + amount(value, objective.unit)
-        + f", the {over} of {conditions} conditions" * (conditions > 1)
-        + (f", with {listed([*map(str, judge.constraints)])}" if subject_to and not misses else "")
-        + f". {found.evaluations:,} sets were tried."
-        + ("" if held is None else f" Held out, it is {amount(held_value, objective.unit)}.")
-    )
+    result = space.run_at(best)
     return Tuned(
         model=model.with_values(best),
         input=space.input_at(best),
         parameters=best,
-        objective=objective.name,
+        objective=objective.quantity.name,
         value=value,
         metrics=result,
         before=_before(space),
@@ -233,70 +136,96 @@ def tune(
         on_bounds=space.on_bounds(best),
         held_out=held,
         held_out_value=held_value,
-        trials=trials,
+        trials=_trials(space, objective, found.trials),
         notes=notes,
-        _headline=headline,
+        headline=_headline(scorer, found, value, result["diverged"].size, held_value),
+        spread=spread,
+        used=used,
+        failure=found.failure,
+        **pooled,
+        **provenance.of(space, seed),
     )
 
 
 def _objective(
     space: Space, minimize: Measure | None, maximize: Measure | None, target: Any
-) -> tuple[Quantity, list[Quantity]]:
-    """The objective, and the quantities that it reads."""
+) -> Objective:
     if sum(wish is not None for wish in (minimize, maximize, target)) != 1:
         raise ValueError(
             f"tune takes one of minimize=, maximize= and target=, such as minimize="
             f"{next(iter(space.model.metrics))!r}. Put other wishes in subject_to=, or use pareto."
         )
     if target is not None:
-        return goals.aim(target, space)
-    objective = Quantity.of(maximize if minimize is None else minimize, space)
-    return objective, [objective]
+        return Objective(Miss.of(target, space))
+    if minimize is not None:
+        return Objective(Quantity.of(minimize, space))
+    return Objective(Quantity.of(maximize, space), -1)
 
 
-def _scale(target: Mapping[Any, float]) -> float:
-    """The size against which a miss is measured. That of several targets is relative already."""
-    return (abs(float(next(iter(target.values())))) or 1.0) if len(target) == 1 else 1.0
-
-
-def _unseen(space: Space, held_out: Any) -> Space:
-    unseen = Space("tune", space.model, held_out, space.timing, space.threads)
-    for name in unseen.ranges.keys() - space.ranges.keys():
+def _unseen(scorer: Scorer, held_out: Any) -> Scorer:
+    unseen = scorer.space.on(held_out)
+    for name in unseen.ranges.keys() - scorer.space.ranges.keys():
         raise ValueError(f"held_out has a range for {name}, which is not tuned. Give a number.")
-    for one in unseen.inputs.values():
-        space.model.feed(one)  # so that a wrong one is refused before the search
-    return unseen
+    return scorer.on(unseen)
 
 
-def _trials(space: Space, objective: Quantity, tried: list[tuple[Any, ...]]) -> xr.Dataset:
-    points, value, feasible, diverged = map(np.concatenate, zip(*tried, strict=True))
-    return xr.Dataset(
-        {
-            "value": (SET, value, {"units": objective.unit, "long_name": objective.doc}),
-            "feasible": (SET, feasible & ~diverged),
-            "diverged": (SET, diverged),
-        },
-        space.coordinates(points),
+def _value(scorer: Scorer, parameters: dict[str, float]) -> float:
+    return float(scorer.reported(as_population(parameters))[0, 0])
+
+
+def _each(solver: Solver, scorer: Scorer, pooled: Solution) -> dict[str, Any]:
+    """The fields `each` and `intervals`; or none, if the inputs have no scores of their own."""
+    space, rows = scorer.space, {}
+    if not scorer.splits_by_motion(pooled.values):
+        return {}
+    for label, one in space.inputs.items():
+        alone = scorer.on(space.on({label: one}))
+        try:
+            found = solver.solve(alone) if alone.space.ranges else pooled
+        except KeyError:  # a function that picks another motion by name
+            return {}
+        own = pooled.parameters | found.parameters
+        feasible = found.feasible and not found.failure
+        rows[label] = own | {"value": _value(alone, own), "feasible": feasible}
+    answers = np.array([space.point(own) for own in (pooled.parameters, *rows.values())])
+    intervals = pooling.intervals(
+        space,
+        lambda points: scorer.by_motion(space.values(points)),
+        answers,
+        scorer.over,
+        generator(solver.seed),
+    )
+    unit = scorer.objectives[0].quantity.unit
+    return {"each": pooling.each(space, rows, value=unit), "intervals": intervals}
+
+
+def _headline(
+    scorer: Scorer, found: Solution, value: float, conditions: int, held_value: float | None
+) -> str:
+    (objective,), limits = scorer.objectives, [*map(str, scorer.constraints)]
+    name, unit = objective.quantity.name, objective.quantity.unit
+    best = "highest" if objective.sign < 0 else "smallest" if objective.toward_zero else "lowest"
+    return (
+        f"{type(scorer.space.model).__name__}: "
+        + f"no answer, as the run {found.failure}. Its " * bool(found.failure)
+        + f"{best} {name} is {amount(value, unit)}"
+        + f", the {scorer.over} of {conditions} conditions" * (conditions > 1)
+        + (f", with {listed(limits)}" if limits and found.feasible else "")
+        + f". {len(found.trials.points):,} sets were tried."
+        + ("" if held_value is None else f" Held out, it is {amount(held_value, unit)}.")
     )
 
 
-def _doubts(
-    trials: xr.Dataset,
-    objective: Quantity,
-    value: float,
-    found: search.Found,
-    target: Any,
-    bounds: list[str],
-) -> list[str]:
-    values = trials["value"].values
-    if np.nanmin(values) == np.nanmax(values):
-        return [f"{objective.name} is the same for every set, so these ranges do not decide it."]
-    notes = list(bounds)
-    if target is not None and value > 0.01 * _scale(target):
-        notes.append("The target is not reached within 1%. This is the closest that was found.")
-    elif target is None and not found.converged:
-        notes.append("The search had not settled. More evaluations may do better.")
-    return notes
+def _trials(space: Space, objective: Objective, trials: Trials) -> xr.Dataset:
+    attrs = {"units": objective.quantity.unit, "long_name": objective.quantity.doc}
+    return xr.Dataset(
+        {
+            "value": (SET, objective.sign * trials.costs, attrs),
+            "feasible": (SET, trials.feasible),
+            "diverged": (SET, trials.diverged),
+        },
+        space.coordinates(trials.points),
+    )
 
 
 def _before(space: Space) -> xr.Dataset | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import locotune as lt
-from locotune.analysis.tune import side_by_side
+from locotune.analysis.tuned import side_by_side
 from locotune.cli import output
 from locotune.core import engine
 from locotune.core.files import check_destination

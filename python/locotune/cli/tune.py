@@ -1,46 +1,42 @@
-"""Find a model's best parameters on a recording.
+"""Find a model's best parameters on one or more recordings.
 
 Each setting is one of:
   NAME=LOW:HIGH      a range to search
   NAME=LOW:HIGH:log  the same, in proportion, which suits a gain
   NAME=VALUE         one value, such as gravity=0 or side=left
   NAME=A,B,C         conditions, of which the worst is tuned, such as rate=50,72,90
-NAME is as for sweep. With no range, the model's usual gains are searched.
+NAME is as for sweep. With no range, the model's usual gains are searched. Name several files to get
+gains for each, and pooled gains with an interval.
 
 A hand's default is the least position_rms with an overshoot of at most 0.01, since the error alone
-would choose a hand that rings. --subject-to 'overshoot<=X' sets another limit. For example:
+would choose a hand that rings. --subject-to 'overshoot<=X' sets another limit.
+
+If nothing meets the limits, or the run explodes or never reaches its goal, the status is 1 and no
+script is written without --force. For example:
   locotune tune PDHand take.h5 --rate 50,90 --held-out other.h5 -o PhysicsHand.cs
+  locotune tune PDHand ann.h5 bob.h5 cho.h5 --over mean -o gains.json
   locotune tune PIDHand take.h5 kp=50:5000:log kd=5:100 ki=0 --subject-to 'effort<=30' --json
   locotune tune WallJumper Reactive scene=Flat jump_height=1:8 --target jump_apex=3
 """
 
 import argparse
 import json
-import math
 import re
 import warnings
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import xarray as xr
-
 import locotune as lt
-from locotune.analysis import usual
-from locotune.analysis.ringing import rotation_overshoot
-from locotune.cli import output, settings
+from locotune.cli import output, reading, settings
 from locotune.core import clock
 from locotune.core.files import replacing
 from locotune.export.components import unity_text
-from locotune.models.hands.tracker import Tracker
-
-TUNING_VERSION = 1
 
 _SUFFIXES = {".txt": "text", ".json": "json", ".cs": "unity"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    settings.add_arguments(parser, "NAME=LOW:HIGH")
+    settings.add_arguments(parser, "FILE | NAME=LOW:HIGH")
     wish = parser.add_mutually_exclusive_group()
     wish.add_argument("--minimize", metavar="METRIC", help="for a hand, position_rms by default")
     wish.add_argument("--maximize", metavar="METRIC")
@@ -61,6 +57,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="of the conditions (default: worst)",
     )
     parser.add_argument("--evaluations", type=int, help="the most sets to try")
+    parser.add_argument(
+        "--no-robust",
+        dest="robust",
+        action="store_false",
+        help="keep the best single run, even if a nudge loses its score",
+    )
     parser.add_argument("--seed", type=int, default=0, help="default: 0")
     parser.add_argument(
         "--format", choices=_SUFFIXES.values(), default="text", help="what to print"
@@ -71,7 +73,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, metavar="OUT", help="also write .txt, .json or a Unity .cs"
     )
-    output.add_force(parser)
+    parser.add_argument(
+        "-f",
+        "--force",
+        action="store_true",
+        help="replace the output if it exists, and write a script even for what is no answer",
+    )
+    reading.add_flags(parser)
 
 
 def _limits(texts: list[str]) -> dict[Any, tuple[float | None, float | None]]:
@@ -100,44 +108,57 @@ def _wish(arguments: argparse.Namespace, model: type[lt.Model]) -> dict[str, Any
         return {"target": targets}
     if arguments.maximize:
         return {"maximize": arguments.maximize}
-    if not arguments.minimize and not issubclass(model, Tracker):
+    if not arguments.minimize and not model.usual_objective:
         raise ValueError(
             f"say what to tune {model.__name__} for, with --minimize, --maximize or --target. "
             f"Its metrics are {', '.join(model.metrics)}."
         )
-    return {"minimize": arguments.minimize or "position_rms"}
+    return {"minimize": arguments.minimize or model.usual_objective}
 
 
 def _add_defaults(
     model: type[lt.Model], given: dict[str, Any], wish: dict[str, Any], limits: dict[Any, Any]
 ) -> None:
-    """The usual ranges if none is given, and for a hand a limit on ringing."""
-    hand = issubclass(model, Tracker)
+    """The usual ranges if none is given, and the usual limits, such as one on a hand's ringing."""
     (named,) = wish.values()
     asked = [*([named] if isinstance(named, str) else named), *limits]
     if not any(isinstance(value, lt.Range) for value in given.values()):
-        turning = {name.startswith("angle") for name in asked}
-        for name, span in usual.usual_ranges(model).items():
-            if not hand or name.startswith("rotation_") in turning:
-                given.setdefault(name, span)
-    if hand and "overshoot" not in (named if "target" in wish else [wish.get("maximize")]):
-        searched = [k for k in usual.usual_ranges(model) if isinstance(given.get(k), lt.Range)]
-        turning = {name.startswith("rotation_") for name in searched}
-        limit = limits.get("overshoot", (None, usual.MOST_OVERSHOOT))
-        if False in turning:
-            limits["overshoot"] = limit
-        if True in turning:
-            limits[rotation_overshoot] = (None, limit[1])
+        for name, span in model.ranges_for(asked).items():
+            given.setdefault(name, span)
+    if "overshoot" not in (named if "target" in wish else [wish.get("maximize")]):
+        searched = [name for name, value in given.items() if isinstance(value, lt.Range)]
+        limits |= model.usual_limits(searched, limits.get("overshoot"))
 
 
-def _inputs(files: list[Path], own: dict[str, Any]) -> Any:
-    read = {str(file): settings.read_input(file, own) for file in files}
-    return read if len(read) > 1 else next(iter(read.values()))
+def _more_files(arguments: argparse.Namespace) -> list[Path]:
+    """Take the recordings and scripts out from among the settings."""
+    scripts = {"example", *map(str.lower, settings.SCRIPTS)}
+    files = [
+        word
+        for word in arguments.settings
+        if Path(word).exists()
+        or word.lower() in scripts
+        or ("=" not in word and Path(word).suffix[1:2].isalpha())
+    ]
+    arguments.settings = [word for word in arguments.settings if word not in files]
+    return [*map(Path, files)]
+
+
+def _read(files: list[Path], own: dict[str, Any], arguments: argparse.Namespace) -> dict[str, Any]:
+    """The reading flags are for the files among them, and the `input_` settings for the scripts."""
+    flags, real = reading.given(arguments), [file.exists() for file in files]
+    mixed = any(real) and not all(real)
+    return {
+        str(file): settings.read_input(
+            file, {} if mixed and exists else own, {} if mixed and not exists else flags
+        )
+        for file, exists in zip(files, real, strict=True)
+    }
 
 
 def run(arguments: argparse.Namespace) -> int:
+    files, path = [arguments.file, *_more_files(arguments), *arguments.also], arguments.output
     model, given = settings.read(arguments, ranges=True)
-    files, path = [arguments.file, *arguments.also], arguments.output
     if path:
         if path.suffix.lower() not in _SUFFIXES:
             raise ValueError(
@@ -155,83 +176,54 @@ def run(arguments: argparse.Namespace) -> int:
     script = path if path and path.suffix.lower() == ".cs" else Path(f"Tuned{model.__name__}.cs")
     if "unity" in forms:
         _check_exportable(space, script)
+    read = _read([*files, *arguments.held_out], own, arguments)
+    inputs = {str(file): read[str(file)] for file in files}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", lt.InfeasibleWarning)  # it becomes the error below
         best = lt.tune(
             space,
-            _inputs(files, own),
+            inputs if len(inputs) > 1 else inputs[str(arguments.file)],
             subject_to=limits,
             over=arguments.over,
-            held_out={str(f): settings.read_input(f, own) for f in arguments.held_out} or None,
+            held_out={str(file): read[str(file)] for file in arguments.held_out} or None,
             metrics=[],
             evaluations=arguments.evaluations,
+            robust=arguments.robust,
             seed=arguments.seed,
             threads=arguments.threads,
             **wish,
             **timing,
         )
-    if path:
+    return _report(best, arguments, script)
+
+
+def _report(best: lt.Tuned, arguments: argparse.Namespace, script: Path) -> int:
+    path, printed = arguments.output, arguments.format
+    written = path and _SUFFIXES[path.suffix.lower()]
+    answered = best.feasible and not best.failure
+    withheld = "unity" in (printed, written) and not answered and not arguments.force
+    if withheld:
+        printed = "text" if printed == "unity" else printed
+        written = None if written == "unity" else written
+    if written:
         with replacing(path, arguments.force) as temporary:
-            temporary.write_text(
-                _written(best, _SUFFIXES[path.suffix.lower()], script) + "\n", "utf-8"
-            )
-    print(_written(best, arguments.format, script))
-    if path and arguments.format == "text":
+            temporary.write_text(_text(best, written, script, whole=True) + "\n", "utf-8")
+    print(_text(best, printed, script, whole=False))
+    if written and printed == "text":
         print(f"\nWrote {path}")
-    if not best.feasible:
-        raise ValueError(
-            f"{best.notes[0]} Widen the ranges, or set looser limits with --subject-to."
-        )
-    return 0
+    if answered:
+        return 0
+    advice = "" if best.feasible else " Widen the ranges, or set looser limits with --subject-to."
+    unwritten = " No script was written; --force writes it anyway." * withheld
+    raise ValueError(f"{best.notes[0]}{advice}{unwritten}")
 
 
-def _plain(value: Any) -> Any:
-    """Numbers as JSON allows them: null for one that is not finite."""
-    if isinstance(value, np.ndarray | np.generic):
-        return _plain(value.tolist())
-    if isinstance(value, list):
-        return [_plain(item) for item in value]
-    if isinstance(value, dict):
-        return {str(key): _plain(item) for key, item in value.items()}
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def _table(result: xr.Dataset | None) -> dict[str, Any] | None:
-    if result is None:
-        return None
-    return {
-        "conditions": {dim: result[dim].values for dim in result["diverged"].dims},
-        "metrics": {name: array.values for name, array in result.items()},
-    }
-
-
-def as_json(best: lt.Tuned) -> str:
-    described = {
-        "tuning_version": TUNING_VERSION,
-        "locotune_version": lt.__version__,
-        "model": type(best.model).__name__,
-        "parameters": best.parameters,
-        "objective": best.objective,
-        "value": best.value,
-        "feasible": best.feasible,
-        "on_bounds": best.on_bounds,
-        "evaluations": best.evaluations,
-        **(_table(best.metrics) or {}),
-        "units": {k: v.attrs["units"] for k, v in best.metrics.items() if "units" in v.attrs},
-        "held_out": _table(best.held_out),
-        "held_out_value": best.held_out_value,
-        "settings": best.metrics.attrs,
-        "notes": best.notes,
-        "rates": np.ravel(best.metrics.rate),
-        "tuned_model": json.loads(lt.export.to_json(best.model)),
-    }
-    return json.dumps(_plain(described), indent=2, allow_nan=False)
-
-
-def _written(best: lt.Tuned, form: str, script: Path) -> str:
+def _text(best: lt.Tuned, form: str, script: Path, whole: bool) -> str:
     if form == "unity":
-        return unity_text(best, script).rstrip("\n")
-    return as_json(best) if form == "json" else str(best)
+        return unity_text(best, script, force=True).rstrip("\n")
+    if form == "json":
+        return json.dumps(best.document() if whole else best.summary(), indent=2, allow_nan=False)
+    return str(best)
 
 
 def _check_exportable(space: lt.Model, script: Path) -> None:
@@ -239,4 +231,6 @@ def _check_exportable(space: lt.Model, script: Path) -> None:
     for prefix, part in ({"": space} | space.owned_parts()).items():
         for name in (n for n in part.swept_names() if not isinstance(getattr(part, n), lt.Range)):
             raise ValueError(f"{prefix}{name} has several values, and a Unity script needs one.")
-    unity_text(type(space)(), script)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", lt.export.NoScriptWarning)  # it is given once, afterwards
+        unity_text(type(space)(), script)

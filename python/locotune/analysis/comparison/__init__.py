@@ -1,16 +1,19 @@
 """Check a model against a log of a real game."""
 
 import dataclasses
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 import xarray as xr
 
+from locotune.analysis import logged, provenance
+from locotune.analysis.answers import Answer
 from locotune.analysis.comparison import causes
 from locotune.analysis.comparison.replay import check, errors, misfit, replay
-from locotune.analysis.replaying import as_log, on_logged_rig, seconds_of
-from locotune.core.files import PathLike
+from locotune.analysis.fit import Log
+from locotune.core.display import Block, amount
 from locotune.core.model import Model, require_model
 from locotune.core.parameters import Parameter
 
@@ -19,7 +22,7 @@ _ANGLE_TOLERANCE = Parameter("angle_tolerance", "degree", 0.1, 1e-9, np.inf, "")
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
+class Comparison(Answer):
     """What `compare` found. Print it, or draw it with `plot`.
 
     Attributes
@@ -33,6 +36,10 @@ class Comparison:
         Where the error first passes its tolerance; None if it never does.
     cause
         The likely reason for that, in words; None if they agree.
+    singled_out
+        Whether the evidence points to that cause alone. If not, `cause` lists what it may be.
+    version, digest
+        That of locotune, and the SHA-256 of the log's numbers.
     """
 
     model: Model
@@ -41,6 +48,7 @@ class Comparison:
     error: xr.Dataset
     first_step: int | None
     cause: str | None
+    singled_out: bool = False
 
     @property
     def agrees(self) -> bool:
@@ -52,11 +60,16 @@ class Comparison:
 
     @property
     def position_rms(self) -> float:
-        return self._rms(str(next(iter(self.error))))
+        return self._rms(self._first)
 
     @property
     def position_max(self) -> float:
-        return float(next(iter(self.error.values())).max())
+        return float(self.error[self._first].max())
+
+    @property
+    def _first(self) -> str:
+        """The position, or what stands for it, such as a ray's landing."""
+        return str(next(iter(self.error)))
 
     def _rms(self, name: str) -> float:
         return float((self.error[name] ** 2).mean() ** 0.5)
@@ -68,6 +81,9 @@ class Comparison:
         return comparison(self, ax=ax)
 
     def __repr__(self) -> str:
+        return "\n".join(self._blocks())
+
+    def _blocks(self) -> list[str]:
         lines = [
             f"{type(self.model).__name__} against {self.log.attrs.get('input', 'the log')}: "
             f"{self.log.sizes['time']:,} steps at {self.log.attrs['rate']:g} Hz"
@@ -81,18 +97,66 @@ class Comparison:
                 f"most (tolerance {error.attrs['tolerance']:g})"
             )
         if self.agrees:
-            return "\n".join([*lines, "They agree at every step."])
+            return [*lines, "They agree at every step."]
         parting = f"They part at step {self.first_step:,} ({self.first_time:.3f} s)."
-        return "\n".join([*lines, parting, f"Likely cause: {self.cause}"])
+        return [
+            *lines,
+            parting,
+            f"{'Likely' if self.singled_out else 'No sure'} cause: {self.cause}",
+        ]
 
 
+@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+class Comparisons(Answer, Mapping[Any, Comparison]):
+    """What `compare` found for several logs: a `Comparison` for each label."""
+
+    each: dict[Any, Comparison]
+
+    @property
+    def agrees(self) -> bool:
+        return all(one.agrees for one in self.values())
+
+    def __getitem__(self, label: Any) -> Comparison:
+        return self.each[label]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.each)
+
+    def __len__(self) -> int:
+        return len(self.each)
+
+    def _blocks(self) -> list[Block]:
+        rows = [["log", "rms error", "largest", ""]]
+        for label, one in self.items():
+            unit = next(iter(one.error.values())).attrs["units"]
+            sizes = (amount(size, unit) for size in (one.position_rms, one.position_max))
+            rows.append(
+                [str(label), *sizes, "agrees" if one.agrees else f"parts at {one.first_time:.3f} s"]
+            )
+        agreeing = sum(one.agrees for one in self.values())
+        reasons = (f"{label}: {one.cause}" for label, one in self.items() if one.cause)
+        return [f"The model agrees with {agreeing} of {len(self)} logs.", rows, *reasons]
+
+
+@overload
+def compare(
+    model: Model, log: Log, *, tolerance: float = ..., angle_tolerance: float = ...
+) -> Comparison: ...
+@overload
 def compare(
     model: Model,
-    log: PathLike | xr.Dataset,
+    log: Sequence[Log] | Mapping[Any, Log],
+    *,
+    tolerance: float = ...,
+    angle_tolerance: float = ...,
+) -> Comparisons: ...
+def compare(
+    model: Model,
+    log: Log | Sequence[Log] | Mapping[Any, Log],
     *,
     tolerance: float = 1e-3,
     angle_tolerance: float = 0.1,
-) -> Comparison:
+) -> Comparison | Comparisons:
     """Replay a game's log through a model, and say where and why the two part.
 
     Parameters
@@ -101,57 +165,60 @@ def compare(
         With the game's values and, if it has one, its scene.
     log
         A file from the component that `export.logger` writes, or a Dataset as from `load_log`.
+        A list or dict of them gives a `Comparison` for each.
     tolerance, angle_tolerance
         They part at the first step with a larger error, in metres or degrees.
     """
     require_model(model, "compare")
     model.require_fixed("compare needs")
-    tolerance = _TOLERANCE.check_scalar(tolerance, "compare")
-    angle = _ANGLE_TOLERANCE.check_scalar(angle_tolerance, "compare")
-    log = as_log(log, model)
+    metres = _TOLERANCE.check_scalar(tolerance, "compare")
+    degrees = _ANGLE_TOLERANCE.check_scalar(angle_tolerance, "compare")
+    if (logs := logged.several(log, model)) is None:
+        return _compare(model, logged.as_log(log, model), metres, degrees)
+    each = {label: _compare(model, one, metres, degrees) for label, one in logs.items()}
+    return Comparisons(each, digest=provenance.digest(log if isinstance(log, xr.Dataset) else logs))
+
+
+def _compare(model: Model, log: xr.Dataset, metres: float, degrees: float) -> Comparison:
+    digest = provenance.digest(log)
     check(model, log)
-    time = seconds_of(log)
+    time = logged.seconds_of(log)
     still = len(time) == 1 and "rate" in log.attrs
     if not still and (len(time) < 3 or np.ptp(np.diff(time)) > 0.3 * time[1]):
         raise ValueError("a log needs three steps or more, evenly spaced, and a row for each.")
     log = log.assign_attrs(rate=float(log.attrs.get("rate") or (len(time) - 1) / time[-1]))
-    traces = {trace.name: trace for trace in model.stepper.traces}
-    limits = {
-        name: (angle, "degree") if traces[name].width == 4 else (tolerance, traces[name].unit)
-        for name in model.replayer().compared(log)
-    }
-    model = on_logged_rig(model, log)
+    model = model.replayer().adapted(log)
+    traces = {trace.name: trace for trace in model.replayer().traces()}
+    names = model.replayer().compared(log)
 
-    run = _better_start(model, log)
+    run = _better_start(model, log, names[0])
     if run["diverged"].ndim:
         raise ValueError(f"{model!r:.80} is swept, and compare needs one value for everything.")
     error = xr.Dataset(coords={"time": log["time"]})
     partings = []
-    for name, (limit, unit) in limits.items():
+    for name in names:
+        limit, unit = (
+            (degrees, "degree") if traces[name].width == 4 else (metres, traces[name].unit)
+        )
         error[name] = ("time", own := errors(run, log, name), {"units": unit, "tolerance": limit})
         if (own > limit).any():
-            partings.append((int(np.argmax(own > limit)), name))
+            partings.append((int(np.argmax(own > limit)), name, limit))
     if all(own.isnull().all() for own in error.values()):
-        raise ValueError(f"the log has no step with a {next(iter(limits))} to compare.")
+        raise ValueError(f"the log has no step with a {names[0]} to compare.")
     if not partings:
-        return Comparison(model, log, run, error, None, None)
-    step, name = min(partings)
-    cause = causes.likely_cause(model, log, run, name, step, limits[name][0])
-    return Comparison(model, log, run, error, step, cause)
+        return Comparison(model, log, run, error, None, None, digest=digest)
+    step, name, limit = min(partings)
+    cause = causes.likely_cause(model, log, run, name, step, limit)
+    return Comparison(model, log, run, error, step, *cause, digest=digest)
 
 
-def _better_start(model: Model, log: xr.Dataset) -> xr.Dataset:
+def _better_start(model: Model, log: xr.Dataset, name: str) -> xr.Dataset:
     """A log may begin where the model does, or at any later step."""
     opening = log.isel(time=slice(5))
     costs = {}
     for resume in (False, True):
         with suppress(ValueError):  # a start inside a wall, or one that is not tracked
-            costs[resume] = _start_error(model, opening, resume)
+            error = float(misfit(errors(replay(model, opening, resume), opening, name)).max())
+            # Its own start wins unless that is clearly wrong: it knows what the script remembers.
+            costs[resume] = 3 * error + 1e-5 if resume else error
     return replay(model, log, bool(costs) and min(costs, key=costs.__getitem__))
-
-
-def _start_error(model: Model, opening: xr.Dataset, resume: bool) -> float:
-    # The model's own start wins unless it is clearly wrong: it knows what the script remembers.
-    first = model.replayer().compared(opening)[0]
-    error = float(misfit(errors(replay(model, opening, resume), opening, first)).max())
-    return 3 * error + 1e-5 if resume else error

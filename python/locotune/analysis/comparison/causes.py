@@ -1,19 +1,28 @@
-"""Why a replay parts from a log. Each likely cause is tried, to see whether it closes the gap."""
+"""Why a replay parts from a log. A cause is tried, and named only if it closes the gap."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
 
-from locotune.analysis.comparison.replay import errors, misfit, replay
+from locotune.analysis import noise
+from locotune.analysis.comparison.replay import errors, frame_rate_of, misfit, replay
+from locotune.analysis.fit import fit
+from locotune.core.display import amount, listed
 from locotune.core.model import Model
 from locotune.core.parameters import Floats, Parameter
-from locotune.core.replay import Parting, Replayer
+from locotune.core.replay import Parting, rows_of
 
 _BEFORE, _AFTER = 1500, 250  # steps around the parting on which causes are tried
 _EXPLAINED = 0.1  # the share of the error that a cause may leave
+_RESTARTS = (10, 40, 160)  # steps after the parting
+
+
+class Cause(NamedTuple):
+    words: str
+    singled_out: bool
 
 
 def _trial_values(parameter: Parameter, value: float) -> Floats:
@@ -32,6 +41,9 @@ def _best_value(parameter: Parameter, value: float, cost: Callable[[Floats], Flo
         if not np.isfinite(high):
             break
         values = np.unique(np.r_[values[best], np.linspace(low, high, 17)])
+    # A game's values are mostly round, and a chaotic run forgives no other.
+    values = np.unique([*values, *(float(f"{v:.{n}g}") for v in values for n in (2, 3))])
+    values = values[(values >= parameter.low) & (values <= parameter.high)]
     costs = cost(values)
     return float(costs.min()), parameter.typed(float(f"{values[np.argmin(costs)]:.3g}"))
 
@@ -46,8 +58,7 @@ def _trials(
 
     replayer = model.replayer()
     inputs = [column.name for column in replayer.inputs if column.name in log]
-    shifts = ((1, "a step late"), (2, "two steps late"), (-1, "a step early"))
-    for shift, when in shifts if inputs else ():
+    for shift, when in ((1, "a step late"), (2, "two steps late"), (-1, "a step early")):
         rows = np.clip(np.arange(log.sizes["time"]) - shift, 0, log.sizes["time"] - 1)
         moved = log.assign({key: log[key].variable.isel(time=rows) for key in inputs})
         with suppress(ValueError):
@@ -70,41 +81,114 @@ def _trials(
             yield left, f"the game's {key} is {shown}, not {ours}", replayer.where.get(key, "")
 
 
-def _unexplained(replayer: Replayer, started_late: bool) -> str:
-    others = "".join(f", or {suspect}" for suspect in replayer.suspects)
-    text = (
-        f"no one setting explains it: several differ, or the game has another law{others}. "
-        "fit recovers several parameters at once."
-    )
-    if started_late and replayer.remembers:
-        text += (
-            " The log also starts in motion, without what the script remembers: log from the start."
-        )
-    return text
-
-
 def likely_cause(
     model: Model, log: xr.Dataset, run: xr.Dataset, name: str, step: int, tolerance: float
-) -> str:
+) -> Cause:
     """`name` is the variable that first differs by more than `tolerance`, at `step`."""
     error, resume = errors(run, log, name), run.sizes["time"] < log.sizes["time"]
-    replayer = model.replayer()
-    if not np.isfinite(log[name].isel(time=step)).all() and name in ("position", "rotation"):
-        return "the game's body has blown up: its state is no longer a number."
-    resumes = replayer.start(log, 0, log.attrs["rate"]) is not None
-    start = step - _AFTER if step > _BEFORE and resumes else 0
+    if not np.isfinite(rows_of(log, name)[step]).all() and name == "position":
+        return Cause("the game's body has blown up: its state is no longer a number.", True)
+    start = step - _AFTER if step > _BEFORE and _can_resume(model, log) else 0
     window, resume = log.isel(time=slice(start, step + _AFTER)), resume or start > 0
-    allowed = _EXPLAINED * float(misfit(error[start : step + _AFTER]))
-    trials = sorted(trial for trial in _trials(model, window, name, resume) if trial[0] < allowed)
-    if trials:
-        (least, cause, where), *others = trials
+    gap, scatter = float(misfit(error[start : step + _AFTER])), _scatter(run, log, name)
+    if gap < scatter:
+        words = f"the log is noisy, and they differ by no more than that, {gap:.2g} rms."
+        return Cause(f"{words} Raise the tolerance.", True)
+
+    trials = sorted(_trials(model, window, name, resume))
+    enough = max(min(_EXPLAINED * gap, tolerance / 2), scatter)
+    if closing := [trial for trial in trials if trial[0] < enough]:
+        (least, cause, where), *others = closing
         rivals = [other for left, other, _ in others[:2] if left < 2 * least + tolerance / 100]
-        return f"{', or '.join([cause, *rivals])}. {where}".strip()
+        return Cause(f"{', or '.join([cause, *rivals])}. {where}".strip(), not rivals)
     if run["diverged"]:
-        return (
-            f"the model is unstable at {log.attrs['rate']:g} Hz, so its values are not the game's."
+        words = f"the model is unstable at {log.attrs['rate']:g} Hz"
+        return Cause(f"{words}, so its values are not the game's.", True)
+    if several := _several_settings(model, window, name, resume, enough):
+        return Cause(f"no one setting explains it, but several do: {several}.", True)
+
+    outside = _from_outside(model, log, run, name, step, tolerance)
+    for cause in model.replayer().causes(Parting(log, error, step, tolerance, outside)):
+        return Cause(cause, True)
+    suspects = ["several differ", "the game has another law", *model.replayer().suspects]
+    words = (
+        "no one setting explains it, and the log singles out no other cause. It may be that "
+        f"{', or '.join(suspects)}, or something else acts on the body."
+    )
+    if trials and trials[0][0] < gap / 2:
+        left, nearest, _ = trials[0]
+        share = min(1 - left / gap, 0.99)
+        words += f" The nearest guess closes only {share:.0%} of the gap: that {nearest}."
+    if resume and step < 50 and model.replayer().remembers:
+        words += (
+            " The log also starts in motion, without what the script remembers: log from the start."
         )
+    return Cause(words, False)
+
+
+def _can_resume(model: Model, log: xr.Dataset) -> bool:
+    start = model.replayer().start(log, 0, log.attrs["rate"])
+    return start is not None and not frame_rate_of(model, log)
+
+
+def _scatter(run: xr.Dataset, log: xr.Dataset, name: str) -> float:
+    """The rms error that the log's own noise can account for."""
+    ours, theirs = rows_of(run, name), rows_of(log, name)[-run.sizes["time"] :]
+    known = np.isfinite(ours + theirs).all(axis=1)
+    if known.sum() < 32:
+        return 0.0
+    ours, theirs, turns = ours[known], theirs[known], ours.shape[1] == 4
+    if turns:
+        ours, theirs = (q * np.sign((q * ours).sum(axis=1))[:, None] for q in (ours, theirs))
+    size = noise.leftover(ours - theirs, theirs, exact=0).noise * ours.shape[1] ** 0.5
+    return 1.2 * size * (2 * np.degrees(1) if turns else 1)
+
+
+def _several_settings(
+    model: Model, log: xr.Dataset, name: str, resume: bool, enough: float
+) -> str | None:
+    """The usual gains that differ, if fitting them all closes the gap and pins them down."""
+    given = {key: own for key, own in model.arguments().items() if key not in model.usual_ranges()}
+    with suppress(ValueError):
+        found = fit(type(model)(**given), log, evaluations=1000, progress=False)
+        if misfit(errors(replay(found.model, log, resume), log, name)) < enough:
+            changes = [
+                f"{key} is {amount(value, found.units[key])}"
+                for key, value in found.parameters.items()
+                if abs(value - getattr(model, key)) > 3 * found.errors[key] + 1e-3 * abs(value)
+                and key not in found.unidentified
+            ]
+            return listed(changes) if len(changes) > 1 else "fit says which, and how surely"
+    return None
+
+
+def _from_outside(
+    model: Model, log: xr.Dataset, run: xr.Dataset, name: str, step: int, tolerance: float
+) -> bool:
+    """Whether the parting is sudden, and the two agree elsewhere though the model works as hard.
+
+    Another law also agrees while the body rests, and a limit until it is reached. Neither agrees
+    at one time and fails at another under the same demand.
+    """
+    error = errors(run, log, name)
     quiet = np.nan_to_num(error[: max(step - 2, 0)])
-    sudden = len(quiet) > 5 and quiet.max() < error[step] / 10
-    events = replayer.causes(Parting(log, error, step, tolerance, sudden))
-    return next(events, None) or _unexplained(replayer, resume and step < 50)
+    if len(quiet) <= 5 or quiet.max() >= error[step] / 10:
+        return False
+    demand = _demand(run, name, len(error))
+    met = demand[: step - 2].max(axis=0)
+    for delay in _RESTARTS if _can_resume(model, log) else ():
+        later = log.isel(time=slice(step + delay, step + delay + _BEFORE))
+        if later.sizes["time"] > 8:
+            with suppress(ValueError):
+                again = replay(model, later, True)
+                apart = np.nan_to_num(errors(again, later, name)) > tolerance / 10
+                agreed = np.cumsum(apart) == 0
+                met = np.maximum(met, _demand(again, name, len(apart))[agreed].max(axis=0))
+    return bool((demand[step - 2 : step + 1].max(axis=0) <= met + 1e-6).all())
+
+
+def _demand(run: xr.Dataset, name: str, rows: int) -> Floats:
+    """The size of the model's move in each step, and of its change from the step before."""
+    values = rows_of(run, name)
+    sizes = [np.linalg.norm(np.diff(values, n, axis=0), axis=1) for n in (1, 2)]
+    return np.nan_to_num(np.column_stack([np.pad(own, (rows - len(own), 0)) for own in sizes]))

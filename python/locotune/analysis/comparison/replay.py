@@ -3,12 +3,14 @@
 import numpy as np
 import xarray as xr
 
-from locotune.analysis.replaying import input_of
+from locotune.analysis.logged import input_of
 from locotune.core.batch import simulate
 from locotune.core.model import Model
 from locotune.core.parameters import Floats
 from locotune.core.replay import rows_of
-from locotune.motion import quaternions
+from locotune.motion import quaternions, schema
+
+_ADVICE = "Compare it with the kind of model that was logged."
 
 
 def check(model: Model, log: xr.Dataset) -> None:
@@ -18,9 +20,9 @@ def check(model: Model, log: xr.Dataset) -> None:
     if absent := absent + ([] if "time" in absent else replayer.lacking(log)):
         raise ValueError(
             f"the log has no {' or '.join(absent)}, which a replay of {type(model).__name__} "
-            "needs. Compare it with the kind of model that was logged."
+            f"needs. {_ADVICE}"
         )
-    if set(log[first].dims) - {"axis"} != {"time"}:
+    if "time" not in log[first].dims or set(log[first].dims) - {"time", *schema.COMPONENTS}:
         raise ValueError(
             f"the log's {first} has dimensions {log[first].dims}, and one run has time and "
             "axis. Choose one with .isel."
@@ -36,11 +38,11 @@ def replay(model: Model, log: xr.Dataset, resume: bool) -> xr.Dataset:
     """From the model's own start; or, to `resume`, from the state in the log's first row."""
     rate, frame_rate = log.attrs["rate"], frame_rate_of(model, log)
     if resume:
-        if frame_rate or (resumed := model.replayer().resumed(log, 0, rate)) is None:
-            raise ValueError(f"{type(model).__name__} cannot start from a row of this log.")
+        if frame_rate or not (resumed := model.replayer().resumed(log, 0, rate)):
+            raise ValueError(f"{type(model).__name__} cannot start from a row of a log.")
         model, log = resumed
     rows = log.sizes["time"]
-    driver = input_of(log, model, np.arange(rows) / (frame_rate or rate))
+    driver = input_of(log, model, np.arange(rows) / (frame_rate or rate), _ADVICE)
     run = simulate(model, driver, rate=rate, frame_rate=frame_rate, progress=False)
     if run.sizes["time"] < rows:
         raise ValueError(
@@ -55,9 +57,15 @@ def errors(run: xr.Dataset, log: xr.Dataset, name: str) -> Floats:
     nothing to compare, and infinite where only one of the two has blown up."""
     skipped = log.sizes["time"] - run.sizes["time"]
     ours, theirs = run[name].values, rows_of(log, name)[skipped:]
-    ours = ours[..., None] if theirs.shape[1] == 1 else ours
+    if run[name].dims[-1] == "time":
+        ours = ours[..., None]
+    if ours.shape[-1] != theirs.shape[-1]:
+        raise ValueError(
+            f"the log's {name} has {theirs.shape[-1]} components, and the model's has "
+            f"{ours.shape[-1]}. {_ADVICE}"
+        )
     with np.errstate(all="ignore"):
-        if theirs.shape[1] == 4:
+        if theirs.shape[-1] == 4:
             error = np.degrees(quaternions.angle_between(ours, theirs))
         else:
             error = np.linalg.norm(ours - theirs, axis=-1)
