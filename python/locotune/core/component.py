@@ -12,13 +12,17 @@ class Component(NamedTuple):
     ----------
     template
         A Jinja2 file. It may include those beside it, and the engine's own in export/. It gets
-        the class's `name`, a `header`, the parameters as `fields`, and each value as text in `v`.
+        the class's `name`, a `header` (or its `opening`, with no word of the physics step), the
+        parameters as `fields`, and each value as text in `v`.
     parts
         More variables for the template, or others in place of those.
     without
         Parameters, and prefixes of options, that describe the trial and not the controller.
+    names
+        The fields' names, by the parameters' names in a sweep, where a printed law has chosen them.
     """
 
     template: Path
     parts: Mapping[str, Any] = {}
     without: Collection[str] = ()
+    names: Mapping[str, str] = {}

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
-from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike, NDArray
 
 from locotune.core import clock, loops, memory
@@ -19,11 +18,16 @@ _THREE_DECIBELS = 10 ** (-3 / 20)
 _DURATION = Parameter("duration", "s", 1, 0, 1e5, "")
 
 
+def values_of(hand: Model) -> dict[str, Any]:
+    """Its own values, and those of a filter or the like as they are named in a sweep."""
+    return {p + name: v for p, part in hand.parts().items() for name, v in part.values.items()}
+
+
 def loop_of(hand: Model, values: Mapping[str, Any], rate: Any, part: str, verb: str) -> loops.Loop:
     if (loop := hand.loop(values, rate, part)) is None:
         raise TypeError(
-            f"{verb} takes one of the hand trackers, such as {example_call()}, and "
-            f"{type(hand).__name__} is not linear."
+            f"{verb} takes a hand or a filter, such as {example_call()}, whose answer to a small "
+            f"error is in proportion to it. {type(hand).__name__} is not linear."
         )
     return loop
 
@@ -35,11 +39,10 @@ class LinearHand(Shown):
 
     def __init__(self, hand: Model, rate: float, part: str) -> None:
         self.model, self.rate, self.part = hand, rate, part
-        loop = loop_of(hand, hand.values, rate, part, "linearize")
-        self._offsets = loops.roots(loop.closed)
-        self._forward, self._feedback, self._around, self._closed = (
-            Polynomial(np.array(p, np.float64)) for p in (*loop, loop.closed)
-        )
+        self._form = loop_of(hand, values_of(hand), rate, part, "linearize").reduced()
+        self._offsets = self._form.offsets()
+        opened = self._form.change - np.outer(self._form.commanded, self._form.command)
+        self._opened = np.where(np.abs(opened) < 1e-14, 0, opened)  # its integrators are exact
 
     @property
     def poles(self) -> NDArray[np.complex128]:
@@ -55,8 +58,7 @@ class LinearHand(Shown):
     @property
     def first_step(self) -> float:
         """The share of a sudden error that one step closes."""
-        above, below = self._in_z(self._forward.trim(), self._closed.trim())
-        return float(above[0] / below[0])
+        return float(self._form.on_target[0])
 
     @property
     def stable(self) -> bool:
@@ -67,9 +69,7 @@ class LinearHand(Shown):
         """Where the gain first falls by 3 dB; infinite if it never does, and NaN if unstable."""
         if not self.stable:
             return math.nan
-        found = self._crossings(
-            lambda f: abs(self._at(self._forward, self._closed, f)) - _THREE_DECIBELS
-        )
+        found = self._crossings(lambda f: abs(self._closed(f)) - _THREE_DECIBELS)
         return min(found, default=math.inf)
 
     @cached_property
@@ -108,7 +108,7 @@ class LinearHand(Shown):
                 f"frequency must be a list of numbers above 0 and up to {self.rate / 2:g} Hz, "
                 "half the rate."
             )
-        response = self._loop(hertz) if loop else self._at(self._forward, self._closed, hertz)
+        response = self._loop(hertz) if loop else self._closed(hertz)
         # Two integrators put a loop's phase around -180 degrees, where np.angle would wrap.
         phase = np.degrees(np.unwrap(np.angle(-response) - np.pi if loop else np.angle(response)))
         return xr.Dataset(
@@ -130,7 +130,7 @@ class LinearHand(Shown):
             duration = float(steps) / self.rate
         ticks = clock.Clock(_DURATION.check_scalar(duration, "step_response"), self.rate, 0, None)
         memory.require(32 * ticks.steps, f"{ticks.steps:,} steps", "Shorten the duration.")
-        values = lfilter(*self._in_z(self._forward, self._closed), np.ones(ticks.steps))
+        values = lfilter(*self._in_z(loop=False), np.ones(ticks.steps))
         time = ("time", ticks.step_times(), {"units": "s", "long_name": "time"})
         attrs = {"units": "1", "long_name": "Share of the step"}
         return xr.DataArray(values, {"time": time}, "time", "step_response", attrs)
@@ -143,21 +143,30 @@ class LinearHand(Shown):
             raise ImportError(
                 "to_control needs python-control. Install it with: pip install control"
             ) from error
-        pair = (self._feedback, self._around) if loop else (self._forward, self._closed)
-        return control.tf(*self._in_z(*pair), 1 / self.rate)
+        return control.tf(*self._in_z(loop), 1 / self.rate)
 
-    @staticmethod
-    def _in_z(above: Polynomial, below: Polynomial) -> tuple[Any, Any]:
-        """Coefficients of equal length, highest power first."""
-        top, bottom = (p(Polynomial([-1, 1])).coef for p in (above, below))
-        return np.pad(top, (0, len(bottom) - len(top)))[::-1], bottom[::-1]
+    def _in_z(self, loop: bool) -> tuple[Any, Any]:
+        """A transfer function's coefficients, of equal length and with the highest power first."""
+        from scipy.signal import ss2tf
 
-    def _at(self, above: Polynomial, below: Polynomial, frequency: Any) -> Any:
-        w = np.expm1(2j * np.pi * np.asarray(frequency) / self.rate)
-        return above(w) / below(w)
+        change, on_target, command, commanded = self._form
+        step = (self._opened if loop else change) + np.eye(len(change))
+        ends = (commanded, -command, 0) if loop else (on_target, step[0], on_target[0])
+        above, below = ss2tf(step, ends[0][:, None], *ends[1:])
+        return above[0], below
+
+    def _state(self, change: Any, push: Any, frequency: Any) -> Any:
+        """The steady answer of each number of the state to a wave."""
+        w = np.expm1(2j * np.pi * np.asarray(frequency) / self.rate)[..., None, None]
+        pushes = np.broadcast_to(push[:, None], (*w.shape[:-2], len(push), 1))
+        return np.linalg.solve(w * np.eye(len(push)) - change, pushes)[..., 0]
+
+    def _closed(self, frequency: Any) -> Any:
+        after_step = np.exp(2j * np.pi * np.asarray(frequency) / self.rate)
+        return after_step * self._state(self._form.change, self._form.on_target, frequency)[..., 0]
 
     def _loop(self, frequency: Any) -> Any:
-        return self._at(self._feedback, self._around, frequency)
+        return -self._state(self._opened, self._form.commanded, frequency) @ self._form.command
 
     def _crossings(self, function: Callable[[Any], Any]) -> list[float]:
         from scipy.optimize import brentq

@@ -1,61 +1,80 @@
-"""A law and the engine's step as polynomials, for sets side by side.
+"""One axis of a model as a discrete linear system, for sets side by side.
 
-The variable is w = z - 1. At a high rate the poles crowd around z = 1, where coefficients in z
-would lose them to rounding. Units are per step, as in csrc/steppers/hands/law.h.
+It holds what a step changes, and not what it leaves: poles are in w = z - 1. At a high rate they
+crowd around z = 1, where rounding would lose them.
 """
 
-import itertools
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-Polynomial = list[Any]  # coefficients, lowest power first; each a number or an array of sets
+from locotune.core.parameters import Floats
 
 PARTS = ("position", "rotation")
-W, Z = [0, 1], [1, 1]
-
-
-def plus(*terms: Polynomial) -> Polynomial:
-    return [sum(column) for column in itertools.zip_longest(*terms, fillvalue=0)]
-
-
-def times(first: Polynomial, *others: Polynomial) -> Polynomial:
-    for other in others:
-        first = plus(*([0] * i + [a * b for b in other] for i, a in enumerate(first)))
-    return first
-
-
-class Law(NamedTuple):
-    """What a step adds to the stride: (on_error x error - on_stride x stride) / over."""
-
-    on_error: Polynomial
-    on_stride: Polynomial
-    over: Polynomial
 
 
 class Loop(NamedTuple):
-    """Broken at the command, the loop is feedback / around. The hand after a step is the target
-    that the step read times forward / (around + feedback)."""
+    """A step adds ``change @ state + on_target * target`` to the state, whose first number is the
+    position. Any leading axes are the sets'.
 
-    forward: Polynomial
-    feedback: Polynomial
-    around: Polynomial
+    Of that change, ``np.outer(commanded, command)`` is the controller's command, where the loop is
+    broken for its margins. A number that a set does not use has a pole at z = 0.
+    """
 
-    @property
-    def closed(self) -> Polynomial:
-        return plus(self.around, self.feedback)
+    change: Floats
+    on_target: Floats
+    command: Floats
+    commanded: Floats
 
+    def offsets(self) -> Any:
+        """The poles in w of each set, along a last axis."""
+        return np.linalg.eigvals(self.change).astype(complex)
 
-def roots(polynomial: Polynomial) -> Any:
-    """The roots in w of each set, along a last axis."""
-    *lower, leading = np.broadcast_arrays(*polynomial)
-    degree = len(lower)
-    companion = np.zeros((*leading.shape, degree, degree))
-    companion[..., 1:, :-1] = np.eye(degree - 1)
-    companion[..., 0, :] = -np.stack(lower[::-1], axis=-1) / leading[..., None]
-    return np.linalg.eigvals(companion).astype(complex)
+    def padded(self, size: int) -> "Loop":
+        """With more numbers in its state, which it does not use."""
+        extra = size - self.change.shape[-1]
+
+        def wider(array: Floats, axes: int = 1) -> Floats:
+            return np.pad(array, [(0, 0)] * (array.ndim - axes) + [(0, extra)] * axes)
+
+        unused = np.diag(np.arange(size) >= size - extra)
+        return Loop(wider(self.change, 2) - unused, *map(wider, self[1:]))
+
+    def reduced(self) -> "Loop":
+        """One set without the parts of its memory that the next step ignores, such as one of a
+        PID's filtered slope and last error. Each would add a pole at z = 0."""
+        size = len(self.change)
+        ignorable = np.flatnonzero((self.commanded == 0) & (np.arange(size) > 0))
+        step = (self.change + np.eye(size))[:, ignorable]
+        if not ignorable.size:
+            return self
+        rows = abs(step).max(axis=1, keepdims=True)
+        step = step / np.where(rows > 0, rows, 1)
+        columns = np.linalg.norm(step, axis=0)
+        columns[columns == 0] = 1
+        _, strengths, directions = np.linalg.svd(step / columns)
+        if strengths[-1] > 1e-10:
+            return self
+        ignored, dropped = np.zeros(size), ignorable[abs(directions[-1]).argmax()]
+        ignored[ignorable] = directions[-1] / columns
+        kept = np.arange(size) != dropped
+        onto = (np.eye(size) - np.outer(ignored / ignored[dropped], ~kept))[kept]
+        change, on_target = onto @ self.change[:, kept], onto @ self.on_target
+        return Loop(change, on_target, self.command[kept], self.commanded[kept]).reduced()
 
 
 def decays(w: Any) -> Any:
     """Whether all of 1 + w lie inside the unit circle, by more than rounding."""
     return (2 * w.real + np.abs(w) ** 2 < -1e-9 * np.abs(w)).all(axis=-1)
+
+
+def least_stable(loops: Sequence[Loop]) -> Loop:
+    """For each set, the one of these whose errors fade most slowly."""
+    if len(loops) == 1:
+        return loops[0]
+    worst = np.argmax([abs(1 + loop.offsets()).max(axis=-1) for loop in loops], axis=0)
+    size = max(loop.change.shape[-1] for loop in loops)
+    padded = zip(*(loop.padded(size) for loop in loops), strict=True)
+    shapes = [(*worst.shape, 1, 1), *[(*worst.shape, 1)] * 3]
+    return Loop(*map(np.choose, map(worst.reshape, shapes), padded))

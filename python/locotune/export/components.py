@@ -12,6 +12,8 @@ from locotune._version import __version__
 from locotune.core.files import PathLike, as_path
 from locotune.export import scripts, values
 from locotune.io import logs
+from locotune.laws.csharp import KEYWORDS
+from locotune.laws.printing import plain_lines
 
 _ENGINE = "unity"
 
@@ -44,9 +46,9 @@ def unity(
     scripts.write(file, unity_text(model, file, rate, force), overwrite)
 
 
-def unity_text(model: Any, file: Path, rate: ArrayLike | None = None, force: bool = False) -> str:
+def unity_text(given: Any, file: Path, rate: ArrayLike | None = None, force: bool = False) -> str:
     """What `unity` writes to a file of this name."""
-    model, rates, opening = scripts.subject_of(model, rate, force, _ENGINE)
+    model, rates, opening = scripts.subject_of(given, rate, force, _ENGINE)
     if file.suffix.lower() not in (".cs", ".txt"):
         raise ValueError(f"{file} must end in .cs, or in .txt for a list of the values.")
     listing = ["", "Inspector values:", *values.inspector_table(model)]
@@ -64,12 +66,15 @@ def unity_text(model: Any, file: Path, rate: ArrayLike | None = None, force: boo
         return _comment([*opening, f"{lack}.", *listing]) + "\n"
 
     steps = " or ".join(f"{1 / one:.7g}" for one in rates)
-    opening.append(f"Set Project Settings > Time > Fixed Timestep to {steps}.")
+    timestep = f"Set Project Settings > Time > Fixed Timestep to {steps}."
+    settings = values.settings_of(model, component.without)
     variables = {
         "model": model,
         "v": {name: values.shown(value) for name, value in model.values.items()},
-        "header": _comment([*opening, ""]),
-        "fields": "\n".join(values.fields(values.settings_of(model, component.without))),
+        "opening": _comment([*opening, ""]),
+        "header": _comment([*opening, timestep, ""]),
+        "fields": "\n".join(values.fields(settings, component.names)),
+        "has_frame_rate": hasattr(getattr(given, "metrics", None), "frame_rate"),
         "rates": scripts.in_hertz(rates),
         "lowest_rate": values.literal(float(rates[0])),
         "highest_rate": values.literal(float(rates[-1])),
@@ -89,7 +94,7 @@ def logger(path: PathLike = "LocotuneLogger.cs", *, overwrite: bool = False) -> 
 
 def _named_after(file: Path, template: Path, variables: dict[str, Any]) -> str:
     name = file.stem
-    if not (name.isidentifier() and re.fullmatch(r"\w+", name)) or name in values.KEYWORDS.split():
+    if not (name.isidentifier() and re.fullmatch(r"\w+", name)) or name in KEYWORDS:
         raise ValueError(
             f"Unity names a component after its file, and {name!r} is no name in C#. "
             "Use letters and digits, as in PhysicsHand.cs."
@@ -102,4 +107,4 @@ def _named_after(file: Path, template: Path, variables: dict[str, Any]) -> str:
 
 
 def _comment(lines: Iterable[str]) -> str:
-    return "\n".join(f"// {line}".rstrip() for line in lines)
+    return "\n".join(f"// {' '.join(plain_lines(line))}".rstrip() for line in lines)

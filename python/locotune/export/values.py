@@ -1,7 +1,6 @@
 """A model's values as Unity's inspector has them, and as C# fields."""
 
-import math
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,15 +8,8 @@ import numpy as np
 from locotune.core import display
 from locotune.core.model import Model
 from locotune.core.parameters import Parameter, Parameterized, is_swept
-
-KEYWORDS = (
-    "abstract as base bool break byte case catch char checked class const continue decimal default "
-    "delegate do double else enum event explicit extern false finally fixed float for foreach goto "
-    "if implicit in int interface internal is lock long namespace new null object operator out "
-    "override params private protected public readonly ref return sbyte sealed short sizeof "
-    "stackalloc static string struct switch this throw true try typeof uint ulong unchecked unsafe "
-    "ushort using virtual void volatile while"
-)
+from locotune.laws import csharp
+from locotune.laws.printing import plain_lines
 
 
 class Setting(NamedTuple):
@@ -29,14 +21,10 @@ class Setting(NamedTuple):
         return self.parameter.name.replace("_", " ").title()
 
     @property
-    def field(self) -> str:
-        name = self.parameter.name[0] + self.label.replace(" ", "")[1:]
-        return "@" * (name in KEYWORDS.split()) + name
-
-    @property
     def meaning(self) -> str:
         unit = self.parameter.unit
-        return " ".join(f"{self.parameter.doc}{f' [{unit}]' * (unit != '1')}".split())
+        text = self.parameter.doc + f" [{unit}]" * (unit != "1")
+        return " ".join(" ".join(plain_lines(text)).split())
 
 
 def _settings(owner: Parameterized, prefix: str, label: str) -> Iterator[Setting]:
@@ -50,7 +38,8 @@ def _settings(owner: Parameterized, prefix: str, label: str) -> Iterator[Setting
                 f"{label}: {prefix}{name} has more than one value, and a game needs one. "
                 "Export the model that tune found, or choose a value with replace."
             )
-        if name.split("_")[-1] == "z" and parameter.unit.split("/")[0] == "m":
+        is_z = name.split("_")[-1] == "z" and parameter.unit.split("/")[0] == "m"
+        if is_z and name not in getattr(owner, "declared", ()):  # a law keeps its own axes
             doc = parameter.doc.replace("backward", "forward")
             value, parameter = 0 - value, parameter._replace(doc=f"{doc} In Unity's axes.")
         yield Setting(parameter._replace(name=prefix + name), value)
@@ -58,7 +47,10 @@ def _settings(owner: Parameterized, prefix: str, label: str) -> Iterator[Setting
 
 def settings_of(model: Model, without: Container[str] = ()) -> list[Setting]:
     """The model's own numbers, and those of the objects that it owns, such as a drag curve."""
-    owners = {"": model} | {k: own for k, own in model.owned_parts().items() if k not in without}
+    laws = {prefix: part for prefix, part in model.parts().items() if hasattr(part, "law")}
+    owners = {
+        k: own for k, own in ({"": model} | model.owned_parts() | laws).items() if k not in without
+    }
     label = type(model).__name__
     found = (one for prefix, own in owners.items() for one in _settings(own, prefix, label))
     return [setting for setting in found if setting.parameter.name not in without]
@@ -76,22 +68,17 @@ def shown(value: Any) -> str:
 
 
 def literal(value: Any) -> str:
-    if isinstance(value, bool | int):
-        return str(value).lower()
-    if "Infinity" in (text := shown(value)):
-        return f"float.{'Positive' if math.copysign(1, value) > 0 else 'Negative'}Infinity"
-    return f"{text}f"
+    return str(value).lower() if isinstance(value, bool | int) else csharp.literal(value)
 
 
-def fields(settings: list[Setting]) -> list[str]:
+def fields(settings: list[Setting], names: Mapping[str, str]) -> list[str]:
     lines = []
     for setting in settings:
         kind = {"real": "float", "whole": "int", "switch": "bool"}[setting.parameter.kind]
         tip = setting.meaning.replace("\\", "\\\\").replace('"', '\\"')
-        lines += [
-            f'[Tooltip("{tip}")]',
-            f"public {kind} {setting.field} = {literal(setting.value)};",
-        ]
+        name = names.get(setting.parameter.name) or csharp.field_name(setting.parameter.name)
+        lines += [f'[Tooltip("{tip}")]'] * bool(tip)
+        lines.append(f"public {kind} {name} = {literal(setting.value)};")
     return lines
 
 

@@ -90,6 +90,12 @@ def _capitalised(name: str) -> str:
     return "".join(word[0].upper() + word[1:] for word in words)
 
 
+def field_name(name: str) -> str:
+    name = _capitalised(name)
+    name = name[0].lower() + name[1:]
+    return f"@{name}" if name in KEYWORDS else name
+
+
 class Script:
     """The laws of one class. `around` is the rest of that class's code, whose capitalised names
     they keep clear of, as they do of its `fields`."""
@@ -151,9 +157,7 @@ class CSharp(Printer):
         ]
 
     def variable_name(self, name: str) -> str:
-        name = _capitalised(name)
-        name = name[0].lower() + name[1:]
-        return f"@{name}" if name in KEYWORDS else name
+        return field_name(name)
 
     def function_name(self, name: str) -> str:
         name = _capitalised(name)

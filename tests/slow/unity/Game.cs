@@ -1,5 +1,6 @@
 // Plays an exported component beside the logger, one fixed step for each row of input.txt.
-// Usage: Game.exe CLASS hand|climber|2d RATE FOLDER
+// Usage: Game.exe CLASS hand|filter|climber|2d RATE FOLDER [FRAME_RATE]
+// With a frame rate a row is a display frame, after which come the fixed steps that read it.
 
 using System;
 using System.Globalization;
@@ -29,10 +30,22 @@ static class Game
     static void Main(string[] arguments)
     {
         CultureInfo.CurrentCulture = new CultureInfo("de-DE"); // whose decimal comma must not reach the log
-        Time.fixedDeltaTime = 1 / float.Parse(arguments[2], CultureInfo.InvariantCulture);
+        Time.deltaTime = Time.fixedDeltaTime = 1 / float.Parse(arguments[2], CultureInfo.InvariantCulture);
         Application.persistentDataPath = arguments[3];
         float[][] rows = Read("input.txt");
         Component script = new GameObject().AddComponent(Type.GetType(arguments[0]));
+        if (arguments[1] == "filter")
+        {
+            Filter(script, rows);
+            return;
+        }
+        double stepsPerFrame = 1;
+        if (arguments.Length > 4)
+        {
+            Time.deltaTime = 1f / int.Parse(arguments[4]);
+            stepsPerFrame = double.Parse(arguments[2]) / int.Parse(arguments[4]);
+            Set(script, "filterEachFrame", true);
+        }
         var logger = New<LocotuneLogger>();
         Action<float[]> before, after = row => { };
         if (arguments[1] == "hand")
@@ -45,17 +58,41 @@ static class Game
         before(rows[0]);
         foreach (string message in new[] { "Awake", "OnEnable", "Start" })
             Send(message);
+        for (int frame = 0, step = 0; frame < rows.Length; frame++)
+        {
+            before(rows[frame]);
+            Send("Update");
+            for (; step < (frame + 1) * stepsPerFrame - 1e-6; step++)
+            {
+                Send("FixedUpdate");
+                foreach (Rigidbody body in GameObject.all.OfType<Rigidbody>())
+                    body.Step(Time.fixedDeltaTime);
+                after(rows[frame]);
+                logger.routine.MoveNext();
+            }
+        }
+        // As on a standalone headset, nothing is called after this.
+        Send("OnApplicationPause", true);
+    }
+
+    // A row is the target's pose in a rig that moves and turns. Prints the filtered pose in that rig.
+    static void Filter(Component script, float[][] rows)
+    {
+        Transform target = New<Transform>(), rig = New<Transform>();
+        Set(script, "target", target);
+        Set(script, "rig", rig);
+        Send("OnEnable");
+        float turn = 0;
         foreach (float[] row in rows)
         {
-            before(row);
+            turn += 0.01f;
+            rig.SetPositionAndRotation(turn * Vector3.one, new Quaternion(0, Mathf.Sin(turn), 0, Mathf.Cos(turn)));
+            target.SetPositionAndRotation(rig.TransformPoint(Point(row, 0)), rig.rotation * new Quaternion(row[3], row[4], row[5], row[6]));
             Send("Update");
-            Send("FixedUpdate");
-            foreach (Rigidbody body in GameObject.all.OfType<Rigidbody>())
-                body.Step(Time.fixedDeltaTime);
-            after(row);
-            logger.routine.MoveNext();
+            Vector3 p = rig.InverseTransformPoint(script.transform.position);
+            Quaternion q = Quaternion.Inverse(rig.rotation) * script.transform.rotation;
+            Console.WriteLine(string.Join(" ", new[] { p.x, p.y, p.z, q.x, q.y, q.z, q.w }.Select(n => n.ToString("G9", CultureInfo.InvariantCulture))));
         }
-        Send("OnDisable");
     }
 
     // A row is the target's pose in the rig, and the rig's velocity.

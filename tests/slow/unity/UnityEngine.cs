@@ -16,9 +16,15 @@ namespace UnityEngine
         public static readonly Vector2 up = new Vector2(0, 1), down = new Vector2(0, -1);
         public float magnitude => Mathf.Sqrt(Dot(this, this));
         public static float Dot(Vector2 a, Vector2 b) => a.x * b.x + a.y * b.y;
+        public static Vector2 Scale(Vector2 a, Vector2 b) => new Vector2(a.x * b.x, a.y * b.y);
+        public static Vector2 LerpUnclamped(Vector2 a, Vector2 b, float t) => a + (b - a) * t;
+        public static Vector2 ClampMagnitude(Vector2 a, float most) => Dot(a, a) > most * most ? a / a.magnitude * most : a;
         public static Vector2 operator +(Vector2 a, Vector2 b) => new Vector2(a.x + b.x, a.y + b.y);
         public static Vector2 operator -(Vector2 a, Vector2 b) => new Vector2(a.x - b.x, a.y - b.y);
         public static Vector2 operator *(float s, Vector2 a) => new Vector2(s * a.x, s * a.y);
+        public static Vector2 operator *(Vector2 a, float s) => s * a;
+        public static Vector2 operator /(Vector2 a, float s) => new Vector2(a.x / s, a.y / s);
+        public static Vector2 operator -(Vector2 a) => -1 * a;
     }
 
     public struct Vector3
@@ -29,7 +35,10 @@ namespace UnityEngine
         public static readonly Vector3 up = new Vector3(0, 1, 0), down = new Vector3(0, -1, 0);
         public float magnitude => Mathf.Sqrt(Dot(this, this));
         public static float Dot(Vector3 a, Vector3 b) => a.x * b.x + a.y * b.y + a.z * b.z;
-        public static Vector3 ClampMagnitude(Vector3 a, float most) => a.magnitude > most ? a * (most / a.magnitude) : a;
+        public static Vector3 Cross(Vector3 a, Vector3 b) => new Vector3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+        public static Vector3 Scale(Vector3 a, Vector3 b) => new Vector3(a.x * b.x, a.y * b.y, a.z * b.z);
+        public static Vector3 LerpUnclamped(Vector3 a, Vector3 b, float t) => a + (b - a) * t;
+        public static Vector3 ClampMagnitude(Vector3 a, float most) => Dot(a, a) > most * most ? a / a.magnitude * most : a;
         public static Vector3 operator +(Vector3 a, Vector3 b) => new Vector3(a.x + b.x, a.y + b.y, a.z + b.z);
         public static Vector3 operator -(Vector3 a, Vector3 b) => a + -b;
         public static Vector3 operator -(Vector3 a) => -1 * a;
@@ -44,6 +53,15 @@ namespace UnityEngine
         public Quaternion(float x, float y, float z, float w) { this.x = x; this.y = y; this.z = z; this.w = w; }
         public static readonly Quaternion identity = new Quaternion(0, 0, 0, 1);
         public static Quaternion Inverse(Quaternion q) => new Quaternion(-q.x, -q.y, -q.z, q.w);
+        public static float Dot(Quaternion a, Quaternion b) => a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
+        public static Vector3 operator *(Quaternion q, Vector3 v)
+        {
+            float x = q.x, y = q.y, z = q.z, w = q.w;
+            return new Vector3(
+                (1 - 2 * (y * y + z * z)) * v.x + 2 * (x * y - w * z) * v.y + 2 * (x * z + w * y) * v.z,
+                2 * (x * y + w * z) * v.x + (1 - 2 * (x * x + z * z)) * v.y + 2 * (y * z - w * x) * v.z,
+                2 * (x * z - w * y) * v.x + 2 * (y * z + w * x) * v.y + (1 - 2 * (x * x + y * y)) * v.z);
+        }
         public static Quaternion operator *(Quaternion a, Quaternion b) => new Quaternion(
             a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
             a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z);
@@ -51,17 +69,22 @@ namespace UnityEngine
 
     public static class Mathf
     {
-        public const float Deg2Rad = (float)(Math.PI / 180);
+        public const float PI = (float)Math.PI, Deg2Rad = (float)(Math.PI / 180);
         public static float Abs(float a) => Math.Abs(a);
         public static float Sign(float a) => a >= 0 ? 1 : -1;
         public static float Min(float a, float b) => a < b ? a : b;
         public static float Max(float a, float b) => a > b ? a : b;
         public static float Sqrt(float a) => (float)Math.Sqrt(a);
         public static float Exp(float a) => (float)Math.Exp(a);
+        public static float Log(float a) => (float)Math.Log(a);
+        public static float Pow(float a, float b) => (float)Math.Pow(a, b);
+        public static float Floor(float a) => (float)Math.Floor(a);
+        public static float Sin(float a) => (float)Math.Sin(a);
         public static float Cos(float a) => (float)Math.Cos(a);
         public static float Atan2(float y, float x) => (float)Math.Atan2(y, x);
         public static float Clamp(float a, float low, float high) => Min(Max(a, low), high);
         public static float Lerp(float a, float b, float t) => a + (b - a) * Clamp(t, 0, 1);
+        public static float LerpUnclamped(float a, float b, float t) => a + (b - a) * t;
         public static float InverseLerp(float a, float b, float value) => Clamp((value - a) / (b - a), 0, 1);
         public static float MoveTowards(float a, float to, float most) => Abs(to - a) <= most ? to : a + Sign(to - a) * most;
     }
@@ -84,7 +107,7 @@ namespace UnityEngine
     public enum CollisionDetectionMode2D { Continuous }
     public enum CapsuleDirection2D { Vertical }
 
-    public static class Time { public static float fixedDeltaTime; }
+    public static class Time { public static float fixedDeltaTime, deltaTime; }
     public static class Application { public static string persistentDataPath; }
     public class WaitForFixedUpdate { }
     public static class Input
@@ -136,7 +159,8 @@ namespace UnityEngine
         public Vector3 position;
         public Quaternion rotation = Quaternion.identity;
         public void SetPositionAndRotation(Vector3 at, Quaternion turned) { position = at; rotation = turned; }
-        public Vector3 InverseTransformPoint(Vector3 point) => point - position;
+        public Vector3 InverseTransformPoint(Vector3 point) => Quaternion.Inverse(rotation) * (point - position);
+        public Vector3 TransformPoint(Vector3 point) => position + rotation * point;
     }
 
     public class Rigidbody : Component
@@ -174,7 +198,8 @@ namespace UnityEngine
                 Quaternion r = joint.targetRotation * Quaternion.Inverse(rotation);
                 Vector3 axis = Mathf.Sign(r.w) * new Vector3(r.x, r.y, r.z);
                 float scale = 2 * Mathf.Atan2(axis.magnitude, Mathf.Abs(r.w)) / Mathf.Max(axis.magnitude, 1e-20f);
-                w += joint.slerpDrive.Change(scale * axis, Vector3.zero, w, inertiaTensor.x, h);
+                // PhysX's rows for this drive measure half angles, so their Jacobian is a half too.
+                w += 2 * joint.slerpDrive.Change(scale / 2 * axis, Vector3.zero, w / 2, 4 * inertiaTensor.x, h);
             }
             double half = w.magnitude * h / 2;
             Vector3 part = half > 0 ? (float)(Math.Sin(half) / w.magnitude) * w : w;

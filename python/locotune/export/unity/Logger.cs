@@ -61,6 +61,13 @@ public class {{ name }} : MonoBehaviour
         time = 0;
     }
 
+    // A standalone headset may kill a paused app with no further call.
+    void OnApplicationPause(bool paused)
+    {
+        if (paused && writer != null)
+            writer.Flush();
+    }
+
     // A row starts with what the step reads.
     void FixedUpdate()
     {

@@ -1,38 +1,52 @@
 """The five hand trackers. docs/hands.md has their laws."""
 
+import functools
+import math
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from locotune.core.component import Component
 from locotune.core.loops import Loop
 from locotune.core.ranges import Range, log_range
-from locotune.models.hands import linear
-from locotune.models.hands.tracker import HAND_TEMPLATE, RIG_VELOCITY, Tracker
+from locotune.laws.check import check_class
+from locotune.laws.interfaces import HAND
+from locotune.laws.signatures import B, N
+from locotune.laws.tree import Law
+from locotune.models.hands import linear, scripts, twins
+from locotune.models.hands.tracker import Tracker
 
 
 def _and_rotation(**gains: Range) -> dict[str, Range]:
     return gains | {f"rotation_{name}": span for name, span in gains.items()}
 
 
+@functools.cache
+def _checked(kind: type["_BuiltIn"]) -> Law:
+    types = {name: B if p.kind == "switch" else N for name, p in kind.parameters.items()}
+    return check_class(kind.twin, HAND, types)
+
+
 class _BuiltIn(Tracker):
     remembers = False
     turns_as_it_moves = True
 
+    twin: ClassVar[type]  # its law in the language
     _usual: ClassVar[Mapping[str, Range]]
-    _linear: ClassVar[Any]
-    _law: ClassVar[str]  # its template
-    _restart: ClassVar[str] = ""
 
     @classmethod
     def usual_ranges(cls) -> dict[str, Range]:
         return dict(cls._usual)
 
+    @property
+    def law(self) -> Law:
+        return _checked(type(self))
+
     def loop(self, values: Mapping[str, Any], rate: Any, part: str) -> Loop | None:
-        return linear.loop_of(self._linear, values, rate, part)
+        limits = filter(None, (self.position_limit, self.rotation_limit))
+        return linear.hand_loop(self, {**values, **dict.fromkeys(limits, math.inf)}, rate, part)
 
     def component(self, engine: str) -> Component | None:
-        parts = {"law_template": self._law, "restart": self._restart}
-        return Component(HAND_TEMPLATE, parts, RIG_VELOCITY) if engine == "unity" else None
+        return scripts.hand_component(self) if engine == "unity" else None
 
 
 class PDHand(_BuiltIn, stepper="pd_hand"):
@@ -43,7 +57,7 @@ class PDHand(_BuiltIn, stepper="pd_hand"):
 
     saturating = "frequency"
     _usual = _and_rotation(frequency=log_range(5, 100), damping=Range(0.2, 3))
-    _linear, _law = staticmethod(linear.pd), "PDHand.cs"
+    twin = twins.PDLaw
 
 
 class PIDHand(_BuiltIn, stepper="pid_hand"):
@@ -52,18 +66,14 @@ class PIDHand(_BuiltIn, stepper="pid_hand"):
     remembers = True
     position_limit, rotation_limit = "max_acceleration", "max_angular_acceleration"
     _usual = _and_rotation(kp=log_range(50, 5000), ki=log_range(1, 20_000), kd=log_range(5, 150))
-    _linear, _law, _restart = (
-        staticmethod(linear.pid),
-        "PIDHand.cs",
-        "moving = turning = new Memory();",
-    )
+    twin = twins.PIDLaw
 
 
 class StablePDHand(_BuiltIn, stepper="stable_pd_hand"):
     """Stable PD (Tan, Liu and Turk, 2011). It holds while 3 kp h^2 < 4 + 2 kd h."""
 
     _usual = _and_rotation(kp=log_range(200, 50_000), kd=log_range(20, 2000))
-    _linear, _law = staticmethod(linear.stable_pd), "StablePDHand.cs"
+    twin = twins.StablePDLaw
 
 
 class VelocityHand(_BuiltIn, stepper="velocity_hand"):
@@ -71,7 +81,7 @@ class VelocityHand(_BuiltIn, stepper="velocity_hand"):
 
     position_limit, rotation_limit = "max_velocity_change", "max_angular_velocity_change"
     _usual = _and_rotation(scale=Range(0.05, 1.5), damping=Range(0.05, 1.5))
-    _linear, _law = staticmethod(linear.velocity), "VelocityHand.cs"
+    twin = twins.VelocityLaw
 
 
 class JointHand(_BuiltIn, stepper="joint_hand"):
@@ -85,4 +95,4 @@ class JointHand(_BuiltIn, stepper="joint_hand"):
         "rotation_stiffness": log_range(2, 2000),
         "rotation_damping": log_range(0.2, 40),
     }
-    _linear, _law, _restart = staticmethod(linear.joint), "JointHand.cs", "AttachToWorld();"
+    twin = twins.JointLaw

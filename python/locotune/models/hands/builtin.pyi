@@ -1,4 +1,5 @@
 # Written by docs/generate.py, so that editors complete every parameter.
+import functools
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
@@ -8,19 +9,22 @@ from locotune.core.component import Component
 from locotune.core.loops import Loop
 from locotune.core.parameters import Sweepable
 from locotune.core.ranges import Range
+from locotune.laws.tree import Law
 from locotune.models.hands.state import HandState
 from locotune.models.hands.tracker import Tracker
 
 def _and_rotation(**gains: Range) -> dict[str, Range]: ...
+@functools.cache
+def _checked(kind: type["_BuiltIn"]) -> Law: ...
 
 class _BuiltIn(Tracker):
+    twin: ClassVar[type]
     _usual: ClassVar[Mapping[str, Range]]
-    _linear: ClassVar[Any]
-    _law: ClassVar[str]
-    _restart: ClassVar[str]
 
     @classmethod
     def usual_ranges(cls) -> dict[str, Range]: ...
+    @property
+    def law(self) -> Law: ...
     def loop(self, values: Mapping[str, Any], rate: Any, part: str) -> Loop | None: ...
     def component(self, engine: str) -> Component | None: ...
 

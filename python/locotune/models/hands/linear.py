@@ -1,52 +1,25 @@
-"""The five hands' laws as polynomials."""
+"""The linear form of a hand or a filter, derived from its law and the engine's step."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
 
-from locotune.core.loops import Law, Loop, W, Z, plus, times
+from locotune.core.linear import values_of
+from locotune.core.loops import PARTS, Loop, least_stable
+from locotune.laws import arrays
+from locotune.laws.arrays import choose, minus, plus, times
+from locotune.laws.linear import Slopes, State, settled
+from locotune.laws.tree import Law
 
-Gain = Callable[[str], Any]
-LinearLaw = Callable[[Gain, Any, Any], Law]
-
-_WHEN_TURNING = {"mass": "inertia", "linear_damping": "angular_damping"}
-
-
-def pd(gain: Gain, h: Any, keep: Any) -> Law:
-    kp, kd = 9 * (gain("frequency") * h) ** 2, 4.5 * gain("frequency") * gain("damping") * h
-    return Law([keep * kp / (1 + kd + kp)], [keep * (kd + kp) / (1 + kd + kp)], [1])
-
-
-def stable_pd(gain: Gain, h: Any, keep: Any) -> Law:
-    kp, kd = gain("kp") * h * h, gain("kd") * h
-    return Law([keep * kp / (1 + kd)], [keep * (kd + kp) / (1 + kd)], [1])
-
-
-def velocity(gain: Gain, h: Any, keep: Any) -> Law:
-    return Law([keep * gain("scale")], [keep * gain("damping")], [1])
-
-
-def joint(gain: Gain, h: Any, keep: Any) -> Law:
-    """The drive acts after the engine's damping, which so weakens only the stride that it sees."""
-    mass = np.where(gain("acceleration_drive"), 1, gain("mass"))
-    k, c = gain("stiffness") * h * h / mass, gain("damping") * h / mass
-    return Law([k / (1 + c + k)], [keep * (c + k) / (1 + c + k)], [1])
-
-
-def pid(gain: Gain, h: Any, keep: Any) -> Law:
-    kp, ki, kd = gain("kp") * h**2, gain("ki") * h**3, gain("kd") * h
-    smoothing, measured = h / (gain("filter_time") + h), gain("derivative_on_measurement") * 1.0
-    # Without an integral its pole at z = 1 is not there. Beside sets with one, it moves to z = 0.
-    summed = [(ki == 0) * 1.0, 1] if np.any(ki) else [1]
-    filtered = [smoothing, 1]
-    on_error = plus(
-        times([kp], summed, filtered),
-        times([ki], Z, filtered) if np.any(ki) else [0],
-        times([kd * smoothing * (1 - measured)], W, summed),
-    )
-    on_stride = times([kd * smoothing * measured], Z, summed)
-    return Law(times([keep], on_error), times([keep], on_stride), times(summed, filtered))
+_ZERO = (0.0, 0.0, 0.0)
+_STILL = {"gravity": 0.0, **{f"rig_velocity_{axis}": 0.0 for axis in "xyz"}}
+# Each part's names for its velocity, its damping and its mass.
+_NAMES = {
+    "position": ("velocity", "linear_damping", "mass"),
+    "rotation": ("angular_velocity", "angular_damping", "inertia"),
+}
+_WHEN_TURNING = dict(zip(*_NAMES.values(), strict=True))
 
 
 def name_in(known: Collection[str], name: str, part: str) -> str:
@@ -55,14 +28,141 @@ def name_in(known: Collection[str], name: str, part: str) -> str:
     return turned if part == "rotation" and turned in known else name
 
 
-def loop_of(linear: LinearLaw, values: Mapping[str, Any], rate: Any, part: str) -> Loop:
-    def gain(name: str) -> Any:
-        return np.asarray(values[name_in(values, name, part)], np.float64)
+class _Hand(arrays.Argument):
+    """The argument of a hand's law, which gathers what the law asks of the engine."""
 
-    keep = np.maximum(1 - gain("linear_damping") / rate, 0)
-    law = linear(gain, 1 / rate, keep)
-    return Loop(
-        forward=times(Z, Z, law.on_error),
-        feedback=plus(times(Z, law.on_error), times(W, law.on_stride)),
-        around=times(W, [1 - keep, 1], law.over),
-    )
+    def __init__(self, **members: Any) -> None:
+        super().__init__(touching=False, **members)
+        self.pushes: dict[str, Any] = dict.fromkeys(PARTS, _ZERO)
+        self.drives: dict[str, Any] = dict.fromkeys(PARTS, (0.0, 0.0))
+
+    def read(self, name: str) -> Any:
+        own = self.members
+        if name == "error":
+            return minus(own["target_position"], own["position"])
+        if name == "rotation_error":
+            turn = arrays.product(own["target_rotation"], arrays.inverse(own["rotation"]))
+            return arrays.rotation_vector(turn)
+        return own[name]
+
+    def act(self, name: str, arguments: list[Any], where: Any) -> None:
+        part = PARTS[name.endswith(("angular", "torque"))]
+        if name.startswith("drive"):
+            self.drives[part] = choose(where, tuple(arguments[:2]), self.drives[part])
+            return
+        per_mass = 1 / self.members[_NAMES[part][2]] if name.startswith("add") else 1.0
+        self.pushes[part] = plus(
+            self.pushes[part], choose(where, times(per_mass, arguments[0]), _ZERO)
+        )
+
+
+class _Step:
+    """A filter, a law and the engine's step, with no gravity and a still rig. A rotation is a
+    rotation vector in the state, and a velocity is a stride: the move in one step."""
+
+    def __init__(
+        self, law: Law | None, filter: Law | None, values: Mapping[str, Any], rate: Any
+    ) -> None:
+        self.law, self.filter, self.h = law, filter, 1 / rate
+        self.values = {**values, **(_STILL if law else {})}
+        prefix = "filter_" if law else ""
+        self.filters = {name: values[prefix + name] for name in filter.parameters} if filter else {}
+        self.still: State = {(k, p): _ZERO for k in ("target", "pose", "stride") for p in PARTS}
+
+    def keep(self, part: str) -> Any:
+        return np.maximum(1 - self.values[_NAMES[part][1]] * self.h, 0)
+
+    def at_rest(self) -> State:
+        """The state after a while on a still target."""
+        start = dict(self.still)
+        for owner, law in (("law", self.law), ("filter", self.filter)):
+            start |= {(owner, k): v for k, v in arrays.first_memory(law).items()} if law else {}
+        first = self(start, first=True) | self.still
+        return settled(lambda state: self(state) | self.still, first)
+
+    def __call__(self, state: State, first: bool = False) -> State:
+        after = dict(state)
+
+        def run(owner: str, law: Law, values: Mapping[str, Any], argument: arrays.Argument) -> None:
+            memory = {key: value for (whose, key), value in state.items() if whose == owner}
+            memory = arrays.step(law, values, memory, argument)
+            after.update({(owner, key): value for key, value in memory.items()})
+
+        def pose_of(kind: str) -> dict[str, Any]:
+            turned = arrays.from_rotation_vector(state[kind, "rotation"])
+            return {"position": state[kind, "position"], "rotation": turned}
+
+        target = arrays.Argument(dt=self.h, first=first, **pose_of("target"))
+        if self.filter:
+            run("filter", self.filter, self.filters, target)
+        if self.law is None:
+            return after | {("pose", part): _vector(target, part) for part in PARTS}
+        hand = _Hand(
+            **(target.members | pose_of("pose")),
+            **{f"target_{part}": target.members[part] for part in PARTS},
+            **{_NAMES[p][0]: times(1 / self.h, state["stride", p]) for p in PARTS},
+            **{mass: self.values.get(mass, 1.0) for mass in ("mass", "inertia")},
+        )
+        run("law", self.law, self.values, hand)
+        for part in PARTS:
+            after["stride", part] = stride = self._engine(hand, part)
+            after["pose", part] = plus(_vector(hand, part), stride)
+        return after
+
+    def _engine(self, hand: _Hand, part: str) -> Any:
+        """Forces, then damping, and then a joint's implicit drive."""
+        h, (speed, _, mass) = self.h, _NAMES[part]
+        stride = times(h * self.keep(part), plus(hand.read(speed), times(h, hand.pushes[part])))
+        spring, damper = times((h * h, h), times(1 / hand.read(mass), hand.drives[part]))
+        error = hand.read("error" if part == "position" else "rotation_error")
+        return arrays.over(plus(stride, times(spring, error)), 1 + damper + spring)
+
+
+def _vector(pose: arrays.Argument, part: str) -> Any:
+    return pose.read(part) if part == "position" else arrays.rotation_vector(pose.read(part))
+
+
+def hand_loop(hand: Any, values: Mapping[str, Any], rate: Any, part: str) -> Loop | None:
+    """`values` may hold its filter's too, as filter_<name>."""
+    filter, values = hand.options().get("filter"), {**values_of(hand), **values}
+    return _least_stable_axis(_Step(hand.law, filter and filter.law, values, rate), part)
+
+
+def filter_loop(filter: Any, values: Mapping[str, Any], rate: Any, part: str) -> Loop | None:
+    return _least_stable_axis(_Step(None, filter.law, values, rate), part)
+
+
+def _least_stable_axis(step: _Step, part: str) -> Loop | None:
+    """None if an axis is not linear near rest."""
+    loops = list[Loop]()
+    with np.errstate(all="ignore"):
+        rest = step.at_rest()
+        for axis in range(3):
+            if (loop := _loop(step, rest, part, axis)) is None:
+                return None
+            if not any(all(map(np.array_equal, loop, other)) for other in loops):
+                loops.append(loop)
+    return least_stable(loops)
+
+
+def _loop(step: _Step, rest: State, part: str, axis: int) -> Loop | None:
+    position, stride, target = (((kind, part), axis) for kind in ("pose", "stride", "target"))
+    slopes = Slopes(step, rest, position, target, [stride] if step.law else [])
+    last = len(slopes.places) - 1
+    moved = slopes.reaching([0, last])
+    used = moved & slopes.reaching([0], backward=True)
+    # A law that only places the hand never gives it a velocity, and commands the position itself.
+    follows = slopes.reaching([last])[..., 0]
+    pushes = step.law is not None and bool(np.any(moved[..., 1] | ~follows))
+    used[..., 1] |= pushes
+    if not slopes.are_linear(used):
+        return None
+
+    kept = np.flatnonzero(used[..., :last].reshape(-1, last).any(axis=0))
+    matrix = np.where(used[..., :, None] & used[..., None, :], slopes.matrix, 0)[..., kept, :]
+    change = matrix[..., kept] - np.eye(len(kept))
+    commanded = (np.arange(len(kept)) <= pushes) * float(step.law is not None)
+    command = change[..., int(pushes), :]
+    if pushes:  # the engine's damping is no part of it
+        command = command + np.multiply.outer(1 - step.keep(part), kept == 1)
+    return Loop(change, matrix[..., last], command, commanded)

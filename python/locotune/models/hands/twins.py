@@ -7,7 +7,7 @@ of the same law, which is faster, unless the hand has a filter.
 from typing import Any
 
 from locotune.laws.declarations import State
-from locotune.maths import clamp_length, dot, length, lerp, vec3
+from locotune.maths import clamp_length, dot, length, vec3
 
 
 def spring(error: vec3, velocity: vec3, frequency: float, damping: float, h: float) -> vec3:
@@ -66,7 +66,7 @@ class PIDLaw:
     def step(self: Any, hand: Any) -> None:
         error, h = hand.error, hand.dt
         change = self.change(hand, error - self.previous_error, hand.velocity)
-        self.slope = lerp(self.slope, change, h / (self.filter_time + h))
+        self.slope += h / (self.filter_time + h) * (change - self.slope)
         self.previous_error = error
         summed = self.integral + self.ki * h * error
         push = self.kp * error + summed + self.kd * self.slope
@@ -76,7 +76,7 @@ class PIDLaw:
 
         turn = hand.rotation_error
         change = self.change(hand, turn - self.previous_turn, hand.angular_velocity)
-        self.rotation_slope = lerp(self.rotation_slope, change, h / (self.rotation_filter_time + h))
+        self.rotation_slope += h / (self.rotation_filter_time + h) * (change - self.rotation_slope)
         self.previous_turn = turn
         summed = self.rotation_integral + self.rotation_ki * h * turn
         twist = self.rotation_kp * turn + summed + self.rotation_kd * self.rotation_slope

@@ -5,12 +5,15 @@
 //   Use Gravity off: the script itself applies {{ v.gravity }} m/s^2
 //   Drag {{ v.linear_damping }}, Angular Drag {{ v.angular_damping }}, Max Angular Velocity {{ v.max_angular_velocity }}
 //   Interpolate {{ v.interpolation }}
-{% if law is undefined and law_template == "JointHand.cs" %}
-//   Mass {{ v.mass }}, Inertia Tensor {{ v.inertia }}; it adds its own ConfigurableJoint
+{% if weighs %}
+//   Mass {{ v.mass }}, Inertia Tensor {{ v.inertia }}{{ "; it adds its own ConfigurableJoint" if drives }}
 {% endif %}
 
 using UnityEngine;
 
+{% for line in doc %}
+{{ line }}
+{% endfor %}
 [RequireComponent(typeof(Rigidbody))]
 public class {{ name }} : MonoBehaviour
 {
@@ -20,8 +23,15 @@ public class {{ name }} : MonoBehaviour
     public Rigidbody rig;
 
     {{ fields | indent(4) }}
+{% if filter_step %}
+    [Tooltip("Run the filter once a display frame, as in a sweep with a frame_rate. Otherwise it runs once a physics step.")]
+    public bool filterEachFrame = {{ "true" if has_frame_rate else "false" }};
+{% endif %}
+
+    {{ laws | indent(4) }}
 
     Rigidbody body;
+    readonly LawHand hand = new LawHand();
 
     void Awake()
     {
@@ -43,27 +53,137 @@ public class {{ name }} : MonoBehaviour
     // Puts the hand on its target, at rest. Call it after a teleport, or when tracking returns.
     public void Restart()
     {
-{% if restart is defined and restart %}
-        {{ restart | indent(8) }}
+{% if weighs %}
+        body.mass = mass;
+        body.centerOfMass = Vector3.zero;
+        body.inertiaTensor = inertia * Vector3.one;
+        body.inertiaTensorRotation = Quaternion.identity;
+{% endif %}
+{% if drives %}
+        if (joint == null)
+            AttachToWorld();
 {% endif %}
         body.position = target.position;
         body.rotation = target.rotation;
         SetVelocity(body, rig != null ? Velocity(rig) : Vector3.zero);
         body.angularVelocity = Vector3.zero;
+        hand.first = {{ "pose.first = " if filter_step }}true;
+{% for line in restart %}
+        {{ line }}
+{% endfor %}
     }
 
     void FixedUpdate()
     {
-        Track(feedForward && rig != null ? Velocity(rig) : Vector3.zero, Time.fixedDeltaTime);
+        // The law sees positions from the rig, and is damped toward the velocity that is carried.
+        Vector3 origin = rig != null ? rig.position : Vector3.zero;
+        Vector3 carried = feedForward && rig != null ? Velocity(rig) : Vector3.zero;
+        hand.dt = Time.fixedDeltaTime;
+        hand.position = Mirror(body.position - origin);
+        hand.rotation = Mirror(body.rotation);
+        hand.velocity = Mirror(Velocity(body) - carried);
+        hand.angularVelocity = -Mirror(body.angularVelocity);
+{% if filter_step %}
+        if (pose.first || !filterEachFrame)
+            RunFilter(hand.dt);
+        hand.targetPosition = pose.position;
+        hand.targetRotation = pose.rotation;
+{% else %}
+        hand.targetPosition = Mirror(target.position - origin);
+        hand.targetRotation = Mirror(target.rotation);
+{% endif %}
+{% if weighs %}
+        hand.mass = mass;
+        hand.inertia = inertia;
+{% endif %}
+{% if pushes %}
+        hand.acceleration = hand.angularAcceleration = Vector3.zero;
+{% endif %}
+{% if drives %}
+        hand.drive = hand.angularDrive = new JointDrive();
+{% endif %}
+{% if "position" in sets %}
+        Vector3 positionBefore = hand.position;
+{% endif %}
+{% if "rotation" in sets %}
+        Quaternion rotationBefore = hand.rotation;
+{% endif %}
+
+        {{ step }}();
+
+        hand.first = {{ "hand.touching = " if "touching" in uses }}false;
+{% if "position" in sets %}
+        if (!hand.position.Equals(positionBefore))
+            body.position = Mirror(hand.position) + origin;
+{% endif %}
+{% if "rotation" in sets %}
+        if (!hand.rotation.Equals(rotationBefore))
+            body.rotation = Mirror(hand.rotation);
+{% endif %}
+{% if "velocity" in sets %}
+        SetVelocity(body, Mirror(hand.velocity) + carried);
+{% endif %}
+{% if "angular_velocity" in sets %}
+        body.angularVelocity = -Mirror(hand.angularVelocity);
+{% endif %}
+{% if pushes %}
+        body.AddForce(Mirror(hand.acceleration), ForceMode.Acceleration);
+        body.AddTorque(-Mirror(hand.angularAcceleration), ForceMode.Acceleration);
+{% endif %}
+{% if drives %}
+        joint.targetPosition = Mirror(hand.targetPosition) + origin;
+        joint.targetRotation = Mirror(hand.targetRotation);
+        joint.targetVelocity = carried;
+        joint.xDrive = joint.yDrive = joint.zDrive = hand.drive;
+        joint.slerpDrive = hand.angularDrive;
+{% endif %}
         body.AddForce(gravity * Vector3.down, ForceMode.Acceleration);
     }
+{% if "touching" in uses %}
 
-    // `carried` is the velocity that the hand is damped toward, and `h` the step in seconds.
-{% if law is defined %}
-    {{ law | indent(4) }}
-{% else %}
-{% include law_template %}
+    void OnCollisionEnter(Collision collision) { hand.touching = true; }
+    void OnCollisionStay(Collision collision) { hand.touching = true; }
 {% endif %}
+{% if filter_step %}
+
+    void Update()
+    {
+        if (filterEachFrame && Time.deltaTime > 0f)
+            RunFilter(Time.deltaTime);
+    }
+
+    void RunFilter(float dt)
+    {
+        pose.dt = dt;
+        pose.position = Mirror(target.position - (rig != null ? rig.transform.position : Vector3.zero));
+        pose.rotation = Mirror(target.rotation);
+        {{ filter_step }}();
+        pose.first = false;
+    }
+
+    readonly LawPose pose = new LawPose();
+{% endif %}
+{% if drives %}
+
+    ConfigurableJoint joint;
+
+    // A joint measures from the pose in which it was made. Made unturned at the origin, and with
+    // its bodies swapped, it takes its targets in world space.
+    void AttachToWorld()
+    {
+        transform.SetPositionAndRotation(Vector3.zero, Quaternion.identity);
+        Physics.SyncTransforms();
+        joint = gameObject.AddComponent<ConfigurableJoint>();
+        joint.autoConfigureConnectedAnchor = false;
+        joint.anchor = joint.connectedAnchor = Vector3.zero;
+        joint.swapBodies = true;
+        joint.rotationDriveMode = RotationDriveMode.Slerp;
+    }
+{% endif %}
+
+{% include "LawPose.cs" %}
+
+{% include "LawHand.cs" %}
 
 {% include "CheckRate.cs" %}
 
