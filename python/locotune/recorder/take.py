@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -22,9 +23,11 @@ from locotune.core.parameters import Parameter
 from locotune.io.journal import Journal, is_unfinished, journal_of
 from locotune.recorder.finish import finish
 from locotune.recorder.openxr import OpenXR
+from locotune.recorder.openxr import describe_runtime as describe_runtime
 from locotune.recorder.samples import LABEL_BYTES, as_motion, button_names
 from locotune.recorder.source import HISTORY_SECONDS, WAIT_SECONDS, Settings, Source, Status
 from locotune.recorder.summary import TakeSummary, why_useless
+from locotune.recorder.web.source import WebXR
 
 _RATE = Parameter("rate", "Hz", 90, 1, 1000, "")
 _SECONDS = Parameter("seconds", "s", math.inf, 0.001, math.inf, "")
@@ -41,9 +44,17 @@ def capture(
     notes: str = "",
     marker_button: str | None = "secondary",
     overwrite: bool = False,
-    wait: float = WAIT_SECONDS,
+    wait: float | None = None,
+    web: bool = False,
+    usb: bool = False,
+    host: str | None = None,
+    port: int | None = None,
+    countdown: int | None = None,
 ) -> "Take":
-    """Start to record the OpenXR runtime's head, controllers and hands, in the background.
+    """Start to record a headset's head, controllers and hands, in the background.
+
+    They come from the active OpenXR runtime. With `web` they come from a page in the headset's
+    browser, whose address is printed, and kept as ``take.address``.
 
     The HDF5 file is written at the end of a ``with`` block, or by `Take.stop`. Until then the
     samples are in a journal beside it, from which `recover` can finish a take that is cut off.
@@ -51,9 +62,9 @@ def capture(
     Parameters
     ----------
     rate
-        Samples a second, from 1 to 1,000.
+        Samples a second, from 1 to 1,000. A browser gives the nearest that its display has.
     seconds
-        Stop sampling after this long. A ``with`` block then waits for it.
+        Stop sampling this long after the first sample. A ``with`` block then waits for it.
     notes
         Text to keep in the file.
     marker_button
@@ -61,11 +72,34 @@ def capture(
     overwrite
         Replace a file or a journal of this name.
     wait
-        Seconds to wait for the headset to be put on.
+        Seconds to wait for the headset to be put on: 120, or with `web` no limit.
+    web
+        Serve the page over the network, until the take ends.
+    usb
+        Serve the page through the headset's cable instead, by ``adb reverse``.
+    host, port
+        Where to serve it: this computer's address on its network, and the first free port from
+        8443. A port of 0 is any.
+    countdown
+        Seconds that the page counts down before it records: 3.
     """
-    take = Take(path, rate, seconds, notes, marker_button, overwrite, wait=wait)
+    common = path, rate, seconds, notes, marker_button, overwrite
+    if not (web or usb):
+        check_not_served(host=host, port=port, countdown=countdown)
+        take = Take(*common, wait=WAIT_SECONDS if wait is None else wait)
+        take.begin()
+        return take
+    connect = functools.partial(WebXR, usb=usb, host=host, port=port, countdown=countdown)
+    take = Take(*common, wait=math.inf if wait is None else wait, connect=connect)
     take.begin()
+    print(take.address, flush=True)
     return take
+
+
+def check_not_served(**given: object) -> None:
+    for name, value in given.items():
+        if value is not None:
+            raise ValueError(f"{name} is for the page, so it would need web=True (--web).")
 
 
 class Take:
@@ -112,6 +146,11 @@ class Take:
     def runtime(self) -> dict[str, str]:
         """The runtime's name and version, the headset, the reference space and so on."""
         return self.source.description
+
+    @property
+    def address(self) -> str | None:
+        """With `web`, what to open in the headset. It ends in the code that pairs one device."""
+        return self.source.address if isinstance(self.source, WebXR) else None
 
     def _check_names(self) -> None:
         check_destination(self._named, self._overwrite)
@@ -210,6 +249,9 @@ class Take:
                 self.summary = finish(self._journal, self.path, self._overwrite)
             except (CaptureError, OSError) as error:
                 raise CaptureError(f"{fault} {error}".strip()) from error
+            if isinstance(self.source, WebXR):
+                remarks = *self.summary.remarks, *self.source.remarks
+                self.summary = replace(self.summary, remarks=remarks)
             if fault:
                 kept = f"The {self.summary.seconds:.1f} s before that are in {self._named}."
                 raise CaptureError(f"{fault} {kept}")

@@ -1,0 +1,1 @@
+"""Capture from a headset's browser: a page that samples WebXR, and the server that journals it."""
