@@ -16,10 +16,16 @@
 
 PyObject *lt_py_backends(PyObject *module, PyObject *unused);
 PyObject *lt_py_describe(PyObject *module, PyObject *args);
+PyObject *lt_py_describe_law(PyObject *module, PyObject *args);
+PyObject *lt_py_check_law(PyObject *module, PyObject *args);
 PyObject *lt_py_run(PyObject *module, PyObject *args);
 PyObject *lt_py_scan_table(PyObject *module, PyObject *args);
 PyObject *lt_py_track_poses(PyObject *module, PyObject *args);
 PyObject *lt_py_track_changes(PyObject *module, PyObject *args);
+
+typedef PyObject *(*lt_row_builder)(const void *rows, int i);
+
+PyObject *lt_build_tuple(const void *rows, int count, lt_row_builder build);
 
 #define LT_ANY_SIZE (-1)
 

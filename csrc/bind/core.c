@@ -25,6 +25,8 @@ PyArrayObject *lt_borrow_array(PyObject *object, const char *name, int type, int
 static PyMethodDef functions[] = {
     {"backends", lt_py_backends, METH_NOARGS, NULL},
     {"describe", lt_py_describe, METH_VARARGS, NULL},
+    {"describe_law", lt_py_describe_law, METH_VARARGS, NULL},
+    {"check_law", lt_py_check_law, METH_VARARGS, NULL},
     {"run", lt_py_run, METH_VARARGS, NULL},
     {"scan_table", lt_py_scan_table, METH_VARARGS, NULL},
     {"track_poses", lt_py_track_poses, METH_VARARGS, NULL},

@@ -3,9 +3,7 @@
 
 #include "engine/registry.h"
 
-typedef PyObject *(*row_builder)(const void *rows, int i);
-
-static PyObject *build_tuple(const void *rows, int count, row_builder build)
+PyObject *lt_build_tuple(const void *rows, int count, lt_row_builder build)
 {
     PyObject *tuple = PyTuple_New(count);
     for (int i = 0; tuple && i < count; i++) {
@@ -53,7 +51,7 @@ static PyObject *build_fields(const lt_field *fields)
     while (fields && fields[count].name) {
         count++;
     }
-    return build_tuple(fields, count, field_row);
+    return lt_build_tuple(fields, count, field_row);
 }
 
 static PyObject *field_row(const void *rows, int i)
@@ -76,7 +74,7 @@ PyObject *lt_py_backends(PyObject *module, PyObject *unused)
     while (lt_backends[count].name) {
         count++;
     }
-    return build_tuple(lt_backends, count, backend_row);
+    return lt_build_tuple(lt_backends, count, backend_row);
 }
 
 PyObject *lt_py_describe(PyObject *module, PyObject *args)
@@ -91,8 +89,8 @@ PyObject *lt_py_describe(PyObject *module, PyObject *args)
     if (!s) {
         return PyErr_Format(PyExc_ValueError, "there is no stepper named %s", name);
     }
-    return Py_BuildValue("NNNN", build_tuple(s->params, s->param_count, param_row),
-                         build_tuple(s->metrics, s->metric_count, metric_row),
-                         build_tuple(s->traces, s->trace_count, trace_row),
-                         build_tuple(s->tables, s->table_count, table_row));
+    return Py_BuildValue("NNNN", lt_build_tuple(s->params, s->param_count, param_row),
+                         lt_build_tuple(s->metrics, s->metric_count, metric_row),
+                         lt_build_tuple(s->traces, s->trace_count, trace_row),
+                         lt_build_tuple(s->tables, s->table_count, table_row));
 }

@@ -2,7 +2,7 @@
 
 #include "engine/cpu.h"
 
-/* One line for each file in steppers/. */
+/* One line for each stepper in steppers/ and laws/. */
 /* clang-format off */
 #define STEPPERS(X, backend) \
     X(pd_hand, backend) \
@@ -10,6 +10,7 @@
     X(stable_pd_hand, backend) \
     X(velocity_hand, backend) \
     X(joint_hand, backend) \
+    X(law_hand, backend) \
     X(spring_climb, backend) \
     X(gorilla_climb, backend) \
     X(slope_walker, backend) \

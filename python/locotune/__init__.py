@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 from typing import TYPE_CHECKING
 
-from locotune import _aliases, export, models
+from locotune import _aliases, export, maths, models
 from locotune._version import __version__
 from locotune.analysis.answers import load_answer, save_answer
 from locotune.analysis.check import Findings, check
@@ -25,11 +25,16 @@ from locotune.core.ranges import Range
 from locotune.io.logs import load_log
 from locotune.io.readers import load
 from locotune.io.storage import save, save_csv
+from locotune.laws.declarations import History, Param, State
+from locotune.laws.source import LawError
 from locotune.models.climbing.climbers import Cube, GorillaClimb, SpringClimb
 from locotune.models.climbing.drag import ConstantDrag, ExponentialDrag, InverseDrag, PiecewiseDrag
 from locotune.models.climbing.state import ClimbState
 from locotune.models.hands.builtin import JointHand, PDHand, PIDHand, StablePDHand, VelocityHand
+from locotune.models.hands.filters import Filter
+from locotune.models.hands.law import HandLaw
 from locotune.models.hands.ringing import rotation_overshoot
+from locotune.models.hands.smoothers import OneEuro, Smoothing
 from locotune.models.hands.state import HandState
 from locotune.models.planet.planet import Planet
 from locotune.models.planet.state import PlanetState
@@ -59,21 +64,27 @@ __all__ = [
     "ConstantDrag",
     "Cube",
     "ExponentialDrag",
+    "Filter",
     "Findings",
     "Fitted",
     "FormatError",
     "Goal",
     "GorillaClimb",
+    "HandLaw",
     "HandState",
+    "History",
     "InfeasibleWarning",
     "InverseDrag",
     "JointHand",
+    "LawError",
     "LineVisual",
     "LinearHand",
     "Locomotion",
     "Model",
+    "OneEuro",
     "PDHand",
     "PIDHand",
+    "Param",
     "PiecewiseDrag",
     "Planet",
     "PlanetState",
@@ -87,8 +98,10 @@ __all__ = [
     "RigState",
     "Sine",
     "SlopeWalker",
+    "Smoothing",
     "SpringClimb",
     "StablePDHand",
+    "State",
     "Step",
     "StraightRay",
     "Swing",
@@ -114,6 +127,7 @@ __all__ = [
     "load_answer",
     "load_log",
     "make_motion",
+    "maths",
     "pareto",
     "plot",
     "recover",

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 _Floats = NDArray[np.float64]
 _Flags = NDArray[np.bool_]
 _Track = tuple[_Floats, _Floats, _Floats, _Flags]  # time, position, rotation, tracked
+_Ports = tuple[tuple[str, int, int], ...]  # name, width, parts
 
 MAX_THREADS: int
 
@@ -17,11 +18,18 @@ def describe(
     stepper: str, /
 ) -> tuple[
     tuple[tuple[str, str, float, float, float, str, str, int], ...],
+    tuple[tuple[str, str, int, str, bool], ...],
     tuple[tuple[str, str, int, str], ...],
-    tuple[tuple[str, str, int, str], ...],
-    tuple[tuple[str, str, int], ...],
+    tuple[tuple[str, str, int, tuple[Any, ...]], ...],
 ]:
     """A stepper's parameters, metrics, traces and input tables."""
+
+def describe_law(kind: str, /) -> tuple[tuple[str, ...], _Ports, _Ports, tuple[int, int, int]]:
+    """The interpreter's operations; this kind's inputs and outputs; and the most instructions,
+    registers and numbers of state."""
+
+def check_law(kind: str, program: NDArray[np.int64], parameters: int, /) -> None:
+    """Raise ValueError unless the program is safe to run on a stepper with so many parameters."""
 
 def run(
     stepper: str,

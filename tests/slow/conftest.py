@@ -14,6 +14,7 @@ FLAGS = [
     "-Wall",
     "-Wextra",
     "-Werror",
+    "-DLT_CHECKED",
     f"-I{ROOT / 'csrc'}",
 ]
 
@@ -71,7 +72,8 @@ def build_driver(tmp_path, call, require):
 
     def build(compiler, backend, flags=(), backend_flags=(), engine_flags=None):
         require(compiler)
-        steppers, has = sorted(ROOT.glob("csrc/steppers/**/*.c")), f"-DLT_HAS_{backend.upper()}"
+        steppers = sorted([*ROOT.glob("csrc/steppers/**/*.c"), *ROOT.glob("csrc/laws/*.c")])
+        has = f"-DLT_HAS_{backend.upper()}"
         engine = [ROOT / "tests/slow/driver.c", *sorted(ROOT.glob("csrc/engine/*.c"))]
         jobs = [(source, [has, *(engine_flags or {}).get(source.name, ())]) for source in engine]
         jobs += [(source, []) for source in steppers]

@@ -13,7 +13,10 @@ from cases import still
 
 def test_the_extension_under_address_and_undefined_behaviour_sanitizers(checkout, call, run_tests):
     sanitize = "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
-    build = os.environ | {"LOCOTUNE_CFLAGS": f"{sanitize} -O1 -g -fno-wrapv", "LDFLAGS": sanitize}
+    build = os.environ | {
+        "LOCOTUNE_CFLAGS": f"{sanitize} -O1 -g -fno-wrapv -DLT_CHECKED",
+        "LDFLAGS": sanitize,
+    }
     call(
         sys.executable,
         "-m",

@@ -9,6 +9,7 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from locotune import _core
+from locotune.core.errors import suggestion
 from locotune.core.parameters import Flags, Floats, Parameter, Value
 from locotune.motion import schema
 from locotune.motion.scripted import Script
@@ -37,6 +38,10 @@ class Source(ABC):
         """The source with one value for each of its own parameters."""
         return self
 
+    @property
+    def unfiltered(self) -> "Source":
+        return self
+
     @abstractmethod
     def _track(self, *times: Floats) -> Track:
         """Samples from which these times can be read."""
@@ -51,7 +56,9 @@ class Source(ABC):
 
 
 class Recorded(Source):
-    def __init__(self, motion: xr.Dataset, device: str) -> None:
+    def __init__(self, motion: xr.Dataset, device: str, joint: str | None = None) -> None:
+        if joint is not None:
+            motion = joint_poses(motion, joint)
         devices = schema.check_layout(motion)
         time = schema.check_time(motion.variables["time"].values)
         self.origin = schema.origin_of(motion)
@@ -60,7 +67,7 @@ class Recorded(Source):
                 f"side is {device!r}, but {self.origin} holds only {' and '.join(devices)}. "
                 "Choose a hand that it has with side=, or another recording."
             )
-        self.device, self.duration = device, float(time[-1])
+        self.device, self.joint, self.duration = device, joint, float(time[-1])
         self.parameters, self.values = {}, {}
         self.samples = (time, *schema.device_arrays(motion, devices.index(device)))
 
@@ -103,10 +110,31 @@ def aim_poses(motion: xr.Dataset) -> xr.Dataset | None:
     return motion.assign({plain: motion[name] for name, plain in names.items()})
 
 
-def as_aim(input: object, device: str) -> Source:
-    """A hand's aim pose where the input has one, and else its grip pose."""
-    source = as_source(input, device)
-    if isinstance(input, xr.Dataset) and (aims := aim_poses(input)) is not None:
+def joint_poses(motion: xr.Dataset, joint: str) -> xr.Dataset:
+    """A motion whose hands are at this joint of them."""
+    names = {f"joint_{name}": name for name in schema.DIMS}
+    origin = schema.origin_of(motion)
+    if not names.keys() <= motion.keys():
+        raise ValueError(
+            f"joint is {joint!r}, but {origin} has no hand joints. Use a recording of hand "
+            "tracking, or leave joint out to follow the grip."
+        )
+    for name in names:
+        if set(motion[name].dims) != set(schema.EXTRAS[name]):
+            raise ValueError(
+                f"the motion's {name} has dimensions {motion[name].dims}, "
+                f"but it needs {schema.EXTRAS[name]}."
+            )
+    if joint not in (known := motion["joint"].values.tolist()):
+        raise ValueError(f"{origin} has no joint {joint!r}. {suggestion(joint, known)}")
+    poses = motion[list(names)].sel(joint=joint, drop=True).rename(names | {"hand": "device"})
+    return poses.assign_attrs(source=origin)
+
+
+def as_aim(input: object, device: str, joint: str | None = None) -> Source:
+    """A joint's pose if one is named; else a hand's aim pose, or else its grip pose."""
+    source = as_source(input, device, joint)
+    if joint is None and isinstance(input, xr.Dataset) and (aims := aim_poses(input)) is not None:
         aimed = Recorded(aims, device)
         if "aim_tracked" not in input or aimed.samples[3].any():
             return aimed
@@ -122,14 +150,17 @@ def in_words(source: Source | None) -> str | None:
     """Which hand of a recording this is, and how much of it there is."""
     if not isinstance(source, Recorded):
         return None
-    return f"the {source.device} hand, tracked for {_percent(source.share)} of the take"
+    joint = f"'s {source.joint}" if source.joint else ""
+    return f"the {source.device} hand{joint}, tracked for {_percent(source.share)} of the take"
 
 
 def _refuse_hardly_tracked(hand: Recorded, motion: xr.Dataset) -> None:
     other = schema.SIDES[1 - schema.SIDES.index(hand.device)]
     if hand.share >= _HARDLY or other not in motion["device"].values:
         return
-    if (share := Recorded(motion, other).share) > _BETTER * hand.share:
+    if hand.joint and other not in motion["hand"].values:
+        return
+    if (share := Recorded(motion, other, hand.joint).share) > _BETTER * hand.share:
         found = (
             f"tracked for only {_percent(hand.share)}" if hand.share else "not tracked at any step"
         )
@@ -140,11 +171,12 @@ def _refuse_hardly_tracked(hand: Recorded, motion: xr.Dataset) -> None:
         )
 
 
-def as_source(input: object, device: str) -> Source:
+def as_source(input: object, device: str, joint: str | None = None) -> Source:
+    """A scripted motion or a log has one pose for a hand, which stands for any of its joints."""
     if isinstance(input, Script):
         return Scripted(input, device)
     if isinstance(input, xr.Dataset):
-        source = Recorded(input, device)
+        source = Recorded(input, device, None if input.attrs.get("source") == "a log" else joint)
         if isinstance(device, _Unnamed):
             _refuse_hardly_tracked(source, input)
         return source

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,6 +18,7 @@ from locotune.core.traps import Case, Finding, beat, beating_display
 from locotune.models.climbing.drag import CURVES, DragCurve, InverseDrag
 from locotune.models.climbing.feed import ClimbFeed
 from locotune.models.climbing.replay import ClimbReplayer, PhysicsHandsReplayer
+from locotune.models.climbing.scripts import climber_component
 from locotune.models.climbing.state import ClimbState
 from locotune.models.climbing.traps import climbing_drag
 from locotune.models.hands import traps as hand_traps
@@ -213,10 +213,7 @@ class SpringClimb(Climber, stepper="spring_climb", owners=("drag_", "cube_")):
         return PhysicsHandsReplayer(self)
 
     def component(self, engine: str) -> Component | None:
-        if engine != "unity":
-            return None
-        template = Path(__file__).with_name(engine) / "SpringClimb.cs"
-        return Component(template, {"drag": self.drag.printed(engine)}, _NOT_IN_A_GAME)
+        return climber_component(self, _NOT_IN_A_GAME) if engine == "unity" else None
 
 
 class GorillaClimb(Climber, stepper="gorilla_climb"):

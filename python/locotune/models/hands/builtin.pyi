@@ -10,6 +10,7 @@ from locotune.core.loops import Loop
 from locotune.core.parameters import Sweepable
 from locotune.core.ranges import Range
 from locotune.laws.tree import Law
+from locotune.models.hands.filters import Filter
 from locotune.models.hands.state import HandState
 from locotune.models.hands.tracker import Tracker
 
@@ -65,7 +66,11 @@ class PDHand(_BuiltIn):
         The hand of the motion to follow. If none is named and the right is hardly tracked,
         that is an error.
     initial : HandState or a dict of its fields, optional
-        By default the hand starts at rest on the first target pose."""
+        By default the hand starts at rest on the first target pose.
+    filter : OneEuro, Smoothing or a Filter of your own, optional
+        It acts on the tracked pose first. Its parameters sweep as `filter_<name>`.
+    joint : the name of a hand joint, such as "index_tip", optional
+        Follow that joint, and not the grip."""
 
     frequency: Any
     damping: Any
@@ -99,6 +104,8 @@ class PDHand(_BuiltIn):
         interpolation: Sweepable = False,
         side: str = ...,
         initial: HandState | Mapping[str, ArrayLike] | None = ...,
+        filter: Filter | None = ...,
+        joint: str | None = ...,
     ) -> None: ...
 
 class PIDHand(_BuiltIn):
@@ -152,7 +159,11 @@ class PIDHand(_BuiltIn):
         The hand of the motion to follow. If none is named and the right is hardly tracked,
         that is an error.
     initial : HandState or a dict of its fields, optional
-        By default the hand starts at rest on the first target pose."""
+        By default the hand starts at rest on the first target pose.
+    filter : OneEuro, Smoothing or a Filter of your own, optional
+        It acts on the tracked pose first. Its parameters sweep as `filter_<name>`.
+    joint : the name of a hand joint, such as "index_tip", optional
+        Follow that joint, and not the grip."""
 
     kp: Any
     ki: Any
@@ -202,6 +213,8 @@ class PIDHand(_BuiltIn):
         interpolation: Sweepable = False,
         side: str = ...,
         initial: HandState | Mapping[str, ArrayLike] | None = ...,
+        filter: Filter | None = ...,
+        joint: str | None = ...,
     ) -> None: ...
 
 class StablePDHand(_BuiltIn):
@@ -239,7 +252,11 @@ class StablePDHand(_BuiltIn):
         The hand of the motion to follow. If none is named and the right is hardly tracked,
         that is an error.
     initial : HandState or a dict of its fields, optional
-        By default the hand starts at rest on the first target pose."""
+        By default the hand starts at rest on the first target pose.
+    filter : OneEuro, Smoothing or a Filter of your own, optional
+        It acts on the tracked pose first. Its parameters sweep as `filter_<name>`.
+    joint : the name of a hand joint, such as "index_tip", optional
+        Follow that joint, and not the grip."""
 
     kp: Any
     kd: Any
@@ -273,6 +290,8 @@ class StablePDHand(_BuiltIn):
         interpolation: Sweepable = False,
         side: str = ...,
         initial: HandState | Mapping[str, ArrayLike] | None = ...,
+        filter: Filter | None = ...,
+        joint: str | None = ...,
     ) -> None: ...
 
 class VelocityHand(_BuiltIn):
@@ -314,7 +333,11 @@ class VelocityHand(_BuiltIn):
         The hand of the motion to follow. If none is named and the right is hardly tracked,
         that is an error.
     initial : HandState or a dict of its fields, optional
-        By default the hand starts at rest on the first target pose."""
+        By default the hand starts at rest on the first target pose.
+    filter : OneEuro, Smoothing or a Filter of your own, optional
+        It acts on the tracked pose first. Its parameters sweep as `filter_<name>`.
+    joint : the name of a hand joint, such as "index_tip", optional
+        Follow that joint, and not the grip."""
 
     scale: Any
     damping: Any
@@ -352,6 +375,8 @@ class VelocityHand(_BuiltIn):
         interpolation: Sweepable = False,
         side: str = ...,
         initial: HandState | Mapping[str, ArrayLike] | None = ...,
+        filter: Filter | None = ...,
+        joint: str | None = ...,
     ) -> None: ...
 
 class JointHand(_BuiltIn):
@@ -399,7 +424,11 @@ class JointHand(_BuiltIn):
         The hand of the motion to follow. If none is named and the right is hardly tracked,
         that is an error.
     initial : HandState or a dict of its fields, optional
-        By default the hand starts at rest on the first target pose."""
+        By default the hand starts at rest on the first target pose.
+    filter : OneEuro, Smoothing or a Filter of your own, optional
+        It acts on the tracked pose first. Its parameters sweep as `filter_<name>`.
+    joint : the name of a hand joint, such as "index_tip", optional
+        Follow that joint, and not the grip."""
 
     stiffness: Any
     damping: Any
@@ -443,5 +472,7 @@ class JointHand(_BuiltIn):
         interpolation: Sweepable = False,
         side: str = ...,
         initial: HandState | Mapping[str, ArrayLike] | None = ...,
+        filter: Filter | None = ...,
+        joint: str | None = ...,
     ) -> None: ...
     _usual: ClassVar[Mapping[str, Range]]

@@ -1,7 +1,6 @@
 """What the hand trackers share: a side, a start and a target to follow."""
 
 from collections.abc import Collection, Iterator, Mapping
-from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,14 +10,19 @@ from numpy.typing import ArrayLike
 from locotune.core.demands import Demand
 from locotune.core.errors import check_choice
 from locotune.core.model import Limits, Model
-from locotune.core.parameters import Sweepable
+from locotune.core.parameters import Parameterized, Sweepable
 from locotune.core.ranges import Range
 from locotune.core.state import as_state
 from locotune.core.traps import Case, Finding
 from locotune.models.hands import traps
 from locotune.models.hands.feed import HandFeed
+from locotune.models.hands.filters import Filter, follow_options, joint_of
+from locotune.models.hands.in_python import run_in_python
+from locotune.models.hands.interpreted import Interpreted, LawFeed, interpreted
 from locotune.models.hands.replay import HandReplayer
 from locotune.models.hands.ringing import MOST_OVERSHOOT, rotation_overshoot, step_trial
+from locotune.models.hands.scripts import RIG_VELOCITY
+from locotune.models.hands.smoothers import FILTERS
 from locotune.models.hands.state import HandState
 from locotune.motion.example import example_motion
 from locotune.motion.schema import SIDES
@@ -27,17 +31,18 @@ from locotune.motion.source import USUAL_SIDE, as_source, in_words
 
 _POSITION, _ROTATION = 1, 2  # the parts in csrc/steppers/hands/tables.h
 
-# These describe the trial, and not the controller.
-RIG_VELOCITY = tuple(f"rig_velocity_{axis}" for axis in "xyz")
-HAND_TEMPLATE = Path(__file__).with_name("unity") / "Hand.cs"
-
 
 class Tracker(Model):
     """A rigid hand in free flight that follows a target pose."""
 
     side: str
     initial: HandState | None
+    filter: Filter | None
+    joint: str | None
 
+    twin: ClassVar[type | None] = None  # a built-in hand's law, as a plain class in the language
+    law: Any = None  # as a checked tree
+    is_written: ClassVar[bool] = False  # in the language alone, so that it has no kernel of its own
     usual_objective = "position_rms"
     input_free = ("overshoot", "settling_time")
     state_kind = HandState
@@ -53,6 +58,8 @@ class Tracker(Model):
         *,
         side: str = USUAL_SIDE,
         initial: HandState | Mapping[str, ArrayLike] | None = None,
+        filter: Filter | None = None,
+        joint: str | None = None,
         **values: Sweepable,
     ) -> None:
         """
@@ -61,22 +68,72 @@ class Tracker(Model):
             that is an error.
         initial : HandState or a dict of its fields, optional
             By default the hand starts at rest on the first target pose.
+        filter : OneEuro, Smoothing or a Filter of your own, optional
+            It acts on the tracked pose first. Its parameters sweep as `filter_<name>`.
+        joint : the name of a hand joint, such as "index_tip", optional
+            Follow that joint, and not the grip.
         """
         super().__init__(**values)
         side = check_choice(side, SIDES, f"{type(self).__name__}: side")
         self.__dict__.update(side=side, initial=as_state(initial, HandState))
+        self.__dict__.update(follow_options(self, side, filter, joint))
+        if run := self._interpreted():
+            self.__dict__["stepper"] = run.stepper
+
+    def _interpreted(self) -> Interpreted | None:
+        """None for a hand that runs in a kernel of its own."""
+        if self.filter is None:
+            return interpreted(type(self), self.law) if self.is_written else None
+        if self.law is None:
+            raise TypeError(f"{type(self).__name__} has no law in Python, so it takes no filter.")
+        return interpreted(type(self), self.law, type(self.filter), self._filter_prefix())
+
+    def _filter_prefix(self) -> str:
+        """PIDHand has a filter_time of its own, so there a filter's `time` is filter__time."""
+        names = self.filter.parameters if self.filter else ()
+        return "filter__" if any(f"filter_{n}" in self.parameters for n in names) else "filter_"
+
+    def parts(self) -> dict[str, Parameterized]:
+        parts = super().parts().items()
+        return {self._filter_prefix() if k == "filter_" else k: part for k, part in parts}
+
+    def owned_parts(self) -> dict[str, Parameterized]:
+        return super().owned_parts() | ({self._filter_prefix(): self.filter} if self.filter else {})
+
+    @classmethod
+    def option_kinds(cls) -> dict[str, dict[str, Any]]:
+        return {"filter": FILTERS}
 
     def feed(self, input: Any) -> HandFeed:
-        source = as_source(example_motion() if input is None else input, self.side)
-        return HandFeed(source, None if self.initial is None else vars(self.initial))
+        source = as_source(example_motion() if input is None else input, self.side, joint_of(self))
+        initial = None if self.initial is None else vars(self.initial)
+        run = self._interpreted()
+        return LawFeed(source, initial, run) if run else HandFeed(source, initial)
+
+    def run_in_python(
+        self,
+        input: Any = None,
+        *,
+        rate: float = 50,
+        phase: float = 0,
+        frame_rate: float | None = None,
+    ) -> xr.Dataset:
+        """As `simulate` for one set, but as plain float64 Python, in which a debugger can stop."""
+        return run_in_python(self, self.filter, self.feed(input), rate, phase, frame_rate)
 
     def parts_for(self, metric: str) -> int:
+        if (run := self._interpreted()) and run.is_coupled:
+            return _POSITION | _ROTATION
         # A step counts once if either part is limited, which ties them only if both can be.
         if metric != "capped":
             return super().parts_for(metric)
-        position = self.is_limited(self.position_limit)
-        rotation = self.is_limited(self.rotation_limit) or self.is_limited("max_angular_velocity")
+        position, rotation = self._has_limits()
+        rotation = rotation or self.is_limited("max_angular_velocity")
         return (_POSITION if position else 0) | (_ROTATION if rotation or not position else 0)
+
+    def _has_limits(self) -> tuple[bool, bool]:
+        """Whether the law can limit its position, and its rotation."""
+        return self.is_limited(self.position_limit), self.is_limited(self.rotation_limit)
 
     def is_limited(self, name: str | None) -> bool:
         return name is not None and bool(np.isfinite(getattr(self, name)).any())
@@ -134,7 +191,7 @@ class Tracker(Model):
         yield from traps.judder(case)
 
     def replayer(self) -> HandReplayer:
-        return HandReplayer(self, self.remembers)
+        return HandReplayer(self, self.remembers or self.filter is not None)
 
 
 def gain_factor(rate: float, to: float) -> float:

@@ -12,13 +12,15 @@ from locotune.core.model import Model
 from locotune.core.parameters import Parameter, Sweepable, Value
 from locotune.core.ranges import Range
 from locotune.core.state import as_state
+from locotune.models.hands.filters import Filter, Filtered, follow_options, joint_of
+from locotune.models.hands.smoothers import FILTERS
 from locotune.models.teleport.line import LineVisual, curve_points
 from locotune.models.teleport.replay import RayReplayer
 from locotune.models.teleport.state import RigState
 from locotune.models.teleport.xr_feed import RayFeed
 from locotune.motion.aims import RELATIVE
 from locotune.motion.schema import BUTTONS, SIDES
-from locotune.motion.source import USUAL_SIDE, as_aim, in_words
+from locotune.motion.source import USUAL_SIDE, Source, as_aim, in_words
 from locotune.worlds import scenes
 from locotune.worlds.scenes import Floor, Scenery
 
@@ -38,6 +40,8 @@ class Pointer(Model):
     side: str
     select: str
     initial: RigState | None
+    filter: Filter | None
+    joint: str | None
 
     state_kind = RigState
 
@@ -50,6 +54,8 @@ class Pointer(Model):
         side: str = USUAL_SIDE,
         select: str = "trigger",
         initial: RigState | Mapping[str, Any] | None = None,
+        filter: Filter | None = None,
+        joint: str | None = None,
         **values: Sweepable,
     ) -> None:
         """
@@ -65,6 +71,10 @@ class Pointer(Model):
             The button that selects, such as "squeeze" or "primary".
         initial : RigState or a dict of its fields, optional
             Where the rig stands; by default, at the origin.
+        filter : OneEuro, Smoothing or a Filter of your own, optional
+            It acts on the aim first. Its parameters sweep as `filter_<name>`.
+        joint : the name of a hand joint, such as "index_tip", optional
+            Aim from that joint, along its -Z.
         """
         super().__init__(**values)
         name = type(self).__name__
@@ -83,15 +93,21 @@ class Pointer(Model):
             side=check_choice(side, SIDES, f"{name}: side"),
             select=check_choice(select, BUTTONS, f"{name}: select"),
             initial=as_state(initial, RigState),
+            **follow_options(self, side, filter, joint),
         )
+
+    def aim_of(self, input: Any) -> Source:
+        """The pose that the ray is cast from."""
+        source = as_aim(input, self.side, joint_of(self))
+        return source if self.filter is None else Filtered(source, self.filter)
 
     def used(self, input: Any) -> str | None:
         aims = isinstance(input, xr.Dataset) and self.side in input["device"].values
-        return in_words(as_aim(input, self.side)) if aims else None
+        return in_words(as_aim(input, self.side, joint_of(self))) if aims else None
 
     @classmethod
     def option_kinds(cls) -> dict[str, dict[str, Any]]:
-        return {"scene": scenes.READY, "line": {"on": LineVisual}}
+        return {"scene": scenes.READY, "line": {"on": LineVisual}, "filter": FILTERS}
 
     @classmethod
     def timed_names(cls) -> list[str]:
@@ -136,7 +152,12 @@ class Ray(Pointer):
 
     def feed(self, input: Any) -> RayFeed:
         posed = input is None or (isinstance(input, xr.Dataset) and bool(input.attrs.get(RELATIVE)))
-        source = None if input is None else as_aim(input, self.side)
+        source = None if input is None else self.aim_of(input)
+        if source is None and self.filter is not None:
+            raise ValueError(
+                f"{type(self).__name__}: a still aim leaves a filter nothing to do. Give an "
+                "input, such as a recording or aims.tremor_of(motion)."
+            )
         for name in STILL_AIM:
             if name in self.given and not posed:
                 raise ValueError(

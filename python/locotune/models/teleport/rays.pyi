@@ -6,10 +6,12 @@ from typing import Any
 from locotune.core.model import Model
 from locotune.core.parameters import Parameter, Sweepable, Value
 from locotune.core.ranges import Range
+from locotune.models.hands.filters import Filter
 from locotune.models.teleport.line import LineVisual
 from locotune.models.teleport.replay import RayReplayer
 from locotune.models.teleport.state import RigState
 from locotune.models.teleport.xr_feed import RayFeed
+from locotune.motion.source import Source
 from locotune.worlds.scenes import Scenery
 
 FLOOR: Any
@@ -25,6 +27,8 @@ class Pointer(Model, metaclass=ABCMeta):
     side: str
     select: str
     initial: RigState | None
+    filter: Filter | None
+    joint: str | None
 
     def __init__(
         self,
@@ -35,8 +39,13 @@ class Pointer(Model, metaclass=ABCMeta):
         side: str = ...,
         select: str = ...,
         initial: RigState | Mapping[str, Any] | None = ...,
+        filter: Filter | None = ...,
+        joint: str | None = ...,
         **values: Sweepable,
     ) -> None: ...
+    def aim_of(self, input: Any) -> Source:
+        """The pose that the ray is cast from."""
+
     def used(self, input: Any) -> str | None: ...
     @classmethod
     def option_kinds(cls) -> dict[str, dict[str, Any]]: ...
@@ -81,7 +90,11 @@ class StraightRay(Ray):
     select : a button's name, default "trigger"
         The button that selects, such as "squeeze" or "primary".
     initial : RigState or a dict of its fields, optional
-        Where the rig stands; by default, at the origin."""
+        Where the rig stands; by default, at the origin.
+    filter : OneEuro, Smoothing or a Filter of your own, optional
+        It acts on the aim first. Its parameters sweep as `filter_<name>`.
+    joint : the name of a hand joint, such as "index_tip", optional
+        Aim from that joint, along its -Z."""
 
     max_distance: Any
     tilt: Any
@@ -101,6 +114,8 @@ class StraightRay(Ray):
         side: str = ...,
         select: str = ...,
         initial: RigState | Mapping[str, Any] | None = ...,
+        filter: Filter | None = ...,
+        joint: str | None = ...,
     ) -> None: ...
     @classmethod
     def usual_ranges(cls) -> dict[str, Range]: ...
@@ -145,7 +160,11 @@ class ProjectileRay(Ray):
     select : a button's name, default "trigger"
         The button that selects, such as "squeeze" or "primary".
     initial : RigState or a dict of its fields, optional
-        Where the rig stands; by default, at the origin."""
+        Where the rig stands; by default, at the origin.
+    filter : OneEuro, Smoothing or a Filter of your own, optional
+        It acts on the aim first. Its parameters sweep as `filter_<name>`.
+    joint : the name of a hand joint, such as "index_tip", optional
+        Aim from that joint, along its -Z."""
 
     velocity: Any
     acceleration: Any
@@ -181,6 +200,8 @@ class ProjectileRay(Ray):
         side: str = ...,
         select: str = ...,
         initial: RigState | Mapping[str, Any] | None = ...,
+        filter: Filter | None = ...,
+        joint: str | None = ...,
     ) -> None: ...
     @classmethod
     def usual_ranges(cls) -> dict[str, Range]: ...
@@ -218,7 +239,11 @@ class BezierRay(Ray):
     select : a button's name, default "trigger"
         The button that selects, such as "squeeze" or "primary".
     initial : RigState or a dict of its fields, optional
-        Where the rig stands; by default, at the origin."""
+        Where the rig stands; by default, at the origin.
+    filter : OneEuro, Smoothing or a Filter of your own, optional
+        It acts on the aim first. Its parameters sweep as `filter_<name>`.
+    joint : the name of a hand joint, such as "index_tip", optional
+        Aim from that joint, along its -Z."""
 
     end_point_distance: Any
     end_point_height: Any
@@ -246,6 +271,8 @@ class BezierRay(Ray):
         side: str = ...,
         select: str = ...,
         initial: RigState | Mapping[str, Any] | None = ...,
+        filter: Filter | None = ...,
+        joint: str | None = ...,
     ) -> None: ...
     @classmethod
     def usual_ranges(cls) -> dict[str, Range]: ...

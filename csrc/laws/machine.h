@@ -1,0 +1,58 @@
+/* The interpreter of users' laws. A stepper opens one for some vectors of a tile, gives it the
+ * inputs of ports.h, runs a stage, and reads the outputs.
+ *
+ * Each instruction runs over all those vectors, so decoding it costs little. A value that all sets
+ * have in common is computed and kept once. That changes no bits, as the arithmetic is the same. */
+#ifndef LT_LAW_MACHINE_H
+#define LT_LAW_MACHINE_H
+
+#include "engine/stepper.h"
+#include "laws/ports.h"
+#include "simd/quat.h"
+
+/* Where a value is, for each vector of sets. */
+typedef struct {
+    const vf *at;
+    size_t stride; /* in vfs; 0 where all sets have it in common */
+} law_value;
+
+typedef struct law_machine law_machine;
+
+#define law_open LT_SYMBOL(law_open, LT_BACKEND)
+#define law_close LT_SYMBOL(law_close, LT_BACKEND)
+#define law_bind LT_SYMBOL(law_bind, LT_BACKEND)
+#define law_give LT_SYMBOL(law_give, LT_BACKEND)
+#define law_override LT_SYMBOL(law_override, LT_BACKEND)
+#define law_run LT_SYMBOL(law_run, LT_BACKEND)
+#define law_output LT_SYMBOL(law_output, LT_BACKEND)
+
+/* Load the program in a table, for these parts of `vectors` vectors from a set of the tile on.
+ * Inputs start as 0. If the program is not sound, the run is refused and this gives NULL. */
+law_machine *law_open(const lt_tile *tile, int table, const law_ports *ports, unsigned parts,
+                      int first_set, int vectors);
+void law_close(law_machine *machine);
+
+/* Read an input from the stepper's own memory, at each run from now on. */
+void law_bind(law_machine *machine, int input, law_value value);
+
+/* Set an input that all sets have in common. */
+void law_give(law_machine *machine, int input, const float *floats);
+
+/* Give a parameter one value in all sets. LAW_SETUP has to run after it. */
+void law_override(law_machine *machine, int parameter, float value);
+
+/* False if the whole run has been stopped. */
+bool law_run(law_machine *machine, law_stage stage);
+
+/* It holds until the next run. `at` is NULL if the law does not set this output. */
+law_value law_output(const law_machine *machine, int output);
+
+/* A field of an array of structs, one for each vector. */
+#define LAW_FIELD(array, field) \
+    ((law_value){(const vf *)&(array)->field, sizeof *(array) / sizeof(vf)})
+
+LT_INLINE const vf *law_at(law_value value, int v) { return value.at + (size_t)v * value.stride; }
+LT_INLINE vec3 law_vec3(const vf *at) { return (vec3){at[0], at[1], at[2]}; }
+LT_INLINE quat law_quat(const vf *at) { return (quat){law_vec3(at), at[3]}; }
+
+#endif
