@@ -1,59 +1,133 @@
-/* A rigid body in a scene: its contacts, its move, and PhysX's continuous collision. */
+/* A rigid body in a scene: what it is near, its move, and PhysX's continuous collision. */
 #ifndef LT_BODY_H
 #define LT_BODY_H
 
-#include "dynamics/contact.h"
+#include "dynamics/block.h"
 #include "geometry/cast.h"
 
 #define SWEEP_THRESHOLD 0.75f /* of a shape's thinness */
 
+typedef struct rigid_body rigid_body;
+
+/* Up to two points that friction ties to where they first touched. */
 typedef struct {
+    vmask held[2];
+    vec3 on[2][2];     /* [anchor][body], in that body's axes */
+    vec3 rest[2];      /* what `anchor_offset` was then */
+    vec3 normal_on[2]; /* on each body, when the first was set */
+} anchors;
+
+/* A body and one other shape. */
+typedef struct {
+    const collider *other;
+    rigid_body *loose; /* that shape's body; NULL if it is static */
+    material friction;
+    anchors anchors;
+
+    vmask near;
+    bool live; /* false if no lane is near; the rest is then stale */
+    separation apart;
+    vf pressure;   /* the last step's impulse along the normal */
+    vmask slipped; /* in the last step */
+} contact;
+
+/* Its centre of mass is the centre of its shape, whose axes are those of its inertia. */
+struct rigid_body {
     collider shape;
-    motion_state motion;
-    vf mass;
+    quat rotation;
+    twist velocity; /* kept for the next step */
+    twist travel;   /* what moves it in this step; unlike `velocity`, it includes push-out */
+    vec3 travelled; /* the sum of its moves */
+    vmask turns;    /* where the solver may change its spin */
+    vec3 root_inertia, per_root_inertia;
+    solver_body solved;
     material surface;
-    vmask claimed; /* the lanes that rolling.h solves in this step */
     int pairs;
     /* One for each shape of the scene; then, at most, one with a loose body. */
     contact contacts[LT_MAX_SHAPES + 1];
-    const collider *others[LT_MAX_SHAPES + 1];
-} rigid_body;
+};
 
 static inline contact *body_add_pair(rigid_body *body, const collider *other,
                                      const material *surface)
 {
     LT_ASSERT(body->pairs < LT_COUNT(body->contacts));
-    body->others[body->pairs] = other;
     contact *c = &body->contacts[body->pairs++];
-    *c = (contact){.a = &body->motion, .friction = combine(&body->surface, surface)};
+    *c = (contact){.other = other, .friction = combine(&body->surface, surface)};
     return c;
 }
 
+/* At rest, and unable to turn until it is given an inertia. */
 static inline void body_init(rigid_body *body, const scene *world, collider shape, vf mass,
                              material surface)
 {
+    memset(body, 0, offsetof(rigid_body, contacts));
     body->shape = shape;
-    body->motion = (motion_state){v3_zero(), v3_zero()};
-    body->mass = mass;
+    body->rotation.w = vf_set(1.0f);
+    body->solved.inverse_mass = vf_div(vf_set(1.0f), mass);
     body->surface = surface;
-    body->claimed = vm_none();
-    body->pairs = 0;
     for (int i = 0; i < world->count; i++) {
         body_add_pair(body, &world->shapes[i], &world->materials[i]);
     }
 }
 
-static inline void body_add_loose(rigid_body *body, rigid_body *loose)
+LT_INLINE void body_set_rotation(rigid_body *body, quat rotation)
 {
-    contact *c = body_add_pair(body, &loose->shape, &loose->surface);
-    c->b = &loose->motion;
-    c->share = vf_div(loose->mass, vf_add(body->mass, loose->mass));
+    body->rotation = rotation;
+    quat_axes(rotation, body->shape.axis);
+    body->solved.nimble[0] = v3_scale(body->per_root_inertia.x, body->shape.axis[0]);
+    body->solved.nimble[1] = v3_scale(body->per_root_inertia.y, body->shape.axis[1]);
+    body->solved.nimble[2] = v3_scale(body->per_root_inertia.z, body->shape.axis[2]);
 }
 
+static inline void body_set_inertia(rigid_body *body, vec3 moments, vmask lanes)
+{
+    vf one = vf_set(1.0f);
+    vec3 root = {vf_sqrt(moments.x), vf_sqrt(moments.y), vf_sqrt(moments.z)};
+    vec3 per_root = {vf_div(one, root.x), vf_div(one, root.y), vf_div(one, root.z)};
+    body->turns = lanes;
+    body->root_inertia = v3_select(lanes, root, v3_zero());
+    body->per_root_inertia = v3_select(lanes, per_root, v3_zero());
+    body_set_rotation(body, body->rotation);
+}
+
+/* That of a solid cube. */
+static inline void body_set_cube_inertia(rigid_body *body, vf mass, vmask lanes)
+{
+    vf half = body->shape.half[0],
+       moment = vf_mul(vf_mul(mass, vf_set(2 / 3.0f)), vf_mul(half, half));
+    body_set_inertia(body, (vec3){moment, moment, moment}, lanes);
+}
+
+static inline void body_add_loose(rigid_body *body, rigid_body *loose)
+{
+    body_add_pair(body, &loose->shape, &loose->surface)->loose = loose;
+}
+
+LT_INLINE void body_turn(rigid_body *body, float h)
+{
+    quat turn = quat_exp(shortest_turn(v3_scale(vf_set(h), body->travel.angular)), 1);
+    body_set_rotation(body, quat_renormalize(quat_mul(turn, body->rotation)));
+}
+
+LT_INLINE void body_move(rigid_body *body, vec3 move)
+{
+    body->shape.centre = v3_add(body->shape.centre, move);
+    body->travelled = v3_add(body->travelled, move);
+}
+
+/* A contact is a gap under `range`. */
 LT_INLINE void body_find_contacts(rigid_body *body, vf range)
 {
-    for (int i = 0; i < body->pairs; i++) {
-        contact_find(&body->contacts[i], &body->shape, body->others[i], range);
+    const collider *own = &body->shape;
+    for (contact *c = body->contacts; c < body->contacts + body->pairs; c++) {
+        vmask near = is_within(c->other, own->centre, vf_add(own->reach, range));
+        if (vm_any(near)) {
+            c->apart = collide(own, c->other);
+            near = vm_and(near, vf_lt(c->apart.gap, range));
+        }
+        c->near = near;
+        c->live = vm_any(near);
+        c->anchors.held[0] = vm_and(c->anchors.held[0], near);
     }
 }
 
@@ -65,33 +139,6 @@ LT_INLINE vmask body_is_near(const rigid_body *body)
         near = vm_or(near, body->contacts[i].near);
     }
     return near;
-}
-
-#define MOST_BODIES 4
-
-LT_INLINE void bodies_solve(rigid_body *const *bodies, int count, float rate)
-{
-    contact *live[MOST_BODIES * (LT_MAX_SHAPES + 1)];
-    motion_state *motions[MOST_BODIES];
-    LT_ASSERT(count <= MOST_BODIES);
-    int found = 0;
-    vmask coupled = vm_none();
-    for (int b = 0; b < count; b++) {
-        motions[b] = &bodies[b]->motion;
-        vmask seen = vm_none();
-        for (contact *c = bodies[b]->contacts, *end = c + bodies[b]->pairs; c < end; c++) {
-            c->acting = vm_and_not(c->near, bodies[b]->claimed);
-            bool acts = c->live && vm_any(c->acting);
-            if (acts) {
-                c->drift = c->solved ? c->drift : v3_zero();
-                live[found++] = c;
-                coupled = vm_or(coupled, c->b ? c->acting : vm_and(seen, c->acting));
-                seen = vm_or(seen, c->acting);
-            }
-            c->solved = acts;
-        }
-    }
-    contacts_solve(live, found, motions, count, coupled, rate);
 }
 
 LT_INLINE vmask body_is_fast(const rigid_body *body, vec3 move)
@@ -127,8 +174,8 @@ static inline vf body_sweep(rigid_body *body, const scene *world, vec3 *move, vm
         normal = v3_select(hit, cast.normal, normal);
     }
     *move = v3_scale(at, *move);
-    vf into = vf_min(v3_dot(body->motion.velocity, normal), vf_zero());
-    body->motion.velocity = v3_fnma(into, normal, body->motion.velocity);
+    vf into = vf_min(v3_dot(body->velocity.linear, normal), vf_zero());
+    body->velocity.linear = v3_fnma(into, normal, body->velocity.linear);
     return first;
 }
 

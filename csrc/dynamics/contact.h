@@ -1,75 +1,51 @@
-/* PhysX's contact solver and patch friction, for bodies that contacts move but do not turn.
+/* The rows of one contact: up to four points that press, and two anchors that hold by friction.
  *
- * Without turning, all the points of a pair act as one. An impulse is kept as the change that it
- * makes in the pair's relative velocity. */
+ * Where neither body can turn, all the points act as one, and so do the anchors. */
 #ifndef LT_CONTACT_H
 #define LT_CONTACT_H
 
-#include "geometry/scene.h"
+#include "dynamics/anchors.h"
 
-#define PUSH_OUT 0.8f          /* the share of a gap, or an overlap, that one step may close */
+#define PUSH_OUT 0.8f          /* the share of an overlap that one step takes away */
 #define FASTEST_PUSH_OUT 10.0f /* m/s */
-#define ANCHORS_APART 0.025f   /* m */
-#define POSITION_PASSES 6
-#define PASSES_WITH_FRICTION 3
+#define FRICTION_RELAXATION 0.8f
+
+/* Unity's PhysX 4 closes a gap as slowly as it takes away an overlap, and lets each anchor use the
+ * whole pressure, so a flat face slides at 2 mu. PhysX 5 does neither. */
+typedef struct {
+    float rate;
+    vf range; /* shapes are in contact when their gap is less */
+    vf passes;
+    vmask is_physx_5;
+} solver_rules;
 
 typedef struct {
-    vec3 velocity; /* kept for the next step */
-    vec3 travel;   /* what moves the body in this step; unlike `velocity`, it includes push-out */
-} motion_state;
+    contact *pair;
+    int points; /* 1 or MOST_POINTS */
+    rigid_body *body;
+    manifold touch;
+    vmask there[MOST_POINTS];
+    row_block pressing, holding;
+    vf sticking, sliding; /* the most that an anchor holds, for each unit of pressure */
+} patch;
 
-typedef struct {
-    motion_state *a, *b; /* b is NULL for a static shape */
-    vf share;            /* a's part of an impulse, where b moves too */
-    material friction;
-
-    bool live;          /* false if no lane is near; the rest is then stale */
-    vmask near, acting; /* it acts where it is near, unless another solver has claimed the lane */
-    separation apart;
-    vf anchors;
-    bool solved; /* in the last step */
-    vec3 drift;  /* how far the anchors have crept since they were set */
-
-    vec3 tangent[2];
-    vf pressure, drag[2];
-    vmask slipped;
-} contact;
-
-LT_INLINE vec3 relative_velocity(const contact *c)
+LT_INLINE block_shape pressing_shape(int points, int bodies)
 {
-    return c->b ? v3_sub(c->a->velocity, c->b->velocity) : c->a->velocity;
+    return (block_shape){points, 1, bodies, points > 1};
+}
+
+LT_INLINE block_shape holding_shape(int points, int bodies)
+{
+    return (block_shape){points > 1 ? 4 : 2, 2, bodies, points > 1};
 }
 
 LT_INLINE vec3 tangential(vec3 v, vec3 normal) { return v3_fnma(v3_dot(v, normal), normal, v); }
 
-/* How fast a slides over b in this step. */
-LT_INLINE vec3 contact_sliding(const contact *c)
+/* How fast the body's centre slides over the other in this step. */
+LT_INLINE vec3 contact_sliding(const contact *c, const rigid_body *body)
 {
-    return tangential(c->b ? v3_sub(c->a->travel, c->b->travel) : c->a->travel, c->apart.normal);
-}
-
-/* Look for contact between the pair's shapes: a gap under `range`. */
-LT_INLINE void contact_find(contact *c, const collider *a, const collider *b, vf range)
-{
-    vmask near = is_within(b, a->centre, vf_add(a->reach, range));
-    if (vm_any(near)) {
-        c->apart = collide(a, b);
-        near = vm_and(near, vf_lt(c->apart.gap, range));
-    }
-    c->near = near;
-    c->live = vm_any(near);
-    if (!c->live) {
-        return;
-    }
-    /* Each anchor may use the pair's whole normal impulse, so a flat face slides at 2 mu. */
-    vmask two = vf_lt(vf_add(c->apart.gap, corner_rise(a, c->apart.normal)), range);
-    if (a->kind == CAPSULE) {
-        two = vm_and(two, vf_gt(a->half[1], vf_set(ANCHORS_APART / 2)));
-    }
-    if (b->kind == CAPSULE) {
-        two = vm_and(two, vf_gt(b->half[1], vf_set(ANCHORS_APART / 2)));
-    }
-    c->anchors = vf_select(two, vf_set(2.0f), vf_set(1.0f));
+    vec3 own = body->travel.linear;
+    return tangential(c->loose ? v3_sub(own, c->loose->travel.linear) : own, c->apart.normal);
 }
 
 /* The first tangent lies along the sliding, if there is any to speak of. Both are zero outside
@@ -86,79 +62,157 @@ LT_INLINE void contact_tangents(vec3 velocity, vec3 n, vmask lanes, vec3 *tangen
     tangents[1] = v3_cross(n, tangents[0]);
 }
 
-/* How fast a gap may close. Only the passes that mend positions push an overlap out. */
-LT_INLINE vf allowed_approach(vf gap, float rate, bool mending)
+LT_INLINE vmask contact_turns(const contact *c, const rigid_body *body)
 {
-    return vf_max(vf_mul(gap, vf_set(PUSH_OUT * rate)), vf_set(mending ? -FASTEST_PUSH_OUT : 0.0f));
+    return vm_and(c->near, c->loose ? vm_or(body->turns, c->loose->turns) : body->turns);
 }
 
-LT_INLINE void contact_begin(contact *c)
+/* Whether a contact that acts as one point stands for two anchors. */
+LT_INLINE vmask is_broad(const contact *c, const collider *own, vf range)
 {
-    c->apart.normal = v3_select(c->acting, c->apart.normal, v3_zero());
-    contact_tangents(relative_velocity(c), c->apart.normal, c->acting, c->tangent);
-    c->pressure = c->drag[0] = c->drag[1] = vf_zero();
-    c->slipped = vm_none();
+    vmask broad = vf_lt(vf_add(c->apart.gap, corner_rise(own, c->apart.normal)), range);
+    if (own->kind == CAPSULE) {
+        broad = vm_and(broad, vf_gt(own->half[1], vf_set(ANCHORS_APART / 2)));
+    }
+    if (c->other->kind == CAPSULE) {
+        broad = vm_and(broad, vf_gt(c->other->half[1], vf_set(ANCHORS_APART / 2)));
+    }
+    return broad;
 }
 
-/* One Gauss-Seidel visit. */
-LT_INLINE void contact_relax(contact *c, vmask lanes, float rate, bool mending, bool with_friction)
+LT_INLINE void contact_points(manifold *m, const contact *c, const rigid_body *body, vf range)
 {
-    lanes = vm_and(lanes, c->acting);
-    vec3 velocity = relative_velocity(c), n = c->apart.normal;
-    vf allowed = allowed_approach(c->apart.gap, rate, mending);
-    vf pressure = vf_max(vf_sub(vf_sub(c->pressure, allowed), v3_dot(velocity, n)), vf_zero());
-    pressure = vf_select(lanes, pressure, c->pressure);
-    vec3 change = v3_scale(vf_sub(pressure, c->pressure), n);
-    c->pressure = pressure;
-
-    if (with_friction) {
-        vf load = vf_mul(c->anchors, pressure);
-        vf holds = vf_mul(c->friction.sticking, load), slides = vf_mul(c->friction.sliding, load);
-        vec3 unwanted = v3_fma(vf_set(mending ? rate : 0), c->drift, velocity);
-        c->slipped = vm_none();
-        for (int i = 0; i < 2; i++) {
-            vf needed = vf_sub(c->drag[i], v3_dot(unwanted, c->tangent[i]));
-            vmask slips = vf_gt(vf_abs(needed), holds);
-            vf drag =
-                vf_select(lanes, vf_select(slips, vf_limit(needed, slides), needed), c->drag[i]);
-            change = v3_fma(vf_sub(drag, c->drag[i]), c->tangent[i], change);
-            c->drag[i] = drag;
-            c->slipped = vm_or(c->slipped, slips);
+    const collider *own = &body->shape;
+    vmask turns = contact_turns(c, body);
+    if (own->kind == BOX) {
+        find_points(m, own, c->other, c->apart, turns, range);
+    } else { /* a capsule never turns, so the other is a loose box */
+        box_on_capsule(m, c->other, own, (separation){v3_neg(c->apart.normal), c->apart.gap});
+        m->normal = c->apart.normal;
+        for (int i = 0; i < MOST_POINTS; i++) {
+            m->points[i].at = v3_add(m->points[i].at, v3_sub(c->other->centre, own->centre));
         }
     }
-    if (c->b) {
-        c->a->velocity = v3_fma(c->share, change, c->a->velocity);
-        c->b->velocity = v3_fnma(vf_sub(vf_set(1.0f), c->share), change, c->b->velocity);
+    if (vm_any(vm_and_not(c->near, turns))) {
+        manifold single = one_point(c->apart, v3_zero());
+        manifold_take(m, vm_not(turns), &single);
+    }
+}
+
+/* Row i, at these arms from the bodies' centres. Returns its mass. */
+LT_INLINE vf place_row(row_block *b, block_shape shape, int i, const vec3 *arms, vmask there,
+                       vf relaxation)
+{
+    vec3 direction = b->directions[i % shape.directions];
+    for (int side = 0; shape.turns && side < shape.bodies; side++) {
+        b->levers[side][i] = lever_of(b->bodies[side], v3_cross(arms[side], direction));
+    }
+    vf mass = vf_div(relaxation, block_response(b, shape, i, i));
+    return b->mass[i] = vf_select(there, mass, vf_zero());
+}
+
+/* Returns the lanes in which a point would press. */
+LT_INLINE vmask prepare_pressing(patch *p, const solver_rules *rules, int points, int bodies)
+{
+    const contact *c = p->pair;
+    manifold *m = &p->touch;
+    row_block *b = &p->pressing;
+    if (points > 1) {
+        contact_points(m, c, p->body, rules->range);
     } else {
-        c->a->velocity = v3_add(c->a->velocity, change);
+        m->normal = c->apart.normal;
+        m->points[0] = (touch_point){v3_zero(), c->apart.gap};
     }
+    b->bodies[0] = p->holding.bodies[0] = &p->body->solved;
+    b->bodies[1] = p->holding.bodies[1] = bodies > 1 ? &c->loose->solved : NULL;
+    b->directions[0] = m->normal = v3_select(c->near, m->normal, v3_zero());
+
+    block_shape shape = pressing_shape(points, bodies);
+    vf pushing = vf_set(PUSH_OUT * rules->rate);
+    vf closing = vf_select(rules->is_physx_5, vf_set(rules->rate), pushing);
+    for (int i = 0; i < points; i++) {
+        vmask there = p->there[i] = vm_and(c->near, vf_lt(m->points[i].gap, rules->range));
+        vec3 at = v3_select(there, m->points[i].at, v3_zero());
+        vec3 arms[2] = {at, v3_add(at, v3_sub(p->body->shape.centre, c->other->centre))};
+        vf mass = place_row(b, shape, i, arms, there, vf_set(1.0f));
+        vf gap = vf_select(there, m->points[i].gap, vf_zero());
+        vf approach = vf_max(vf_mul(gap, closing), vf_zero());
+        vf push_out = vf_clamp(vf_mul(gap, pushing), vf_set(-FASTEST_PUSH_OUT), vf_zero());
+        b->bias[0][i] = vf_mul(mass, approach);
+        b->bias[1][i] = vf_mul(mass, vf_add(approach, push_out));
+    }
+    block_couple(b, shape);
+
+    vf excess[BLOCK_ROWS];
+    block_excess(b, shape, true, excess);
+    for (int i = 1; i < points; i++) {
+        excess[0] = vf_min(excess[0], excess[i]);
+    }
+    return vf_lt(excess[0], vf_zero());
 }
 
-/* Solve the live contacts among some bodies, and set each body's `travel` and `velocity`.
- * `coupled` marks the lanes where two contacts share a body; elsewhere one pass is exact. */
-LT_INLINE void contacts_solve(contact *const *contacts, int count, motion_state *const *bodies,
-                              int body_count, vmask coupled, float rate)
+LT_INLINE void prepare_holding(patch *p, const solver_rules *rules, int points, int bodies)
 {
-    for (int i = 0; i < count; i++) {
-        contact_begin(contacts[i]);
+    contact *c = p->pair;
+    const rigid_body *body = p->body;
+    vf rate = vf_set(rules->rate);
+    anchor_place places[2];
+    renew_anchors(c, body, &p->touch, p->there, points, places);
+    vec3 velocity = body->velocity.linear;
+    velocity = bodies > 1 ? v3_sub(velocity, c->loose->velocity.linear) : velocity;
+    contact_tangents(velocity, p->touch.normal, c->near, p->holding.directions);
+    vmask turns = contact_turns(c, body), two = c->anchors.held[1];
+    vf relaxation = vf_select(turns, vf_set(FRICTION_RELAXATION), vf_set(1.0f));
+    block_shape holding = holding_shape(points, bodies);
+    for (int i = 0; i < holding.rows; i++) {
+        const anchor_place *place = &places[i / 2];
+        vf mass =
+            place_row(&p->holding, holding, i, place->arms, c->anchors.held[i / 2], relaxation);
+        p->holding.bias[0][i] = vf_zero();
+        p->holding.bias[1][i] =
+            vf_mul(vf_mul(mass, rate), v3_dot(place->drift, p->holding.directions[i % 2]));
     }
-    for (int left = vm_any(coupled) ? POSITION_PASSES : 0; left > 1; left--) {
-        for (int i = 0; i < count; i++) {
-            contact_relax(contacts[i], coupled, rate, true, left <= PASSES_WITH_FRICTION);
-        }
+    block_couple(&p->holding, holding);
+
+    vf share = vf_select(vm_and(two, rules->is_physx_5), vf_set(0.5f), vf_set(1.0f));
+    if (vm_any(vm_and_not(c->near, turns))) {
+        vmask doubled = vm_and_not(is_broad(c, &body->shape, rules->range), rules->is_physx_5);
+        share = vf_select(vm_and_not(doubled, turns), vf_set(2.0f), share);
     }
-    for (int i = 0; i < count; i++) {
-        contact_relax(contacts[i], contacts[i]->acting, rate, true, true);
+    p->sticking = vf_mul(share, c->friction.sticking);
+    p->sliding = vf_mul(share, c->friction.sliding);
+}
+
+/* One visit to each row. Only the passes that are for `moving` push an overlap out. */
+LT_INLINE void patch_relax(patch *p, bool moving, bool with_friction, int points, int bodies)
+{
+    vf excess[BLOCK_ROWS], pressure = vf_zero();
+    row_block *b = &p->pressing;
+    block_shape shape = pressing_shape(points, bodies);
+    block_excess(b, shape, moving, excess);
+    for (int i = 0; i < shape.rows; i++) {
+        block_settle(b, shape, excess, i, vf_min(excess[i], b->impulse[i]));
+        pressure = vf_add(pressure, b->impulse[i]);
     }
-    for (int i = 0; i < body_count; i++) {
-        bodies[i]->travel = bodies[i]->velocity;
+    block_apply(b, shape, excess);
+    p->pair->pressure = pressure;
+    if (!with_friction) {
+        return;
     }
-    for (int i = 0; i < count; i++) {
-        contact *c = contacts[i];
-        contact_relax(c, c->acting, rate, false, true);
-        vec3 drift = v3_fma(vf_set(1 / rate), contact_sliding(c), c->drift);
-        c->drift = v3_select(vm_and_not(c->acting, c->slipped), drift, v3_zero());
+
+    vf holds = vf_mul(p->sticking, pressure), slides = vf_mul(p->sliding, pressure);
+    vmask slipped = vm_none();
+    b = &p->holding;
+    shape = holding_shape(points, bodies);
+    block_excess(b, shape, moving, excess);
+    for (int i = 0; i < shape.rows; i++) {
+        vmask slips = vf_gt(vf_abs(vf_sub(b->impulse[i], excess[i])), holds);
+        vf most = vf_clamp(excess[i], vf_sub(b->impulse[i], slides), vf_add(b->impulse[i], slides));
+        block_settle(b, shape, excess, i, vf_select(slips, most, excess[i]));
+        slipped = vm_or(slipped, slips);
     }
+    block_apply(b, shape, excess);
+    p->pair->slipped = slipped;
 }
 
 #endif

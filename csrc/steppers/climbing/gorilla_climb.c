@@ -99,10 +99,10 @@ static bool start(gorilla *g, lt_lanes lanes)
 /* Between frames the body is an ordinary rigid body. Returns the rig's move. */
 LT_INLINE vec3 let_fall(climber *c, const climb_step *step)
 {
-    c->body.motion.velocity = damp(fall(c->body.motion.velocity, c->p.gravity, c->h), c->keep);
+    c->body.velocity.linear = damp(fall(c->body.velocity.linear, c->p.gravity, c->h), c->keep);
     place_body(c, step);
-    body_find_contacts(&c->body, c->contact_range);
-    bodies_solve((rigid_body *const[]){&c->body}, 1, c->rate);
+    body_find_contacts(&c->body, c->rules.range);
+    island_solve(&c->island, (rigid_body *const[]){&c->body}, 1, NULL, &c->rules);
     vec3 move;
     move_rig(c, &move);
     return move;
@@ -126,7 +126,7 @@ LT_INLINE vec3 pull_of_hands(gorilla *g, const vec3 *local, vmask *contact)
                            vf_set(ONE_HAND_SLIP));
         vec3 anchor = v3_select(g->touching[side], g->hands[side], found.end);
         pull = v3_add(pull, v3_select(found.contact, v3_sub(anchor, wanted), v3_zero()));
-        c->body.motion.velocity = v3_select(found.contact, v3_zero(), c->body.motion.velocity);
+        c->body.velocity.linear = v3_select(found.contact, v3_zero(), c->body.velocity.linear);
         contact[side] = found.contact;
     }
     return v3_scale(vf_select(is_two_handed(g, contact), vf_set(0.5f), vf_set(1.0f)), pull);
@@ -168,7 +168,7 @@ LT_INLINE void launch(gorilla *g, size_t k, vec3 move)
     vec3 mean = v3_scale(vf_div(vf_set(1.0f), p->velocity_history), sum);
     vmask capped = vm_none(), jumps = vm_and(touching, vf_gt(v3_length(mean), p->launch_threshold));
     vec3 jump = v3_limit(v3_scale(p->jump_multiplier, mean), p->max_jump_speed, &capped);
-    c->body.motion.velocity = v3_select(jumps, jump, c->body.motion.velocity);
+    c->body.velocity.linear = v3_select(jumps, jump, c->body.velocity.linear);
 }
 
 /* A hand that is left far behind comes back, if the head can see where it belongs. */

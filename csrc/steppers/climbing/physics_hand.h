@@ -1,5 +1,4 @@
 /* A PD hand that collides, and the flag that its collision callbacks keep. For spring_climb.c. */
-#include "dynamics/rolling.h"
 
 typedef struct {
     vf push, brake, fall, keep;        /* on the velocity */
@@ -9,10 +8,6 @@ typedef struct {
 
 typedef struct {
     rigid_body body;
-    quat rotation;
-    motion_state spin; /* rad/s */
-    anchors anchors;
-    vf sliding_speed2; /* in this step, over what it presses on */
     vmask touching;
     vmask reported[LT_MAX_SHAPES + 1]; /* the pairs whose contact has begun, as scripts know it */
     vec3 previous;
@@ -47,11 +42,10 @@ static void hand_init(physics_hand *hand, climber *c, int side)
     body_init(
         &hand->body, &c->world, upright_collider(BOX, half, half, vf_zero()), p->hand_mass,
         make_material(p->hand_friction, p->hand_static_friction, vf_get(&p->hand_combine, 0)));
-    hand->rotation = quat_set(c->start->hands[side].rotation);
-    quat_axes(hand->rotation, hand->body.shape.axis);
-    hand->body.motion.velocity = v3_set(c->start->hands[side].velocity);
-    hand->spin.velocity = v3_set(c->start->hands[side].angular_velocity);
-    memset(&hand->anchors, 0, sizeof hand->anchors);
+    body_set_cube_inertia(&hand->body, p->hand_mass, vf_is_on(p->hand_rolling));
+    body_set_rotation(&hand->body, quat_set(c->start->hands[side].rotation));
+    hand->body.velocity.linear = v3_set(c->start->hands[side].velocity);
+    hand->body.velocity.angular = v3_set(c->start->hands[side].angular_velocity);
     vec3 up = {vf_zero(), vf_set(1.0f), vf_zero()};
     keep_above_floor(c, vf_set(c->start->hands[side].position[1]), extent(&hand->body.shape, up));
 }
@@ -62,7 +56,7 @@ static void hand_place(physics_hand *hand, const climber *c, int side)
     hand->previous = hand->body.shape.centre =
         v3_add(c->position, v3_set(c->start->hands[side].position));
     hand->touching = vf_is_on(vf_set(c->start->hands[side].touching));
-    body_find_contacts(&hand->body, c->contact_range);
+    body_find_contacts(&hand->body, c->rules.range);
     for (int i = 0; i < hand->body.pairs; i++) {
         hand->reported[i] = vm_and(hand->touching, hand->body.contacts[i].near);
     }
@@ -70,57 +64,38 @@ static void hand_place(physics_hand *hand, const climber *c, int side)
 
 LT_INLINE void hand_push(physics_hand *hand, const hand_gains *g, vec3 error, vec3 body_velocity)
 {
-    vec3 v = hand->body.motion.velocity;
+    vec3 v = hand->body.velocity.linear;
     v = v3_fma(g->push, error, v3_fma(g->brake, v3_sub(body_velocity, v), v));
     v.y = vf_sub(v.y, g->fall);
-    hand->body.motion.velocity = damp(v, g->keep);
+    hand->body.velocity.linear = damp(v, g->keep);
 }
 
 LT_INLINE void hand_twist(physics_hand *hand, const hand_gains *g, const float *target)
 {
-    quat error = quat_mul(quat_set(target), (quat){v3_neg(hand->rotation.v), hand->rotation.w});
-    vec3 spin = v3_scale(g->turn_hold, hand->spin.velocity);
+    quat error =
+        quat_mul(quat_set(target), (quat){v3_neg(hand->body.rotation.v), hand->body.rotation.w});
+    vec3 spin = v3_scale(g->turn_hold, hand->body.velocity.angular);
     spin = v3_fma(vf_mul(g->turn_push, quat_log_scale(error)), error.v, spin);
     if (g->capped) {
         vmask acted = vm_none();
         spin = v3_limit(spin, g->turn_cap, &acted);
     }
-    hand->spin = (motion_state){spin, spin};
+    hand->body.velocity.angular = spin;
 }
 
-/* Solve the lanes that the hand claimed for a flat face, once the other contacts are solved. */
-LT_INLINE void hand_roll(physics_hand *hand, const climber *c, const face_contact *face)
+/* How fast the hand slid in this step, over what it presses on. */
+LT_INLINE vf hand_sliding_speed(const physics_hand *hand)
 {
-    rigid_body *body = &hand->body;
+    const rigid_body *body = &hand->body;
     vf speed2 = vf_zero();
-    if (vm_any(face->lanes)) {
-        vmask slides =
-            roll_cube(body, &hand->spin, &hand->anchors, face, c->contact_range, c->rate);
-        speed2 = vf_select(slides, v3_length2(tangential(body->motion.travel, face->apart.normal)),
-                           speed2);
-    } else {
-        hand->anchors.held[0] = vm_none();
-    }
-    for (const contact *other = body->contacts; other < body->contacts + body->pairs; other++) {
-        if (other->solved) {
-            vmask slides = vm_and(other->slipped, vf_gt(other->pressure, vf_zero()));
+    for (const contact *c = body->contacts; c < body->contacts + body->pairs; c++) {
+        if (c->live) {
+            vmask slides = vm_and(vm_and(c->near, c->slipped), vf_gt(c->pressure, vf_zero()));
             speed2 =
-                vf_max(speed2, vf_select(slides, v3_length2(contact_sliding(other)), vf_zero()));
+                vf_max(speed2, vf_select(slides, v3_length2(contact_sliding(c, body)), vf_zero()));
         }
     }
-    hand->sliding_speed2 = speed2;
-}
-
-/* Both hands go through each stage together, as one alone is a long chain of waiting. */
-LT_INLINE void hands_turn(physics_hand *hands, float h)
-{
-    for (physics_hand *hand = hands; hand < hands + HANDS; hand++) {
-        quat turn = quat_exp(shortest_turn(v3_scale(vf_set(h), hand->spin.travel)), 1);
-        hand->rotation = quat_renormalize(quat_mul(turn, hand->rotation));
-    }
-    for (physics_hand *hand = hands; hand < hands + HANDS; hand++) {
-        quat_axes(hand->rotation, hand->body.shape.axis);
-    }
+    return vf_sqrt(speed2);
 }
 
 /* Report the step's contacts, then move. Any contact that ends clears the flag, even if another
@@ -135,7 +110,7 @@ LT_INLINE vmask hand_move(physics_hand *hand, const climber *c)
         ended = vm_or(ended, vm_and_not(hand->reported[i], near));
         hand->reported[i] = near;
     }
-    vec3 move = v3_scale(vf_set(c->h), body->motion.travel);
+    vec3 move = v3_scale(vf_set(c->h), body->travel.linear);
     vmask fast = vm_and(vf_is_on(c->p.continuous_collision), body_is_fast(body, move));
     if (c->world.has_solids && vm_any(fast)) {
         vf struck = body_sweep(body, &c->world, &move, fast);
@@ -146,7 +121,7 @@ LT_INLINE vmask hand_move(physics_hand *hand, const climber *c)
         }
     }
     hand->touching = vm_or(vm_and_not(hand->touching, ended), began);
-    body->shape.centre = v3_add(body->shape.centre, move);
+    body_move(body, move);
     return fast;
 }
 
@@ -154,7 +129,7 @@ LT_INLINE vmask hand_move(physics_hand *hand, const climber *c)
  * at a slow hand, and so reports the end of its contact a step `early`. */
 LT_INLINE void hand_look(physics_hand *hand, const climber *c, vmask early)
 {
-    body_find_contacts(&hand->body, c->contact_range);
+    body_find_contacts(&hand->body, c->rules.range);
     for (int i = 0; i < hand->body.pairs; i++) {
         vmask ended = vm_and(early, vm_and_not(hand->reported[i], hand->body.contacts[i].near));
         hand->reported[i] = vm_and_not(hand->reported[i], ended);

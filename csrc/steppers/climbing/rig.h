@@ -1,7 +1,7 @@
 /* The player's rig and the capsule that it carries. A climber defines `params`, with BODY_PARAMS
  * among its lanes, before it includes this. */
-#include "dynamics/body.h"
 #include "dynamics/flight.h"
+#include "dynamics/solver.h"
 #include "steppers/lanes.h"
 
 #include <stdio.h>
@@ -18,11 +18,13 @@ typedef struct {
     scene world;
 
     vec3 position; /* of the rig's origin */
-    vf contact_range, keep;
+    vf keep;
+    solver_rules rules;
     rigid_body body;
+    island island;
 } climber;
 
-LT_INLINE vec3 climber_velocity(const climber *c) { return c->body.motion.velocity; }
+LT_INLINE vec3 climber_velocity(const climber *c) { return c->body.velocity.linear; }
 
 LT_INLINE void place_body(climber *c, const climb_step *step)
 {
@@ -43,14 +45,15 @@ static void climber_init(climber *c, lt_lanes lanes)
     c->start = batch->tables[TABLE_start].data;
     scene_read(&c->world, &batch->tables[TABLE_scene]);
 
-    c->contact_range = vf_add(p->contact_offset, p->contact_offset);
+    c->rules = (solver_rules){c->rate, vf_add(p->contact_offset, p->contact_offset),
+                              vf_set(UNITY_PASSES), vm_none()};
     c->keep = damping_factor(p->body_damping, c->h);
     vf half = vf_max(vf_sub(vf_mul(vf_set(0.5f), p->body_height), p->body_radius), vf_zero());
     body_init(
         &c->body, &c->world, upright_collider(CAPSULE, vf_zero(), half, p->body_radius),
         vf_set(1.0f),
         make_material(p->body_friction, p->body_static_friction, vf_get(&p->body_combine, 0)));
-    c->body.motion.velocity = v3_set(c->start->velocity);
+    c->body.velocity.linear = v3_set(c->start->velocity);
 
     c->position = v3_set(c->start->position);
     if (!c->start->placed) {
@@ -93,11 +96,12 @@ static bool starts_clear(const climber *c, const char *name, const collider *sha
 /* Move the rig by the body's solved travel. Returns the lanes where the body was fast. */
 LT_INLINE vmask move_rig(climber *c, vec3 *move)
 {
-    *move = v3_scale(vf_set(c->h), c->body.motion.travel);
+    *move = v3_scale(vf_set(c->h), c->body.travel.linear);
     vmask fast = vm_and(vf_is_on(c->p.continuous_collision), body_is_fast(&c->body, *move));
     if (c->world.has_solids && vm_any(fast)) {
         body_sweep(&c->body, &c->world, move, fast);
     }
     c->position = v3_add(c->position, *move);
+    body_move(&c->body, *move);
     return fast;
 }

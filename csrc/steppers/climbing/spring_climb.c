@@ -16,7 +16,7 @@
     X(hand_static_friction, "1", LT_REAL, 0, 0, 1e4, ALL, "Their friction at rest, if that is more.") \
     X(hand_combine, "1", LT_CHOICE, MAXIMUM, 0, 3, ALL, "") \
     X(hand_gravity, "1", LT_SWITCH, 1, 0, 1, ALL, "Whether gravity acts on the hands.") \
-    X(hand_rolling, "1", LT_SWITCH, 1, 0, 1, ALL, "Let flat faces turn the hands, as in the engine. Without it a sweep is faster and less true.") \
+    X(hand_rolling, "1", LT_SWITCH, 1, 0, 1, ALL, "Let contacts turn the hands, as in the engine. Without it a sweep is faster and less true.") \
     X(linear_damping, "1/s", LT_REAL, 0, 0, 1e6, ALL, "The drag of each hand's Rigidbody.") \
     X(angular_damping, "1/s", LT_REAL, 0.05, 0, 1e6, ALL, "Its angular drag.") \
     X(max_angular_velocity, "rad/s", LT_REAL, INFINITY, 0, INFINITY, ALL, "Its cap. Unity's is 7 unless a script lifts it.") \
@@ -29,6 +29,7 @@
     X(cube_friction, "1", LT_REAL, 0.6, 0, 1e4, ALL, "Its friction.") \
     X(cube_static_friction, "1", LT_REAL, 0, 0, 1e4, ALL, "Its friction at rest, if that is more.") \
     X(cube_damping, "1/s", LT_REAL, 0, 0, 1e6, ALL, "The drag of its Rigidbody.") \
+    X(cube_angular_damping, "1/s", LT_REAL, 0.05, 0, 1e6, ALL, "Its angular drag.") \
     X(cube_x, "m", LT_REAL, 0, -1e5, 1e5, ALL, "Where its centre starts, to the right.") \
     X(cube_base, "m", LT_REAL, 0, -1e5, 1e5, ALL, "The height at which its underside starts.") \
     X(cube_z, "m", LT_REAL, -0.5, -1e5, 1e5, ALL, "Where its centre starts, backward.")
@@ -52,6 +53,7 @@
     X(left_drag, "1", 1, "Left drag factor") \
     X(right_drag, "1", 1, "Right drag factor") \
     X(cube_position, "m", 3, "Cube position") \
+    X(cube_rotation, "1", 4, "Cube rotation") \
     X(cube_velocity, "m/s", 3, "Cube velocity")
 /* clang-format on */
 
@@ -78,7 +80,7 @@ typedef struct {
     bool has_cube;
     rigid_body cube;
     vec3 cube_origin;
-    vf cube_keep, cube_top;
+    vf cube_keep, cube_turn_keep, cube_top;
 } spring_climber;
 
 static void add_cube(spring_climber *s)
@@ -90,8 +92,10 @@ static void add_cube(spring_climber *s)
         make_material(p->cube_friction, p->cube_static_friction, vf_get(&p->cube_combine, 0)));
     s->cube.shape.centre = s->cube_origin =
         (vec3){p->cube_x, vf_add(p->cube_base, half), p->cube_z};
+    body_set_cube_inertia(&s->cube, p->cube_mass, vm_all());
     s->cube_top = s->cube_origin.y;
     s->cube_keep = damping_factor(p->cube_damping, s->rig.h);
+    s->cube_turn_keep = damping_factor(p->cube_angular_damping, s->rig.h);
     body_add_loose(&s->rig.body, &s->cube);
     for (int side = 0; side < HANDS; side++) {
         body_add_loose(&s->hands[side].body, &s->cube);
@@ -103,7 +107,7 @@ static bool start(spring_climber *s, lt_lanes lanes)
 {
     climber *c = &s->rig;
     climber_init(c, lanes);
-    c->body.mass = c->p.body_mass;
+    c->body.solved.inverse_mass = vf_div(vf_set(1.0f), c->p.body_mass);
     drag_init(&s->curve, &c->p.drag);
     gains_init(&s->gains, c);
     for (int side = 0; side < HANDS; side++) {
@@ -130,7 +134,7 @@ LT_INLINE void control(spring_climber *s, const climb_step *step)
 {
     climber *c = &s->rig;
     const params *p = &c->p;
-    vec3 velocity = c->body.motion.velocity, stretch = v3_zero();
+    vec3 velocity = c->body.velocity.linear, stretch = v3_zero();
     vf drag = vf_zero();
     for (int side = 0; side < HANDS; side++) {
         physics_hand *hand = &s->hands[side];
@@ -156,35 +160,36 @@ LT_INLINE void control(spring_climber *s, const climb_step *step)
     vec3 pulled = fall(v3_fnma(vf_mul(h, p->climb_force), stretch, velocity), p->gravity, c->h);
     vec3 implicit = v3_scale(vf_div(vf_set(1.0f), vf_add(vf_set(1.0f), braking)), pulled);
     velocity = v3_select(vf_is_on(p->implicit_drag), implicit, v3_fnma(braking, velocity, pulled));
-    c->body.motion.velocity = damp(velocity, c->keep);
+    c->body.velocity.linear = damp(velocity, c->keep);
 }
 
 LT_INLINE void solve(spring_climber *s, const climb_step *step)
 {
     climber *c = &s->rig;
     place_body(c, step);
-    body_find_contacts(&c->body, c->contact_range);
+    body_find_contacts(&c->body, c->rules.range);
     if (s->has_cube) {
-        s->cube.motion.velocity =
-            damp(fall(s->cube.motion.velocity, c->p.gravity, c->h), s->cube_keep);
-        body_find_contacts(&s->cube, c->contact_range);
+        s->cube.velocity.linear =
+            damp(fall(s->cube.velocity.linear, c->p.gravity, c->h), s->cube_keep);
+        s->cube.velocity.angular = damp(s->cube.velocity.angular, s->cube_turn_keep);
+        body_find_contacts(&s->cube, c->rules.range);
     }
     rigid_body *const bodies[] = {&s->hands[LEFT].body, &s->hands[RIGHT].body, &c->body, &s->cube};
-    face_contact faces[HANDS];
-    for (int side = 0; side < HANDS; side++) {
-        faces[side] = claim_face_contact(bodies[side], vf_is_on(c->p.hand_rolling));
+    if (s->has_cube) {
+        island_solve(&c->island, bodies, 4, NULL, &c->rules);
+        return;
     }
-    bodies_solve(bodies, s->has_cube ? 4 : 3, c->rate);
-    for (int side = 0; side < HANDS; side++) {
-        hand_roll(&s->hands[side], c, &faces[side]);
+    for (int i = 0; i < 3; i++) {
+        island_solve(&c->island, &bodies[i], 1, NULL, &c->rules);
     }
 }
 
 LT_INLINE void move_cube(spring_climber *s, const climb_step *step)
 {
-    vec3 move = v3_scale(vf_set(s->rig.h), s->cube.motion.travel);
-    s->cube.shape.centre = v3_add(s->cube.shape.centre, move);
-    watch_speed(&s->scores, s->cube.motion.velocity);
+    vec3 move = v3_scale(vf_set(s->rig.h), s->cube.travel.linear);
+    body_move(&s->cube, move);
+    body_turn(&s->cube, s->rig.h);
+    watch_speed(&s->scores, s->cube.velocity.linear);
     if (step->scored) {
         s->cube_top = vf_max(s->cube_top, s->cube.shape.centre.y);
     } else {
@@ -199,14 +204,15 @@ static void trace(const spring_climber *s, size_t k, const climb_outcome *out)
     trace_climber(&s->rig, k, out);
     for (int side = 0; side < HANDS; side++) {
         const physics_hand *hand = &s->hands[side];
-        lanes_trace(lanes, TRACE_left_rotation + side, k, &hand->rotation);
-        lanes_trace(lanes, TRACE_left_velocity + side, k, &hand->body.motion.velocity);
-        lanes_trace(lanes, TRACE_left_angular_velocity + side, k, &hand->spin.velocity);
+        lanes_trace(lanes, TRACE_left_rotation + side, k, &hand->body.rotation);
+        lanes_trace(lanes, TRACE_left_velocity + side, k, &hand->body.velocity.linear);
+        lanes_trace(lanes, TRACE_left_angular_velocity + side, k, &hand->body.velocity.angular);
         lanes_trace(lanes, TRACE_left_drag + side, k, &hand->drag);
     }
     if (s->has_cube) {
         lanes_trace(lanes, TRACE_cube_position, k, &s->cube.shape.centre);
-        lanes_trace(lanes, TRACE_cube_velocity, k, &s->cube.motion.velocity);
+        lanes_trace(lanes, TRACE_cube_rotation, k, &s->cube.rotation);
+        lanes_trace(lanes, TRACE_cube_velocity, k, &s->cube.velocity.linear);
     }
 }
 
@@ -225,9 +231,9 @@ static void take_step(spring_climber *s, size_t k)
     if (s->has_cube) {
         move_cube(s, step);
     }
-    hands_turn(s->hands, c->h);
     for (int side = 0; side < HANDS; side++) {
-        out.slip = vf_fma(vf_sqrt(s->hands[side].sliding_speed2), vf_set(c->h), out.slip);
+        out.slip = vf_fma(hand_sliding_speed(&s->hands[side]), vf_set(c->h), out.slip);
+        body_turn(&s->hands[side].body, c->h);
         fast[side] = hand_move(&s->hands[side], c);
         any_fast = vm_or(any_fast, fast[side]);
     }
@@ -237,7 +243,7 @@ static void take_step(spring_climber *s, size_t k)
         out.hands[side] = hand->body.shape.centre;
         out.target_heights[side] = vf_set(step->hands[side].position[1]);
         out.touching[side] = hand->touching;
-        watch_speed(&s->scores, hand->body.motion.velocity);
+        watch_speed(&s->scores, hand->body.velocity.linear);
     }
     score_step(&s->scores, c, step, &out, move);
     if (c->lanes.tile->batch->traces[0]) {
