@@ -31,6 +31,8 @@ FLAGS = {
     ],
     "msvc": ["/std:c11", "/O2", "/fp:precise"],
 }
+# Python's header tells 64 bits only under MSVC, and MinGW does not align its stack for vectors.
+MINGW_FLAGS = ["-DMS_WIN64=", "-Wa,-muse-unaligned-vector-move"]
 BACKEND_FLAGS = {
     "scalar": {"unix": [], "msvc": []},
     "neon": {"unix": [], "msvc": []},
@@ -64,6 +66,8 @@ class Build(build_ext):
     def build_extension(self, ext):
         family = "msvc" if self.compiler.compiler_type == "msvc" else "unix"
         flags = FLAGS[family] + os.environ.get("LOCOTUNE_CFLAGS", "").split()
+        if family == "unix" and FOR_WINDOWS:
+            flags += MINGW_FLAGS
         if family == "msvc" and not self.compiler.initialized:
             self.compiler.initialize()
         if ext.name == "locotune._core":

@@ -8,21 +8,21 @@
 /* With no display, xrWaitFrame may return at once. */
 #define HEADLESS_FRAME_SECONDS 0.01
 
-static XrResult submit_frame(lt_runtime *xr)
+static XrResult submit_frame(lt_runtime *xr, bool *has_frames)
 {
     XrFrameWaitInfo wait = {.type = XR_TYPE_FRAME_WAIT_INFO};
     XrFrameBeginInfo begin = {.type = XR_TYPE_FRAME_BEGIN_INFO};
     XrFrameState frame = {.type = XR_TYPE_FRAME_STATE};
     XrResult result = xr->frames.wait(xr->session, &wait, &frame);
-    if (XR_SUCCEEDED(result)) {
-        result = xr->frames.begin(xr->session, &begin);
+    /* Headless, Monado gives a time of 0, and no frame that could be begun. */
+    *has_frames = !xr->headless || frame.predictedDisplayTime > 0;
+    if (XR_FAILED(result) || !*has_frames) {
+        return result;
     }
+    result = xr->frames.begin(xr->session, &begin);
     XrFrameEndInfo end = {.type = XR_TYPE_FRAME_END_INFO,
                           .displayTime = frame.predictedDisplayTime,
                           .environmentBlendMode = xr->frames.blend_mode};
-    if (XR_SUCCEEDED(result) && end.displayTime <= 0) { /* as Monado gives when headless */
-        result = lt_poses_convert(xr, lt_ticks(), &end.displayTime);
-    }
     return XR_SUCCEEDED(result) ? xr->frames.end(xr->session, &end) : result;
 }
 
@@ -31,11 +31,11 @@ static void submit_frames(void *argument)
     lt_runtime *xr = argument;
     for (bool wanted = true; wanted;) {
         double start = lt_seconds();
-        XrResult result = submit_frame(xr);
+        XrResult result = submit_frame(xr, &wanted);
         lt_sleep(xr->headless ? start + HEADLESS_FRAME_SECONDS - lt_seconds() : 0);
         lt_monitor_lock(&xr->frames.monitor);
         xr->frames.failure = result;
-        wanted = xr->frames.wanted && XR_SUCCEEDED(result);
+        wanted = wanted && xr->frames.wanted && XR_SUCCEEDED(result);
         lt_monitor_unlock(&xr->frames.monitor);
     }
 }

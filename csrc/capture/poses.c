@@ -52,7 +52,7 @@ static bool create_hand_trackers(lt_runtime *xr)
 
 #ifdef _WIN32
 #define CONVERTER "xrConvertWin32PerformanceCounterToTimeKHR"
-XrResult lt_poses_convert(const lt_runtime *xr, int64_t ticks, XrTime *time)
+static XrResult convert(lt_runtime *xr, int64_t ticks, XrTime *time)
 {
     LARGE_INTEGER counter = {.QuadPart = ticks};
     return ((PFN_xrConvertWin32PerformanceCounterToTimeKHR)xr->convert_time)(xr->instance, &counter,
@@ -60,7 +60,7 @@ XrResult lt_poses_convert(const lt_runtime *xr, int64_t ticks, XrTime *time)
 }
 #else
 #define CONVERTER "xrConvertTimespecTimeToTimeKHR"
-XrResult lt_poses_convert(const lt_runtime *xr, int64_t ticks, XrTime *time)
+static XrResult convert(lt_runtime *xr, int64_t ticks, XrTime *time)
 {
     struct timespec instant = {(time_t)(ticks / 1000000000), (long)(ticks % 1000000000)};
     return ((PFN_xrConvertTimespecTimeToTimeKHR)xr->convert_time)(xr->instance, &instant, time);
@@ -250,7 +250,7 @@ bool lt_poses_open(lt_runtime *xr, int64_t ticks, lt_sample *sample)
     lt_sample_clear(sample);
     sample->session_state = (uint8_t)xr->state;
     /* The runtime's clock may drift from ours, so each sample is converted afresh. */
-    return lt_runtime_check(xr, lt_poses_convert(xr, ticks, &sample->runtime_time), CONVERTER) &&
+    return lt_runtime_check(xr, convert(xr, ticks, &sample->runtime_time), CONVERTER) &&
            (!xr->running || lt_actions_sample(xr, sample));
 }
 

@@ -98,8 +98,6 @@ bool lt_actions_create(lt_runtime *xr);
 bool lt_actions_sample(lt_runtime *xr, lt_sample *sample);
 
 bool lt_poses_create(lt_runtime *xr);
-/* The runtime's time for a reading of lt_ticks. Any thread may ask. */
-XrResult lt_poses_convert(const lt_runtime *xr, int64_t ticks, XrTime *time);
 /* Start a sample for this reading of lt_ticks, with what cannot be asked for later: the runtime's
  * time, the session's state and the inputs. */
 bool lt_poses_open(lt_runtime *xr, int64_t ticks, lt_sample *sample);

@@ -11,7 +11,7 @@ import numpy as np
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-STRICT = ["-std=c11", "-O2", "-Wall", "-Wextra", "-Werror", f"-I{ROOT / 'csrc'}"]
+STRICT = ["-std=c11", "-O1", "-Wall", "-Wextra", "-Werror", f"-I{ROOT / 'csrc'}"]
 HEAD, GRIP, AIM, PALM = 2, 3, 5, 7
 SAMPLE, EVENT = 2, 3
 
@@ -37,6 +37,12 @@ def wait_until(condition, seconds=30):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.002)
+
+
+def has_stalled(take):
+    before = take.samples
+    time.sleep(0.2)
+    return take.samples == before
 
 
 def pose_at(numbers, runtime_time):

@@ -1,7 +1,8 @@
 /* A small OpenXR runtime, for what a real one cannot be made to do on request.
  *
  * It does what the words in the file $LT_MOCK say, and reads that file at each xrPollEvent.
- * Every pose is a function of the time that is asked for; mock.py has the same function. */
+ * Every pose is a function of the time that is asked for; mock.py has the same function.
+ * Frames come on another thread, so they see only what is atomic. */
 #define _POSIX_C_SOURCE 200809L
 #include "capture/runtime.h"
 #include "capture/system.h"
@@ -23,9 +24,11 @@ static struct {
     char words[512], paths[256][XR_MAX_PATH_LENGTH], actions[32][XR_MAX_ACTION_NAME_SIZE];
     int path_count, action_count;
     XrSessionState state;
-    XrTime moves_at;
+    XrTime moves_at, synced_at;
     bool headless, has_session, running, recentred, bare;
     atomic_int frames, frame_stage;
+    atomic_bool refuses_frames, jumped, unplugged, noticed_loss;
+    _Atomic XrTime noticed_jump;
 } mock;
 
 static void read_words(void)
@@ -56,6 +59,21 @@ static XrPosef pose_at(int number, XrTime time)
     return (XrPosef){
         {0, (float)sin(angle / 2), 0, (float)cos(angle / 2)},
         {(float)(0.3 * sin(angle)), (float)(1 + 0.01 * number), (float)(0.3 * cos(angle))}};
+}
+
+/* What a runtime answers, now, when it is asked about a time. */
+static XrPosef answer(int number, XrTime time)
+{
+    XrTime now = time_at(lt_ticks()), newest = now - 20000000; /* tracking takes time to arrive */
+    XrPosef pose = pose_at(number, told("no_history") ? now : time);
+    if (told("predicting") && (time > newest || time < newest - 50000000)) {
+        pose.position.y += 0.01f;
+    }
+    if (told("wivrn")) { /* a curve through what has come so far */
+        pose.position.y += 0.001f * (float)sin(1e-7 * (double)(now - time));
+    }
+    pose.position.x += (float)mock.jumped;
+    return pose;
 }
 
 static int hand_of(XrPath path) { return strstr(mock.paths[path - 1], "right") != NULL; }
@@ -91,7 +109,10 @@ XrResult xrCreateInstance(const XrInstanceCreateInfo *info, XrInstance *instance
 XrResult xrGetInstanceProperties(XrInstance instance, XrInstanceProperties *out)
 {
     out->runtimeVersion = XR_MAKE_VERSION(1, 2, 3);
-    strcpy(out->runtimeName, "Mock");
+    strcpy(out->runtimeName, told("vdxr")    ? "VirtualDesktopXR"
+                             : told("wivrn") ? "WiVRn 'v25'"
+                             : told("link")  ? "Oculus"
+                                             : "Mock");
     return XR_SUCCESS;
 }
 
@@ -102,6 +123,7 @@ XrResult xrResultToString(XrInstance instance, XrResult value, char out[XR_MAX_R
 
 XrResult xrGetSystem(XrInstance instance, const XrSystemGetInfo *info, XrSystemId *system)
 {
+    read_words();
     *system = 1;
     return told("no_headset") ? XR_ERROR_FORM_FACTOR_UNAVAILABLE : XR_SUCCESS;
 }
@@ -127,6 +149,7 @@ XrResult xrCreateSession(XrInstance instance, const XrSessionCreateInfo *info, X
         return XR_ERROR_GRAPHICS_DEVICE_INVALID;
     }
     mock.has_session = true;
+    mock.refuses_frames = told("no_frames");
     *session = HANDLE_OF(XrSession, 1);
     return XR_SUCCESS;
 }
@@ -147,6 +170,7 @@ XrResult xrDestroySession(XrSession session)
 {
     if (!mock.headless) {
         printf("frames %d\n", mock.frames);
+        fflush(stdout);
     }
     return XR_SUCCESS;
 }
@@ -156,14 +180,14 @@ XrResult xrDestroyInstance(XrInstance instance) { return XR_SUCCESS; }
 static XrSessionState next_state(void)
 {
     bool leaving = told("stopped") || told("exit");
-    if (told("session_loss")) {
+    if (told("session_loss") || mock.noticed_loss) {
         return XR_SESSION_STATE_LOSS_PENDING;
     }
     switch (mock.state) {
     case XR_SESSION_STATE_UNKNOWN:
         return XR_SESSION_STATE_IDLE;
     case XR_SESSION_STATE_IDLE:
-        return told("exit") ? XR_SESSION_STATE_EXITING : mock.state + !leaving;
+        return told("exit") ? XR_SESSION_STATE_EXITING : mock.state + !(leaving || told("unworn"));
     case XR_SESSION_STATE_READY:
         return mock.state + (mock.running && (mock.headless || mock.frames >= 3));
     case XR_SESSION_STATE_SYNCHRONIZED:
@@ -191,6 +215,10 @@ XrResult xrPollEvent(XrInstance instance, XrEventDataBuffer *out)
     if (told("sudden_recentre") && !mock.moves_at) {
         mock.moves_at = now + 30000000;
     }
+    /* VDXR looks for these two only in xrWaitFrame. */
+    mock.jumped = told("jump");
+    mock.unplugged = told("unplugged");
+    mock.moves_at = mock.noticed_jump ? mock.noticed_jump : mock.moves_at;
     if (told("instance_lost")) {
         return XR_ERROR_INSTANCE_LOST;
     }
@@ -292,9 +320,11 @@ XrResult xrCreateActionSpace(XrSession session, const XrActionSpaceCreateInfo *i
 
 static bool focused(void) { return mock.state == XR_SESSION_STATE_FOCUSED; }
 static bool controllers_active(void) { return focused() && !mock.bare; }
+static bool has_input(void) { return controllers_active() && !told("no_video"); }
 
 XrResult xrSyncActions(XrSession session, const XrActionsSyncInfo *info)
 {
+    mock.synced_at = time_at(lt_ticks());
     return !mock.running ? XR_ERROR_SESSION_NOT_RUNNING
            : focused()   ? XR_SUCCESS
                          : XR_SESSION_NOT_FOCUSED;
@@ -312,7 +342,10 @@ XrResult xrGetActionStateFloat(XrSession session, const XrActionStateGetInfo *in
 {
     float own = strcmp(mock.actions[NUMBER_OF(info->action)], "trigger") ? 0.125f : 0.25f;
     out->isActive = controllers_active();
-    out->currentState = out->isActive ? own + 0.5f * (float)hand_of(info->subactionPath) : 0;
+    out->currentState = has_input() ? own + 0.5f * (float)hand_of(info->subactionPath) : 0;
+    if (told("clocked_input")) { /* the fraction of the second in which it was read */
+        out->currentState = 1e-9f * (float)(mock.synced_at % 1000000000);
+    }
     return XR_SUCCESS;
 }
 
@@ -320,7 +353,7 @@ XrResult xrGetActionStateVector2f(XrSession session, const XrActionStateGetInfo 
                                   XrActionStateVector2f *out)
 {
     out->isActive = controllers_active();
-    out->currentState = out->isActive ? (XrVector2f){0.5f, -0.75f} : (XrVector2f){0, 0};
+    out->currentState = has_input() ? (XrVector2f){0.5f, -0.75f} : (XrVector2f){0, 0};
     return XR_SUCCESS;
 }
 
@@ -336,9 +369,10 @@ XrResult xrGetActionStateBoolean(XrSession session, const XrActionStateGetInfo *
 XrResult xrLocateSpace(XrSpace space, XrSpace base, XrTime time, XrSpaceLocation *out)
 {
     int number = NUMBER_OF(space);
-    bool gone = (number != VIEW && !controllers_active()) || (number == GRIP + 1 && told("lost"));
+    bool gone = told("blind") || (number != VIEW && !controllers_active()) ||
+                (number == GRIP + 1 && told("lost"));
     out->locationFlags = gone ? 0 : number == GRIP + 1 && told("inferred") ? 3 : 15;
-    out->pose = pose_at(number, time);
+    out->pose = answer(number, time);
     XrSpaceVelocity *moving = out->next;
     moving->velocityFlags = gone ? 0 : 3;
     moving->linearVelocity = (XrVector3f){out->pose.position.z, 0, -out->pose.position.x};
@@ -362,7 +396,7 @@ static XrResult locate_joints(XrHandTrackerEXT tracker, const XrHandJointsLocate
     out->isActive = focused() && !told("no_joints");
     for (int j = 0; j < LT_JOINTS; j++) {
         out->jointLocations[j] = (XrHandJointLocationEXT){
-            out->isActive && !told("hollow") ? 15 : 0, pose_at(NUMBER_OF(tracker) + j, info->time),
+            out->isActive && !told("hollow") ? 15 : 0, answer(NUMBER_OF(tracker) + j, info->time),
             0.001f * (float)(j + 1)};
     }
     return XR_SUCCESS;
@@ -385,7 +419,14 @@ static XrResult in_turn(int stage)
 
 XrResult xrWaitFrame(XrSession session, const XrFrameWaitInfo *info, XrFrameState *out)
 {
-    lt_sleep(1.0 / 30);
+    if (mock.refuses_frames) {
+        return XR_ERROR_RUNTIME_FAILURE;
+    }
+    if (mock.jumped && !mock.noticed_jump) {
+        mock.noticed_jump = time_at(lt_ticks());
+    }
+    mock.noticed_loss = mock.unplugged;
+    lt_sleep(mock.headless ? 1.0 / 72 : 1.0 / 30);
     out->predictedDisplayTime = EPOCH + mock.frames;
     return in_turn(0);
 }
@@ -442,7 +483,8 @@ XrResult xrGetInstanceProcAddr(XrInstance instance, const char *name, PFN_xrVoid
         F(xrCreateActionSet), F(xrSuggestInteractionProfileBindings), F(xrAttachSessionActionSets),
         F(xrCreateReferenceSpace), F(xrCreateActionSpace), F(xrSyncActions), F(xrLocateSpace),
         F(xrGetActionStatePose), F(xrGetActionStateFloat), F(xrGetActionStateVector2f),
-        F(xrGetActionStateBoolean), F(xrGetInstanceProcAddr),
+        F(xrGetActionStateBoolean), F(xrGetInstanceProcAddr), F(xrWaitFrame), F(xrBeginFrame),
+        F(xrEndFrame), F(xrEnumerateEnvironmentBlendModes),
         AS("xrCreateHandTrackerEXT", create_tracker), AS("xrLocateHandJointsEXT", locate_joints),
 #ifdef _WIN32
         AS("xrConvertWin32PerformanceCounterToTimeKHR", convert),
@@ -468,8 +510,13 @@ typedef struct {
     PFN_xrGetInstanceProcAddr get_function;
 } negotiation;
 
-__attribute__((visibility("default"))) XrResult
-xrNegotiateLoaderRuntimeInterface(const void *loader, negotiation *runtime)
+#ifdef _WIN32
+#define EXPORTED __declspec(dllexport)
+#else
+#define EXPORTED __attribute__((visibility("default")))
+#endif
+
+EXPORTED XrResult xrNegotiateLoaderRuntimeInterface(const void *loader, negotiation *runtime)
 {
     runtime->interface_version = 1;
     runtime->api_version = XR_MAKE_VERSION(1, 0, 0);

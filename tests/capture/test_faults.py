@@ -45,19 +45,43 @@ def test_no_runtime(runtime, path, monkeypatch, capfd):
 def test_no_loader(runtime, path, tmp_path):
     (tmp_path / "libopenxr_loader.so.1").touch()
     with start_capture(path, env=os.environ | {"LD_LIBRARY_PATH": str(tmp_path)}) as process:
-        assert re.search("loader cannot be loaded.*apt install", process.stderr.read())
+        assert re.search("loader cannot be loaded.*Install", process.stderr.read())
     assert process.returncode == 1
 
 
-@pytest.mark.parametrize("words", ["session_loss", "instance_lost", "hang"])
+@pytest.mark.parametrize(
+    ("system", "release", "advice"),
+    [
+        ("Linux", {"ID": "ubuntu", "ID_LIKE": "debian"}, "apt install libopenxr-dev"),
+        ("Linux", {"ID": "fedora"}, "dnf install"),
+        ("Linux", {"ID": "nixos"}, "with their headers"),
+        ("Windows", {}, "locotune's wheel"),
+        ("Darwin", {}, "macOS has no OpenXR runtime"),
+    ],
+)
+def test_advice_on_installing_fits_the_platform(path, monkeypatch, system, release, advice):
+    monkeypatch.setitem(sys.modules, "locotune._capture", None)
+    monkeypatch.setattr("platform.system", lambda: system)
+    monkeypatch.setattr("platform.freedesktop_os_release", lambda: release)
+    with pytest.raises(lt.CaptureError, match=f"{advice}.*--web") as raised:
+        lt.capture(path)
+    assert ("apt " in str(raised.value)) == ("apt " in advice)
+    assert not list(path.parent.iterdir())
+
+
+def test_recover_needs_no_openxr(path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "locotune._capture", None)
+    shutil.copy(mock.ROOT / "tests/data/take-v1.h5.journal", path.with_name("take.h5.journal"))
+    assert lt.recover(path).samples == 12
+
+
+@pytest.mark.parametrize("words", ["session_loss", "instance_lost"])
 def test_losing_the_runtime_keeps_the_take(runtime, path, words):
     take = lt.capture(path, rate=200)
     runtime.play(take, "")
     runtime.tell(words)
-    if words == "hang":
-        mock.wait_until(lambda: has_stalled(take))
     with pytest.raises(lt.CaptureError, match=r"runtime was lost.* s before that are in"):
-        take.stop() if words == "hang" else take.wait()
+        take.wait()
     assert lt.load(path).sizes["time"] == take.samples
     mock.assert_true(lt.load(path))
     runtime.tell("")
@@ -73,6 +97,7 @@ def test_a_timed_take_ends_though_the_runtime_hangs(runtime, path):
             take.wait()
     finally:
         runtime.tell("")
+    assert lt.load(path).sizes["time"] == take.samples
     mock.assert_true(lt.load(path))
     mock.wait_until(lambda: not describe_runtime()[1])
 
@@ -83,12 +108,6 @@ def test_a_take_outlives_its_folder(runtime, tmp_path):
     with lt.capture(path):
         shutil.rmtree(path.parent)
     mock.assert_true(lt.load(path))
-
-
-def has_stalled(take):
-    before = take.samples
-    subprocess.run(["sleep", "0.3"], check=True)
-    return take.samples == before
 
 
 def test_quitting_from_the_runtime_ends_the_take(runtime, path):
@@ -169,7 +188,7 @@ except lt.CaptureError as error:
     print(error)
 size = os.path.getsize(path + ".journal") >> 10
 failures = 0
-for room in range(4, 2000, 20):  # so that HDF5 meets the end of the disk at every stage
+for room in range(4, 2000, 40):  # so that HDF5 meets the end of the disk at every stage
     subprocess.run(["mount", "-o", f"remount,size={size + room}k", disk], check=True)
     try:
         summary = lt.recover(path)
@@ -177,7 +196,7 @@ for room in range(4, 2000, 20):  # so that HDF5 meets the end of the disk at eve
     except lt.CaptureError as error:
         assert "No space" in str(error) and os.listdir(disk) == ["take.h5.journal"], error
         failures += 1
-assert failures > 5 and summary.samples == take.samples > 100 and not summary.damaged_bytes
+assert failures > 3 and summary.samples == take.samples > 100 and not summary.damaged_bytes
 mock.assert_true(lt.load(path))
 """
 

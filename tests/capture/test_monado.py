@@ -67,7 +67,8 @@ def test_what_was_fed_comes_back(session):
     assert (held.joint_radius > 0).all()
 
     assert take.runtime.startswith("Monado")
-    assert not {"profile_refused", "hand_refused"} & set(take.event_kind.values)
+    assert take.sampling == "present"  # its remote driver gives the newest pose for any time
+    assert not {"profile_refused", "hand_refused", "frames_refused"} & set(take.event_kind.values)
     assert "right /interaction_profiles/valve/index_controller" in take.event_detail
     errors = lt.sweep(lt.PDHand(frequency=[3, 30]), take).position_rms
     assert errors[0] > errors[1] > 0

@@ -3,6 +3,7 @@
 import argparse
 import os
 import platform
+import sys
 import textwrap
 from importlib import metadata
 from pathlib import Path
@@ -12,7 +13,9 @@ from locotune.cli.output import print_table
 from locotune.core import engine, memory
 from locotune.recorder.openxr import describe_runtime
 
-_REQUIRED = ("numpy", "xarray", "h5py", "h5netcdf", "matplotlib", "tqdm", "psutil")
+_REQUIRED = ("numpy", "xarray", "h5py", "h5netcdf", "matplotlib", "tqdm", "psutil", "filelock")
+_FOR_WEB = ("aiohttp", "cryptography", "platformdirs")
+_NO_MANIFEST = "none found; sweeps need none"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,15 +45,18 @@ def _openxr_manifest() -> str:
             if Path(chosen).is_file()
             else f"XR_RUNTIME_JSON names {chosen}, which does not exist"
         )
-    if platform.system() == "Windows":
-        return "the registry's ActiveRuntime"
+    if sys.platform == "win32":
+        import winreg
+
+        try:
+            with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, r"SOFTWARE\Khronos\OpenXR\1") as key:
+                return str(winreg.QueryValueEx(key, "ActiveRuntime")[0])
+        except OSError:
+            return _NO_MANIFEST
     home = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
     folders = [home, *(os.environ.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(":"), "/etc"]
     manifests = (Path(folder, "openxr/1/active_runtime.json").expanduser() for folder in folders)
-    return next(
-        (str(path.resolve()) for path in manifests if path.is_file()),
-        "none found; sweeps need none",
-    )
+    return next((str(path.resolve()) for path in manifests if path.is_file()), _NO_MANIFEST)
 
 
 def _capture_rows() -> list[tuple[str, str]]:
@@ -61,6 +67,11 @@ def _capture_rows() -> list[tuple[str, str]]:
     lines = textwrap.wrap(" ".join(sorted(found.get("extensions", "").split())), 80)
     rows += [("" if i else "extensions", line) for i, line in enumerate(lines)]
     return [*rows, ("capture", fault or f"ready, in a {found['session']} session")]
+
+
+def _web_capture() -> str:
+    # Double quotes suit every shell, Windows' too.
+    return "ready" if all(map(_version, _FOR_WEB)) else 'it needs: pip install "locotune[web]"'
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -85,10 +96,11 @@ def run(arguments: argparse.Namespace) -> int:
             ("HDF5", _hdf5()),
             ("OpenXR manifest", _openxr_manifest()),
             *_capture_rows(),
+            ("capture --web", _web_capture()),
             *((package, version or "missing") for package, version in versions.items()),
             (
                 "dask",
-                _version("dask") or "not installed; chunks= needs it: pip install 'dask[array]'",
+                _version("dask") or 'not installed; chunks= needs it: pip install "dask[array]"',
             ),
         ]
     )

@@ -13,7 +13,7 @@ class Habits(NamedTuple):
 
 _HABITS = {
     # It dates a recentring by the xrWaitFrame that notices it.
-    "VirtualDesktopXR": Habits(recentre_lead=0.05),
+    "VirtualDesktopXR": Habits(recentre_lead=0.1),
     "WiVRn": Habits(
         on_tracking="WiVRn smooths poses, and calls a guessed one tracked, so shake reads low.",
         without_input="WiVRn sends buttons only while video streams: run a game beside the take.",
