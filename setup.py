@@ -18,6 +18,7 @@ from pathlib import Path
 import numpy
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.errors import CompileError
 
 # Fusing only where the source says so keeps a set's bits the same in every variant of a kernel.
 FLAGS = {
@@ -38,6 +39,12 @@ BACKEND_FLAGS = {
     "neon": {"unix": [], "msvc": []},
     "avx2": {"unix": ["-mavx2", "-mfma"], "msvc": ["/arch:AVX2"]},
     "avx512": {"unix": ["-mavx512f", "-mavx512dq", "-mfma"], "msvc": ["/arch:AVX512"]},
+}
+# GCC otherwise copies structs of vectors in 16-byte pieces, and the wide load that follows stalls.
+# Clang, and GCC before 12, refuse these.
+WIDE_COPIES = {
+    "avx2": ["-mmove-max=256", "-mstore-max=256"],
+    "avx512": ["-mmove-max=512", "-mstore-max=512"],
 }
 
 
@@ -77,7 +84,20 @@ class Build(build_ext):
         self.force = True  # headers and steppers are not among the files that setuptools dates
         super().build_extension(ext)
 
+    def accepts(self, flags):
+        source = Path(self.build_temp, "probe.c")
+        source.parent.mkdir(parents=True, exist_ok=True)
+        source.write_text("int probe;\n")
+        try:
+            self.compiler.compile([str(source)], self.build_temp, extra_postargs=flags)
+        except CompileError:
+            return False
+        return True
+
     def compile_steppers(self, family, flags):
+        has_wide = family == "unix" and "avx2" in BACKENDS and self.accepts(WIDE_COPIES["avx2"])
+        wide = WIDE_COPIES if has_wide else {}
+
         def compile_one(job):
             backend, source = job
             folder = Path(self.build_temp, backend)
@@ -87,7 +107,7 @@ class Build(build_ext):
                 output_dir=str(folder),
                 macros=[(f"LT_{backend.upper()}", "1")],
                 include_dirs=["csrc"],
-                extra_postargs=flags + BACKEND_FLAGS[backend][family],
+                extra_postargs=flags + BACKEND_FLAGS[backend][family] + wide.get(backend, []),
             )[0]
 
         jobs = [
