@@ -99,6 +99,8 @@ def stub_of(module):
     for node in tree_of(module).body:
         if isinstance(node, ast.Import | ast.ImportFrom):
             imports.append(node)
+        elif isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+            imports += node.body
         elif isinstance(node, ast.ClassDef):
             body.append(class_stub(node, getattr(module, node.name), imports))
         elif isinstance(node, ast.Assign):
@@ -108,7 +110,7 @@ def stub_of(module):
     lines = dict.fromkeys(ast.unparse(ast.fix_missing_locations(node)) for node in imports + body)
     text = HEADER + "\n".join(lines) + "\n"
     name = ["--quiet", "--stdin-filename", module.__file__ + "i"]
-    for tidy in (["check", "--fix-only", "--select", "I,F401,F811"], ["format"]):
+    for tidy in (["check", "--fix-only", "--select", "I,F401,F811,UP037"], ["format"]):
         command = [sys.executable, "-m", "ruff", *tidy, *name]
         text = subprocess.check_output(command, input=text, encoding="utf-8")
     return text
