@@ -29,6 +29,7 @@ from locotune.laws.declarations import History, Param, State
 from locotune.laws.source import LawError
 from locotune.models.climbing.climbers import Cube, GorillaClimb, SpringClimb
 from locotune.models.climbing.drag import ConstantDrag, ExponentialDrag, InverseDrag, PiecewiseDrag
+from locotune.models.climbing.drag_law import drag_curve
 from locotune.models.climbing.state import ClimbState
 from locotune.models.hands.builtin import JointHand, PDHand, PIDHand, StablePDHand, VelocityHand
 from locotune.models.hands.filters import Filter
@@ -117,6 +118,7 @@ __all__ = [
     "check",
     "compare",
     "controls",
+    "drag_curve",
     "example_motion",
     "explore",
     "export",

@@ -1,12 +1,14 @@
 /* Drag curves: the factor on the body's drag, by the speed of a touching hand. Each class in
- * models/drag.py owns some of these parameters. */
+ * models/drag.py owns some of these parameters. A curve that a user has written takes over those
+ * of the knots. */
 #ifndef LT_CLIMB_DRAG_H
 #define LT_CLIMB_DRAG_H
 
+#include "laws/machine.h"
 #include "steppers/climbing/tables.h"
 #include "steppers/lanes.h"
 
-typedef enum { INVERSE, CONSTANT, EXPONENTIAL, PIECEWISE } drag_kind;
+typedef enum { INVERSE, CONSTANT, EXPONENTIAL, PIECEWISE, WRITTEN } drag_kind;
 
 /* clang-format off */
 #define KNOT(X, i) \
@@ -14,7 +16,7 @@ typedef enum { INVERSE, CONSTANT, EXPONENTIAL, PIECEWISE } drag_kind;
     X(drag_value_##i, "1", LT_REAL, 0, 0, 1e4, ALL, "The factor at this knot.")
 
 #define DRAG_PARAMS(X) \
-    X(drag_kind, "1", LT_CHOICE, INVERSE, 0, 3, ALL, "") \
+    X(drag_kind, "1", LT_CHOICE, INVERSE, 0, 4, ALL, "") \
     X(drag_knots, "1", LT_CHOICE, 0, 0, 8, ALL, "") \
     X(drag_scale, "m/s", LT_REAL, 1, 1e-6, 1e4, ALL, "The speed by which the curve falls.") \
     X(drag_offset, "1", LT_REAL, 0.01, -1e4, 1e4, ALL, "Added before the clamps.") \
@@ -31,6 +33,7 @@ typedef struct {
 typedef struct {
     drag_kind kind;
     int knots;
+    law_machine *written;
     union {
         drag_params p;
         vf in_order[sizeof(drag_params) / sizeof(vf)];
@@ -42,6 +45,31 @@ static inline void drag_init(drag_curve *curve, const drag_params *p)
     curve->p = *p;
     curve->kind = (drag_kind)vf_get(&p->drag_kind, 0);
     curve->knots = (int)vf_get(&p->drag_knots, 0);
+}
+
+/* Load a user's curve from its table. False if it is refused; otherwise drag_close has to follow.
+ */
+static inline bool drag_open(drag_curve *curve, lt_lanes lanes, int table)
+{
+    curve->written = NULL;
+    if (curve->kind != WRITTEN) {
+        return true;
+    }
+    curve->written = law_open(lanes.tile, table, &curve_ports, ALL, lanes.first, 1);
+    if (curve->written) {
+        law_run(curve->written, LAW_SETUP);
+    }
+    return curve->written != NULL;
+}
+
+static inline void drag_close(drag_curve *curve) { law_close(curve->written); }
+
+static inline vf written_drag(law_machine *machine, vf speed)
+{
+    law_bind(machine, CURVE_argument, (law_value){&speed, 1});
+    law_run(machine, LAW_STEP);
+    law_value factor = law_output(machine, CURVE_result);
+    return factor.at ? *factor.at : vf_zero();
 }
 
 static inline vf piecewise_drag(const drag_curve *curve, vf speed)
@@ -68,6 +96,8 @@ LT_INLINE vf drag_factor(const drag_curve *curve, vf speed)
     case EXPONENTIAL:
         return vf_fma(vf_decay(vf_div(speed, p->drag_scale)),
                       vf_sub(p->drag_maximum, p->drag_minimum), p->drag_minimum);
+    case WRITTEN:
+        return written_drag(curve->written, speed);
     default:
         return piecewise_drag(curve, speed);
     }

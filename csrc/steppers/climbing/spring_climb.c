@@ -60,6 +60,9 @@
 enum { METRICS(LT_METRIC_ID) };
 enum { TRACES(LT_TRACE_ID) };
 
+#define TABLES(X) CLIMB_TABLES(X) X(drag_law, "int64", LAW_COLUMNS)
+enum { TABLE_drag_law = TABLE_scene + 1 };
+
 typedef struct {
     OWN_PARAMS(LT_PARAM_LANES)
     drag_params drag;
@@ -254,7 +257,7 @@ static void take_step(spring_climber *s, size_t k)
 static void run_lanes(void *state, lt_lanes lanes)
 {
     spring_climber *s = state;
-    if (!start(s, lanes)) {
+    if (!start(s, lanes) || !drag_open(&s->curve, lanes, TABLE_drag_law)) {
         return;
     }
     for (size_t k = 0; k < s->rig.step_count; k++) {
@@ -263,6 +266,7 @@ static void run_lanes(void *state, lt_lanes lanes)
             break;
         }
     }
+    drag_close(&s->curve);
     scores_write(&s->scores, &s->rig);
     if (s->has_cube) {
         vec3 end = s->cube.shape.centre, covered = v3_sub(end, s->cube_origin);
@@ -275,4 +279,4 @@ static void run_lanes(void *state, lt_lanes lanes)
 
 static void run(const lt_tile *tile) { lanes_for_each(tile, sizeof(spring_climber), run_lanes); }
 
-LT_DEFINE_STEPPER(spring_climb, run, PARAMS, METRICS, TRACES, CLIMB_TABLES);
+LT_DEFINE_STEPPER(spring_climb, run, PARAMS, METRICS, TRACES, TABLES);

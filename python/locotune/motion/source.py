@@ -70,6 +70,7 @@ class Recorded(Source):
         self.device, self.joint, self.duration = device, joint, float(time[-1])
         self.parameters, self.values = {}, {}
         self.samples = (time, *schema.device_arrays(motion, devices.index(device)))
+        self._breaks = schema.breaks(*self.samples)
 
     @property
     def share(self) -> float:
@@ -78,6 +79,27 @@ class Recorded(Source):
 
     def _track(self, *times: Floats) -> Track:
         return self.samples
+
+    # A break is one lost sample, which a long step can pass over. The read after it is lost too.
+
+    def poses(self, times: Floats) -> tuple[Floats, Flags]:
+        poses, tracked = super().poses(times)
+        if self._breaks.size:
+            over = np.isin(times, times[1:][self._has_break(times[:-1], times[1:])])
+            poses[over], tracked[over] = np.nan, False
+        return poses, tracked
+
+    def changes(self, before: Floats, after: Floats) -> tuple[NDArray[np.float32], Flags]:
+        changes, tracked = super().changes(before, after)
+        if self._breaks.size:
+            lost = after[self._has_break(before, after)]
+            tracked[np.isin(after, lost)] = False
+            changes[np.isin(after, lost) | np.isin(before, lost)] = 0, 0, 0, 0, 0, 0, 1
+        return changes, tracked
+
+    def _has_break(self, before: Floats, after: Floats) -> Flags:
+        counts = np.searchsorted(self._breaks, (before, after))
+        return np.asarray(counts[0] != counts[1])
 
 
 class Scripted(Source):

@@ -1,7 +1,8 @@
 """The two families of Gorilla-Tag-style movement. docs/climbing.md has their equations."""
 
+import inspect
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from locotune.core.ranges import Range, log_range
 from locotune.core.state import as_state
 from locotune.core.traps import Case, Finding, beat, beating_display
 from locotune.models.climbing.drag import CURVES, DragCurve, InverseDrag
+from locotune.models.climbing.drag_law import DragLaw, DragLawFeed, drag_curve
 from locotune.models.climbing.feed import ClimbFeed
 from locotune.models.climbing.replay import ClimbReplayer, PhysicsHandsReplayer
 from locotune.models.climbing.scripts import climber_component
@@ -89,9 +91,10 @@ class Climber(Model):
         return suited.get(type(self.scene), gestures.PushOff)()
 
     def feed(self, input: Any) -> ClimbFeed:
-        return ClimbFeed(
-            self._example() if input is None else input, self.scene, self.initial or ClimbState()
-        )
+        return ClimbFeed(*self._to_feed(input))
+
+    def _to_feed(self, input: Any) -> tuple[Any, Scenery, ClimbState]:
+        return self._example() if input is None else input, self.scene, self.initial or ClimbState()
 
     @classmethod
     def option_kinds(cls) -> dict[str, dict[str, Any]]:
@@ -129,7 +132,7 @@ class SpringClimb(Climber, stepper="spring_climb", owners=("drag_", "cube_")):
         initial: ClimbState | Mapping[str, Any] | None = None,
         body_combine: str = "average",
         hand_combine: str = "maximum",
-        drag: DragCurve = _ORIGINAL_DRAG,
+        drag: DragCurve | Callable[..., float] = _ORIGINAL_DRAG,
         cube: Cube | None = None,
         **values: Sweepable,
     ) -> None:
@@ -139,14 +142,23 @@ class SpringClimb(Climber, stepper="spring_climb", owners=("drag_", "cube_")):
         hand_combine : "average", "minimum", "multiply" or "maximum", default "maximum"
             How the hands' friction combines with a surface's.
         drag : InverseDrag, ConstantDrag, ExponentialDrag or PiecewiseDrag, default InverseDrag()
-            The factor on `climb_drag`, by a touching hand's speed.
+            The factor on `climb_drag`, by a touching hand's speed. For a curve of your own, give a
+            function of the speed, or see `drag_curve`.
         cube : Cube, optional
             A loose cube to push or lift.
         """
         super().__init__(scene=scene, initial=initial, body_combine=body_combine, **values)
         self._keep_mode("hand_combine", hand_combine)
-        self._keep("drag", drag, DragCurve, "ConstantDrag()")
+        curve = drag_curve(drag)() if inspect.isfunction(drag) else drag
+        self._keep("drag", curve, DragCurve, "ConstantDrag()")
         self._keep("cube", cube, Cube | None, "Cube()")
+        if isinstance(curve, DragLaw):
+            self.__dict__["stepper"] = curve.linked(self.stepper)[0]
+
+    def feed(self, input: Any) -> ClimbFeed:
+        if not isinstance(self.drag, DragLaw):
+            return super().feed(input)
+        return DragLawFeed(self.drag.linked(self.stepper)[1], *self._to_feed(input))
 
     def stable_drag(self, *, rate: float = 50, hands: int = 1) -> float:
         """The drag factor below which a hold with so many hands is stable.

@@ -15,6 +15,7 @@ from locotune.laws import tree
 from locotune.laws.ports import HandPorts, PosePorts
 from locotune.laws.program import Program, compile_law
 from locotune.models.hands.feed import HandFeed
+from locotune.motion.schema import latest_usable
 from locotune.motion.source import Source
 
 POSITION, ROTATION = 1, 2  # the parts in csrc/steppers/hands/tables.h
@@ -84,6 +85,7 @@ class LawFeed(HandFeed):
         clock = self.clock(values)
         poses, tracked = self.source.fix(values).poses(clock.row_times() + clock.shift)
         history = np.where(tracked, np.r_[False, tracked[:-1]], -1)
+        poses = poses[latest_usable(tracked)]
         tables["ticks"] = _STEPPER.table("ticks").rows(
             len(poses), position=poses[:, :3], rotation=poses[:, 3:], history=history
         )

@@ -10,6 +10,7 @@ import xarray as xr
 from locotune.core.errors import check_choice
 from locotune.core.parameters import Sweepable
 from locotune.core.ranges import Range
+from locotune.models.hands.filters import Filter
 from locotune.models.teleport.line import LineVisual
 from locotune.models.teleport.providers import BUILT_IN, MOST_PROVIDERS, Provider
 from locotune.models.teleport.rays import (
@@ -79,10 +80,12 @@ class Rig(Pointer, stepper="rig", owners=("ray_", "line_")):
         secondary_device: str | None = "left",
         providers: Provider | Iterable[Provider] = (),
         initial: RigState | Mapping[str, Any] | None = None,
+        filter: Filter | None = None,
+        joint: str | None = None,
         **values: Sweepable,
     ) -> None:
         """
-        scene, targets, line, side, select, initial
+        scene, targets, line, side, select, initial, filter, joint
             As for `ProjectileRay`.
         ray : StraightRay, ProjectileRay or BezierRay, default ProjectileRay()
             The curve that finds a target. Its parameters sweep as `ray_<name>`.
@@ -98,7 +101,7 @@ class Rig(Pointer, stepper="rig", owners=("ray_", "line_")):
             "side": side,
             **values,
         }
-        super().__init__(select=select, initial=initial, **common)
+        super().__init__(select=select, initial=initial, filter=filter, joint=joint, **common)
         self._keep("ray", ray, _RAYS, "BezierRay()")
         defaults = inspect.signature(type(ray)).parameters
         for name, value in ray.arguments().items():
