@@ -38,10 +38,10 @@ def test_demo_can_be_run_twice(run):
         status, out, _ = run("demo")
         assert (status, "synthetic" in out, name in out) == (0, True, True)
         assert Path(name).read_bytes().startswith(PNG)
-    rows = {line.split()[0]: line.split()[1:] for line in out.splitlines() if line}
-    assert rows["default"] == ["tuned"]
-    assert float(rows["position_rms"][2]) < float(rows["position_rms"][0]) / 2
-    assert float(rows["overshoot"][1]) <= 0.01
+    rows = {line.split()[0]: line.split()[1:] for line in reversed(out.splitlines()) if line}
+    assert rows["default"] == ["recommended", "held", "out"]
+    assert float(rows["position_rms"][2]) <= 0.01 < float(rows["position_rms"][0])
+    assert float(rows["step_overshoot"][1]) <= 0.01
 
 
 def test_info(run):

@@ -13,6 +13,8 @@ from locotune.analysis.explore import explore
 from locotune.analysis.fit import Fitted, fit
 from locotune.analysis.linear import linearize, stability
 from locotune.analysis.pareto import pareto
+from locotune.analysis.recommending.answer import Recommended
+from locotune.analysis.recommending.verb import recommend
 from locotune.analysis.retime import Retimed, retime
 from locotune.analysis.sampling import sample, sensitivity
 from locotune.analysis.tune import InfeasibleWarning, tune
@@ -93,6 +95,7 @@ __all__ = [
     "Provider",
     "Range",
     "Reach",
+    "Recommended",
     "Request",
     "Retimed",
     "Rig",
@@ -132,6 +135,7 @@ __all__ = [
     "maths",
     "pareto",
     "plot",
+    "recommend",
     "recover",
     "resample",
     "retime",

@@ -1,6 +1,7 @@
 """`check`: known traps of a model, in plain words and with the numbers."""
 
 import dataclasses
+import warnings
 from collections.abc import Iterator, Sequence
 from typing import Any, overload
 
@@ -10,7 +11,7 @@ from locotune.core.display import Block, Shown
 from locotune.core.inputs import labelled
 from locotune.core.model import Model, require_model
 from locotune.core.parameters import Parameterized
-from locotune.core.traps import Case, Finding
+from locotune.core.traps import Case, Finding, TrapWarning
 
 
 class Findings(Shown, Sequence[Finding]):
@@ -93,7 +94,8 @@ def _holds(findings: list[Finding], finding: Finding) -> bool:
 def _findings(
     model: Model, input: Any, rate: float, frame_rate: float | None
 ) -> tuple[str, list[Finding]]:
-    result = sweep(model, input, rate=rate, progress=False)
+    with warnings.catch_warnings(action="ignore", category=TrapWarning):  # it becomes a finding
+        result = sweep(model, input, rate=rate, progress=False)
     findings = list(model.traps(Case(model, input, rate, frame_rate, result)))
     if result["diverged"] and not any("unstable" in finding.name for finding in findings):
         text = "The run blows up: its state is not finite, or a speed passes 1,000 m/s."

@@ -1,18 +1,33 @@
 """The `locotune` command. Each command is a module with `add_arguments` and `run`."""
 
 import argparse
+import functools
 import os
+import re
 import sys
 import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
 from locotune._version import __version__
-from locotune.cli import capture, compare, convert, demo, doctor, export, info, recover, sweep, tune
+from locotune.cli import (
+    capture,
+    compare,
+    convert,
+    demo,
+    doctor,
+    export,
+    info,
+    recommend,
+    recover,
+    sweep,
+    tune,
+)
 from locotune.core.errors import CaptureError, suggestion
 
 COMMANDS = {
     "demo": demo,
+    "recommend": recommend,
     "info": info,
     "convert": convert,
     "sweep": sweep,
@@ -22,6 +37,20 @@ COMMANDS = {
     "capture": capture,
     "recover": recover,
     "doctor": doctor,
+}
+
+# Advice in Python's words, and the same in the command line's.
+_ADVICE = {
+    r"initial=\{'(\w+)': \(([^,)]+), ([^,)]+)\)\}": r"initial_\1=\2,\3",
+    r"initial=\{'(\w+)': \(([^,)]+), ([^,)]+), ([^,)]+)\)\}": r"initial_\1=\2,\3,\4",
+    r"\b(side|joint)='(\w+)'": r"\1=\2",
+    r"pass cube=Cube\(\)": "add cube=on",
+    r"pass goal=Goal\(\.\.\.\)": "add one of its edges, such as goal_bottom=10",
+    r",? or pass chunks=( for a lazy result)?": "",
+    r"or drop the head with drop_sel\(device='head'\)": "or use a file without the head",
+    r", or lay just its shake over the \w+ with aims\.tremor_of\(motion\)": "",
+    r"define or import it first, or pass it in classes=": "name its file too: FILE.py:MODEL.json",
+    r"check\(model, rate=[\d.]+\)": "locotune.check, in Python,",
 }
 
 
@@ -36,7 +65,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
             warnings.simplefilter("ignore", DeprecationWarning)  # libraries' words to each other
-            warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+            once = functools.cache(lambda text: _say("warning", text))
+            warnings.showwarning = lambda message, *_, **__: once(str(message))
             status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()
     except KeyboardInterrupt:
@@ -55,7 +85,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _say(level: str, message: object) -> None:
-    print(f"locotune: {level}:", *str(message).split(), file=sys.stderr)
+    text = " ".join(str(message).split())
+    for python, command_line in _ADVICE.items():
+        text = re.sub(python, command_line, text)
+    print(f"locotune: {level}: {text}", file=sys.stderr)
 
 
 def _dispatch(arguments: list[str]) -> int:

@@ -13,6 +13,7 @@ import xarray as xr
 
 from locotune.core import display, memory
 from locotune.core.files import check_destination, replacing, replacing_from_memory
+from locotune.core.inputs import MOTION
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -40,6 +41,10 @@ def print_table(rows: Iterable[Sequence[object]]) -> None:
     print(display.table([[_printable(cell) for cell in row] for row in rows]))
 
 
+def print_text(text: str) -> None:
+    print("\n".join(map(_printable, text.split("\n"))))
+
+
 def _printable(cell: object) -> str:
     """Text from a file must neither steer the terminal nor fail in its encoding."""
     text = "".join(c if c.isprintable() else " " for c in str(cell))
@@ -54,6 +59,10 @@ def print_extremes(result: xr.Dataset, metric: str) -> None:
     if diverged == sets:
         return
     score = result[metric].values
+    if np.isnan(score).all():
+        raise ValueError(
+            f"{metric} is NaN for every set: what it measures never happens on this input."
+        )
     extremes = []
     for pick in (np.nanmin, np.nanmax)[:sets]:
         index = np.unravel_index(np.argmax(score == pick(score)), score.shape)
@@ -66,6 +75,8 @@ def print_extremes(result: xr.Dataset, metric: str) -> None:
 
 
 def with_unit(value: xr.DataArray) -> str:
+    if "units" not in value.attrs:  # a label
+        return str(value.item())
     return f"{float(value):.4g} {value.attrs['units']}".removesuffix(" 1")
 
 
@@ -97,8 +108,11 @@ def write_picture(result: xr.Dataset, metric: str, path: Path, force: bool, **op
     values = result[metric].squeeze()
     rate = f" at {result.attrs['rate']:g} Hz" if "rate" in result.attrs else ""
     with picture(path, force) as figure:
-        (plot.heatmap if values.ndim == 2 else plot.curve)(values, ax=figure.subplots(), **options)
-        figure.suptitle(plain(f"{result.attrs['model']} on {result.attrs['input']}{rate}"))
+        several = MOTION in values.dims
+        draw = plot.heatmap if values.ndim == 2 and not several else plot.curve
+        draw(values, ax=figure.subplots(), **options)
+        on = f"{values.sizes[MOTION]} recordings" if several else result.attrs["input"]
+        figure.suptitle(plain(f"{result.attrs['model']} on {on}{rate}"))
 
 
 def write_netcdf(result: xr.Dataset, path: Path, force: bool) -> None:
@@ -123,4 +137,6 @@ def write_csv(result: xr.Dataset, path: Path, force: bool) -> None:
                 {dim: xr.Variable("row", i) for dim, i in zip(sets.dims, index, strict=False)}
             )
             table = (rows if sets.dims else rows.expand_dims("row")).to_dataframe()[names]
+            if MOTION in table:  # a spreadsheet would run a file's name as a formula
+                table[MOTION] = table[MOTION].replace(r"^([-+=@\t\r])", r"'\1", regex=True)
             table.to_csv(stream, header=start == 0, index=False, float_format="%.9g")

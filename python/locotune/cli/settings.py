@@ -6,13 +6,14 @@ import dataclasses
 import importlib.util
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import locotune as lt
+from locotune.cli import reading
 from locotune.core import memory
 from locotune.core.errors import suggestion
 from locotune.core.model import MODELS, model_named
@@ -47,9 +48,37 @@ def add_arguments(parser: argparse.ArgumentParser, setting: str) -> None:
         "file", metavar="FILE", type=Path, help="a recording, 'example', or a script such as Stride"
     )
     parser.add_argument("settings", metavar=setting, nargs="*", default=[], help="see above")
+    add_flags(parser)
+
+
+def add_flags(parser: argparse.ArgumentParser, without: Collection[str] = ()) -> None:
     for name, meaning in _FLAGS.items():
-        parser.add_argument(f"--{name.replace('_', '-')}", help=meaning)
+        if name not in without:
+            parser.add_argument(f"--{name.replace('_', '-')}", help=meaning)
     parser.add_argument("--threads", type=int, help="default: one for each processor")
+
+
+def add_also(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--also",
+        metavar="FILE",
+        type=Path,
+        action="append",
+        default=[],
+        help="another recording; more files may simply follow the first, too",
+    )
+
+
+def names_an_input(word: str) -> bool:
+    """Whether a word is meant as a recording or a script. A file need not exist."""
+    if re.search(r"(?i)\.py(:|$)", word) or ("=" in word and not Path(word).exists()):
+        return False
+    scripted = word.lower() in ("example", *map(str.lower, SCRIPTS))
+    return scripted or Path(word).exists() or bool(Path(word).suffix[1:2].isalpha())
+
+
+def names_a_model(word: str) -> bool:
+    return not names_an_input(word) and (".py" in word or word.lower() in map(str.lower, MODELS))
 
 
 def read(
@@ -61,18 +90,26 @@ def read(
         raise ValueError(
             f"name a recording before {arguments.file}, or 'example' for the built-in motion."
         )
-    flags = [
-        f"{name}={value}" for name in _FLAGS if (value := getattr(arguments, name)) is not None
-    ]
-    return model, parse(arguments.settings + flags, ranges, model)
+    flags = [f"{k}={v}" for k in _FLAGS if (v := getattr(arguments, k, None)) is not None]
+    more = [word for word in arguments.settings if names_an_input(word)]
+    arguments.also = [*map(Path, more), *arguments.also]
+    words = [word for word in arguments.settings if word not in more]
+    return model, parse(words + flags, ranges, model)
 
 
-def read_input(file: Path, own: dict[str, Any], reading: dict[str, Any] | None = None) -> Any:
+def read_inputs(arguments: argparse.Namespace, own: dict[str, Any]) -> Any:
+    """FILE; or, if there are more, all of them by name."""
+    files, given = [arguments.file, *arguments.also], reading.given(arguments)
+    inputs = {str(file): read_input(file, own, given) for file in files}
+    return inputs if len(inputs) > 1 else next(iter(inputs.values()))
+
+
+def read_input(file: Path, own: dict[str, Any], how: dict[str, Any] | None = None) -> Any:
     """A recording, read with those arguments of `load`; or else the built-in example, or a script
     with its own settings."""
     name = str(file)
-    if reading and not file.exists() and name.lower() in ("example", *map(str.lower, SCRIPTS)):
-        flag = next(iter(reading)).replace("_", "-").replace("rate", "file-rate")
+    if how and not file.exists() and name.lower() in ("example", *map(str.lower, SCRIPTS)):
+        flag = next(iter(how)).replace("_", "-").replace("rate", "file-rate")
         raise ValueError(f"--{flag} says how to read a recording, and {file} is not one.")
     if not file.is_file() and name.lower() in map(str.lower, SCRIPTS):
         return choose(name, SCRIPTS, "script")(**own)
@@ -80,7 +117,7 @@ def read_input(file: Path, own: dict[str, Any], reading: dict[str, Any] | None =
         raise ValueError(
             f"input_{next(iter(own))} belongs to a script, such as Stride, and {file} is not one."
         )
-    return None if name == "example" and not file.is_file() else lt.load(file, **reading or {})
+    return None if name == "example" and not file.is_file() else lt.load(file, **how or {})
 
 
 def define(file: Path) -> Any:

@@ -5,6 +5,7 @@ from typing import Any
 import xarray as xr
 from matplotlib.axes import Axes
 
+_MOST_NAMED = 10
 MISSING = "0.85"
 HATCH: dict[str, Any] = {"facecolor": MISSING, "edgecolor": "0.55", "hatch": "///", "linewidth": 0}
 STAR: dict[str, Any] = {
@@ -45,3 +46,10 @@ def selection(array: xr.DataArray) -> str:
             f"{k} = {v:.4g}" if isinstance(v, float) else f"{k} = {v}" for k, v in chosen.items()
         )
     )
+
+
+def of_recording(index: int, name: object, count: int) -> dict[str, Any]:
+    """The style of one recording's line. Too many to tell apart share a colour and a label."""
+    if count <= _MOST_NAMED:
+        return {"color": f"C{index}", "label": plain(name).lstrip("_")}
+    return {"color": "C0", "alpha": 0.4, "label": None if index else "each recording"}

@@ -1,6 +1,10 @@
 """What `recommend` asks of a model."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+MOST_OVERSHOOT = 0.01  # the error alone would choose the least damping, and a hand that rings
+RINGING = 0.2  # an overshoot that anyone would feel
 
 
 class Demand(NamedTuple):
@@ -20,6 +24,11 @@ class Demand(NamedTuple):
         The variable of the trial that gives its overshoot, if it can ring.
     shown
         Other metrics that the answer's tables show.
+    eased_by
+        Values of parameters that may bring the tolerance within reach, such as no gravity.
+    also
+        For more parameters than the usual ones, unless they are given: a `Range` to search, or a
+        value without which the law cannot help ringing.
     """
 
     pose: str
@@ -29,3 +38,5 @@ class Demand(NamedTuple):
     cost: str
     ringing: str | None = None
     shown: tuple[str, ...] = ()
+    eased_by: Mapping[str, float] = {}
+    also: Mapping[str, Any] = {}

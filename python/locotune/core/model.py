@@ -119,6 +119,11 @@ class Model(Parameterized, ABC):
         given = self.options().items()
         return {"": self} | {f"{k}_": v for k, v in given if isinstance(v, Parameterized)}
 
+    def all_values(self) -> dict[str, Value]:
+        """Its own and those of its parts, named as in a result."""
+        parts = self.parts().items()
+        return {k: v for prefix, part in parts for k, v in part.under_prefix(prefix)[1].items()}
+
     def with_values(self, values: Mapping[str, Any]) -> Self:
         """A copy with those of these values that are its own, named as in a result."""
         changes: dict[str, Any] = {}

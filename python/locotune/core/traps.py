@@ -9,6 +9,10 @@ import xarray as xr
 _DISPLAYS = (60, 72, 80, 90, 120, 144)
 
 
+class TrapWarning(UserWarning):
+    """A trap that leaves a run without meaning, so that every verb tells of it."""
+
+
 @dataclass(frozen=True)
 class Finding:
     """One trap: its name, what it means and what to do, and the numbers in that text."""

@@ -1,5 +1,6 @@
 """What a script for any engine needs: the model and its rates, and templates filled in."""
 
+import functools
 from pathlib import Path
 from typing import Any
 
@@ -51,16 +52,20 @@ def in_hertz(rates: Floats) -> str:
 
 def render(engine: str, template: Path, variables: dict[str, Any]) -> str:
     """A template may include those beside it, and those in the engine's folder here."""
+    return str(_environment(engine, template.parent).get_template(template.name).render(variables))
+
+
+@functools.cache
+def _environment(engine: str, folder: Path) -> Any:
     import jinja2
 
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([template.parent, Path(__file__).with_name(engine)]),
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader([folder, Path(__file__).with_name(engine)]),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    return environment.get_template(template.name).render(variables)
 
 
 def write(file: Path, text: str, overwrite: bool) -> None:

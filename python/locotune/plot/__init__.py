@@ -6,6 +6,7 @@ from locotune.plot.answers import before_after, pareto, sensitivity
 from locotune.plot.comparisons import comparison
 from locotune.plot.linear import bode, poles, stability, step
 from locotune.plot.motions import motion
+from locotune.plot.recommended import participants, tradeoff
 from locotune.plot.sweeps import curve, heatmap
 from locotune.plot.traces import trajectory
 from locotune.plot.worlds import animation, fan, scene
@@ -22,10 +23,12 @@ __all__ = [
     "heatmap",
     "motion",
     "pareto",
+    "participants",
     "poles",
     "scene",
     "sensitivity",
     "stability",
     "step",
+    "tradeoff",
     "trajectory",
 ]

@@ -7,9 +7,10 @@ import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 
-from locotune.core.axes import HATCH, axes_or_new, label, plain, selection
+from locotune.core.axes import HATCH, axes_or_new, label, of_recording, plain, selection
 from locotune.core.display import amount
 from locotune.core.errors import check_choice
+from locotune.core.inputs import MOTION
 
 
 def pareto(
@@ -27,7 +28,7 @@ def pareto(
     Parameters
     ----------
     front
-        From `pareto`.
+        From `pareto`. If each recording has a front of its own, each gets a line.
     x, y, color
         Objectives or parameters. By default the first two objectives, coloured by the third, or
         else by the first parameter.
@@ -41,10 +42,12 @@ def pareto(
     if not isinstance(front, xr.Dataset) or "objectives" not in front.attrs:
         raise TypeError("plot.pareto takes the Dataset that pareto returns.")
     known = [*dict.fromkeys([*front.attrs["objectives"], *map(str, front.coords)])]
+    known = [name for name in known if name != MOTION]
     rest = iter([name for name in known if name not in (x, y, color)])
     x = check_choice(x or next(rest), known, "x")
     y = check_choice(y or next(rest), known, "y")
-    if color := color or next(rest, None):
+    several = MOTION in front[x].dims
+    if color := color or (None if several else next(rest, None)):
         check_choice(color, known, "color")
 
     ax = axes_or_new(ax)
@@ -55,6 +58,15 @@ def pareto(
         text = "other sets" + f" ({lost:.0%} diverged)" * (lost > 0)
         across, up = (array.values.ravel() for array in xr.broadcast(among[x], among[y]))
         ax.plot(across, up, ".", color="0.8", markersize=3, zorder=0, label=text, rasterized=True)
+    if several:
+        for index, name in enumerate(front[MOTION].values):
+            own = front.isel({MOTION: index})
+            style = of_recording(index, name, front.sizes[MOTION])
+            order = np.argsort(own[x].values)
+            ax.plot(own[x].values[order], own[y].values[order], ".-", **style)
+        ax.set(xlabel=label(front[x]), ylabel=label(front[y]))
+        ax.legend(fontsize="small")
+        return ax
     options: dict[str, Any] = {
         "s": 18,
         "label": "front" if front["feasible"].all() else "nearest miss",

@@ -10,12 +10,24 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 
-from locotune.core.axes import HATCH, MISSING, STAR, axes_or_new, label, plain, selection
+from locotune.core.axes import (
+    HATCH,
+    MISSING,
+    STAR,
+    axes_or_new,
+    label,
+    of_recording,
+    plain,
+    selection,
+)
 from locotune.core.errors import check_choice, suggestion
+from locotune.core.inputs import MOTION
 from locotune.core.model import Model
 from locotune.core.parameters import Floats
 
 _LOG_BEYOND = 20  # a ratio of largest to smallest
+_NARROW = 4.2  # inches of Axes, below which a legend of two parameters takes two lines
+_DARK_AND_BRIGHT = ["#3b3a5a", "#a5db36"]  # as in the maps of errors, bright is good
 
 
 def heatmap(
@@ -35,7 +47,8 @@ def heatmap(
     Parameters
     ----------
     metric
-        Such as ``result.position_rms``. Sets that diverged are hatched.
+        Such as ``result.position_rms``. Sets that diverged are hatched. A yes-or-no metric is
+        drawn in two colours, with success the brighter.
     x, y
         The dimension for each axis; by default the first runs across. An axis whose values grow
         geometrically is logarithmic.
@@ -72,17 +85,25 @@ def heatmap(
         "rasterized": True,
         "norm": "log" if log and values.count() else None,
     }
+    if yes_or_no := _is_yes_or_no(metric, values):
+        shades = _DARK_AND_BRIGHT[:: -1 if metric.name == "diverged" else 1]
+        scaled = mesh_options.keys() & {"norm", "vmin", "vmax"}
+        options["cmap"] = colors.ListedColormap(shades)
+        options["norm"] = None if scaled else colors.Normalize(-0.5, 1.5)
     mesh = ax.pcolormesh(x_edges, y_edges, values, **(options | mesh_options))
     if colorbar and values.count():
         bar = ax.figure.colorbar(mesh, ax=ax, label=label(metric))
-        if isinstance(mesh.norm, colors.LogNorm):
+        if yes_or_no:
+            bar.set_ticks([0, 1], labels=["no", "yes"])
+        elif isinstance(mesh.norm, colors.LogNorm):
             _plain_log_ticks(bar.ax.yaxis, *mesh.get_clim())
-    if contours and min(values.shape) >= 8 and values.count():
+    if contours and not yes_or_no and min(values.shape) >= 8 and values.count():
         _add_contours(ax, xs, ys, values, log)
     handles: list[Artist] = []
     if star:
         place = (_place(star[dim], metric[dim], at) for dim, at in ((across, xs), (up, ys)))
-        text = plain(", ".join(f"{dim} = {star[dim]:.4g}" for dim in (across, up)))
+        narrow = ax.get_window_extent().width < _NARROW * ax.figure.dpi
+        text = plain((",\n" if narrow else ", ").join(f"{d} = {star[d]:.4g}" for d in (across, up)))
         handles += ax.plot(*place, label=text, **STAR)
     if np.ma.is_masked(values):
         ax.add_artist(patches.Rectangle((0, 0), 1, 1, transform=ax.transAxes, zorder=0, **HATCH))
@@ -94,7 +115,10 @@ def heatmap(
         handles.append(patches.Patch(label=text, **HATCH))
     if handles:
         high = star and star[up] > np.median(metric[up].values.astype(float))
-        ax.legend(handles=handles, loc="lower right" if high else "upper right")
+        corner = "lower right" if high else "upper right"
+        tight: dict[str, Any] = {"handletextpad": 0.4, "handlelength": 1.4, "markerscale": 0.75}
+        # It lies on the map, so the layout must not shrink the map to make room for it.
+        ax.legend(handles=handles, loc=corner, fontsize="small", **tight).set_in_layout(False)
     if title := selection(metric):
         ax.set_title(title)
     return ax
@@ -103,8 +127,13 @@ def heatmap(
 def curve(metric: xr.DataArray, *, ax: Axes | None = None, **line_options: Any) -> Axes:
     """Draw a metric against one swept parameter, and return the Axes.
 
-    Sets that diverged are shaded. Further keywords go to ``Axes.plot``.
+    Sets that diverged are shaded. Of several recordings, each gets a line, beside their mean with
+    its 95% bootstrap interval. Further keywords go to ``Axes.plot``.
     """
+    if isinstance(metric, xr.DataArray) and MOTION in (dims := metric.squeeze().dims) and dims[1:]:
+        return _curves(
+            _with_dimensions(metric, 2, "curve").transpose(MOTION, ...), ax, line_options
+        )
     metric = _with_dimensions(metric, 1, "curve")
     ax = axes_or_new(ax)
     xs, edges = _lay_out(ax.xaxis, metric[metric.dims[0]])
@@ -123,6 +152,21 @@ def curve(metric: xr.DataArray, *, ax: Axes | None = None, **line_options: Any) 
     return ax
 
 
+def _curves(metric: xr.DataArray, ax: Axes | None, line_options: dict[str, Any]) -> Axes:
+    ax, count = axes_or_new(ax), metric.sizes[MOTION]
+    xs, _ = _lay_out(ax.xaxis, metric[metric.dims[1]])
+    for index, (name, row) in enumerate(zip(metric[MOTION].values, metric.values, strict=True)):
+        ax.plot(xs, row, **({"linewidth": 1} | of_recording(index, name, count) | line_options))
+    draws = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), 1000) / count
+    with np.errstate(invalid="ignore"):
+        ends = np.quantile(draws @ metric.values, (0.025, 0.975), axis=0)
+    ax.plot(xs, metric.values.mean(axis=0), color="0.1", linewidth=2, label="mean")
+    ax.fill_between(xs, *ends, color="0.1", alpha=0.12, linewidth=0, label="95% interval")
+    ax.set(ylabel=label(metric), title=selection(metric))
+    ax.legend(fontsize="small")
+    return ax
+
+
 def _optimum(metric: xr.DataArray, optimum: Any) -> dict[Hashable, float]:
     if optimum is None:
         return {}
@@ -134,8 +178,7 @@ def _optimum(metric: xr.DataArray, optimum: Any) -> dict[Hashable, float]:
     elif isinstance(getattr(optimum, "metrics", None), xr.Dataset):  # an answer
         optimum = optimum.metrics.attrs
     elif isinstance(optimum, Model):
-        parts = optimum.parts().items()
-        optimum = {k: v for prefix, part in parts for k, v in part.under_prefix(prefix)[1].items()}
+        optimum = optimum.all_values()
     if not isinstance(optimum, Mapping):
         raise TypeError(
             f"optimum must be what tune returned, a model, a dict, 'min' or 'max', "
@@ -186,6 +229,12 @@ def _orient(metric: xr.DataArray, x: str | None, y: str | None) -> tuple[Hashabl
         raise ValueError(f"x and y are both {x!r}. Name two different dimensions.")
     first, second = metric.dims
     return (second, first) if x == second or y == first else (first, second)
+
+
+def _is_yes_or_no(metric: xr.DataArray, values: Any) -> bool:
+    found = set(np.unique(values.compressed()))
+    counted = metric.attrs.get("units", "1") == "1" and found <= {0, 1}
+    return metric.dtype == bool or (counted and (1 in found or "reached" in str(metric.name)))
 
 
 def _spans_decades(values: Floats) -> bool:

@@ -1,18 +1,19 @@
 """How a hand answers a sudden move and a sudden turn of its target: how hard, and how far past."""
 
+import math
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
 from locotune.core.batch import simulate, sweep
+from locotune.core.demands import MOST_OVERSHOOT as MOST_OVERSHOOT
+from locotune.core.demands import Demand
 from locotune.core.model import Model, model_named
 from locotune.core.parameters import Floats
+from locotune.core.ranges import Range
 from locotune.models.hands.linear import name_in
 from locotune.motion.scripted import Step
-
-MOST_OVERSHOOT = 0.01  # the error alone would choose the least damping, and a hand that rings
-RINGING = 0.2  # an overshoot that anyone would feel
 
 _MOVE, _TURN = 0.1, 10.0  # m, as for the metric `overshoot`, and degrees
 _WATCHED = 1.5  # s
@@ -22,6 +23,31 @@ _UNITS = {
     "twist": ("rad/s^2", "Peak angular acceleration after a 10 degree turn"),
     "turn_overshoot": ("1", "Overshoot of a 10 degree turn"),
 }
+
+
+def hand_demands(hand: Model) -> tuple[Demand, Demand]:
+    def unlimited(*names: str | None) -> dict[str, float]:
+        return dict.fromkeys(filter(None, names), math.inf)
+
+    def of_a_pid(filter_time: str) -> dict[str, Any]:
+        """A derivative of the error kicks at a step, and always carries the hand past it."""
+        also = {"derivative_on_measurement": True, filter_time: Range(0, 0.02)}
+        return also if also.keys() <= hand.parameters.keys() else {}
+
+    moving = Demand("position", "within", 0.01, "position_rms", "shove", "step_overshoot")
+    turning = Demand("rotation", "within_angle", 3, "angle_rms", "twist", "turn_overshoot")
+    return (
+        moving._replace(
+            shown=("position_max", "lag", "shake"),
+            eased_by={"gravity": 0} | unlimited(hand.position_limit),
+            also=of_a_pid("filter_time"),
+        ),
+        turning._replace(
+            shown=("angle_max", "angle_shake"),
+            eased_by=unlimited("max_angular_velocity", hand.rotation_limit),
+            also=of_a_pid("rotation_filter_time"),
+        ),
+    )
 
 
 def _answer(way: Floats, size: float, rate: float) -> tuple[Floats, Floats]:
@@ -37,12 +63,15 @@ def step_trial(hand: Model, rate: Any, threads: int | None) -> xr.Dataset:
         each = [step_trial(hand, float(one), threads) for one in rates.values.ravel()]
         return xr.concat(each, rates.dims[0] if rates.ndim == 1 else "rate")
     jump = Step(distance=_MOVE, angle=_TURN, start=1.5 / rate, duration=_WATCHED + 2 / rate)
-    run = simulate(hand.undisturbed(), jump, rate=rate, threads=threads, progress=False)
+    run = simulate(
+        hand.undisturbed(), jump, rate=rate, metrics="overshoot", threads=threads, progress=False
+    )
     position, rotation, lost = (run[name].values for name in ("position", "rotation", "diverged"))
     with np.errstate(all="ignore"):
         yaw = 2 * np.arctan2(rotation[..., 1], rotation[..., 3])
         mirror = -1 if hand.side == "left" else 1
-        moved = _answer(mirror * (position[..., 0] - position[..., :1, 0]), _MOVE, rate)
+        shove, past = _answer(mirror * (position[..., 0] - position[..., :1, 0]), _MOVE, rate)
+        moved = shove, np.maximum(past, run["overshoot"].values)  # which watches for longer
         turned = _answer(mirror * yaw, np.radians(_TURN), rate)
     sets = run["diverged"].dims
     return xr.Dataset(

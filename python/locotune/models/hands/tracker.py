@@ -20,7 +20,12 @@ from locotune.models.hands.filters import Filter, follow_options, joint_of
 from locotune.models.hands.in_python import run_in_python
 from locotune.models.hands.interpreted import Interpreted, LawFeed, interpreted
 from locotune.models.hands.replay import HandReplayer
-from locotune.models.hands.ringing import MOST_OVERSHOOT, rotation_overshoot, step_trial
+from locotune.models.hands.ringing import (
+    MOST_OVERSHOOT,
+    hand_demands,
+    rotation_overshoot,
+    step_trial,
+)
 from locotune.models.hands.scripts import RIG_VELOCITY
 from locotune.models.hands.smoothers import FILTERS
 from locotune.models.hands.state import HandState
@@ -171,12 +176,7 @@ class Tracker(Model):
         return gain_factor(rate, to)
 
     def demands(self) -> tuple[Demand, ...]:
-        moving = ("position_max", "lag", "shake", "effort")
-        turning = ("angle_max", "angle_shake")
-        return (
-            Demand("position", "within", 0.01, "position_rms", "shove", "step_overshoot", moving),
-            Demand("rotation", "within_angle", 3, "angle_rms", "twist", "turn_overshoot", turning),
-        )
+        return hand_demands(self)
 
     def trial(self, rate: Any, threads: int | None) -> xr.Dataset:
         return step_trial(self, rate, threads)

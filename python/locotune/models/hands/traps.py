@@ -1,5 +1,7 @@
 """The traps of a physics hand. A climber's hands fall into some of them too."""
 
+import contextlib
+import functools
 import math
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -8,12 +10,13 @@ import numpy as np
 import xarray as xr
 
 from locotune.core.batch import simulate, sweep
+from locotune.core.demands import RINGING
 from locotune.core.linear import LinearHand
-from locotune.core.loops import PARTS
+from locotune.core.loops import PARTS, decays
 from locotune.core.model import Model
 from locotune.core.traps import Case, Finding, beat, beating_display, found
 from locotune.models.hands.linear import name_in
-from locotune.models.hands.ringing import RINGING, step_trial
+from locotune.models.hands.ringing import step_trial
 from locotune.motion import quaternions
 from locotune.motion.source import Recorded
 
@@ -21,20 +24,28 @@ _SATURATED = 0.9  # of the stiffness that a step allows
 _THIN_MARGIN = 20  # degrees; a hand that closes an error in one step has 24
 
 
-def _linear_parts(hand: Model, rate: float) -> Iterator[LinearHand]:
-    """Each part without the Rigidbody's damping, which a game may take away."""
-    bare = hand.replace(linear_damping=0, angular_damping=0)
+def linear_parts(hand: Model, rate: float) -> list[LinearHand]:
+    """Each part that is linear, without the Rigidbody's damping, which a game may take away."""
+    dampings = {"linear_damping", "angular_damping"} & hand.parameters.keys()
+    return _linear_parts(hand.replace(**dict.fromkeys(dampings, 0)), rate)
+
+
+@functools.lru_cache(maxsize=4)  # several traps ask
+def _linear_parts(hand: Model, rate: float) -> list[LinearHand]:
+    parts = []
     for part in PARTS:
-        if bare.loop(bare.values, rate, part) is not None:
-            yield LinearHand(bare, rate, part)
+        with contextlib.suppress(TypeError):
+            parts.append(LinearHand(hand, rate, part))
+    return parts
 
 
 def unstable_gains(hand: Model, rate: float) -> Iterator[Finding]:
-    for linear in _linear_parts(hand, rate):
+    for linear in linear_parts(hand, rate):
         if linear.stable:
             continue
         rates = np.unique(np.ceil(np.geomspace(rate, 1e4, 200)))
-        safe = next((r for r in rates if LinearHand(linear.model, r, linear.part).stable), math.inf)
+        loop = linear.model.loop(linear.model.all_values(), rates, linear.part)
+        safe = math.inf if loop is None else rates[decays(loop.offsets())].min(initial=math.inf)
         yield found(
             f"unstable_{linear.part}",
             f"The {linear.part} gains are unstable at {{rate:g}} Hz: each step multiplies an error "
@@ -87,7 +98,7 @@ def angular_cap(hands: Sequence[Model], input: Any, rate: float) -> Iterator[Fin
 
 
 def saturated_gains(hand: Model, rate: float) -> Iterator[Finding]:
-    for linear in _linear_parts(hand, rate) if hand.saturating else ():
+    for linear in linear_parts(hand, rate) if hand.saturating else ():
         name = name_in(hand.parameters, hand.saturating, linear.part)
         if (share := linear.first_step) > _SATURATED:
             yield found(
@@ -101,14 +112,19 @@ def saturated_gains(hand: Model, rate: float) -> Iterator[Finding]:
             )
 
 
+def _other_cure(hand: Model) -> str:
+    kicks = hand.values.get("derivative_on_measurement") is False
+    return ", or set derivative_on_measurement, so that a jump of the target gives no kick" * kicks
+
+
 def ringing(case: Case) -> Iterator[Finding]:
     """A part that rings; or else one that a little more delay would set ringing."""
     hand, rate, result = case.model, case.rate, case.result
     if result["diverged"]:
         return
     trial = step_trial(hand, rate, None)
-    margins = {own.part: abs(own.phase_margin) for own in _linear_parts(hand, rate) if own.stable}
-    moved = np.fmax(result["overshoot"], trial["step_overshoot"])
+    margins = {own.part: abs(own.phase_margin) for own in linear_parts(hand, rate) if own.stable}
+    moved = trial["step_overshoot"]
     for part, overshoot in zip(PARTS, (moved, trial["turn_overshoot"]), strict=True):
         numbers = {"margin": margins[part]} if part in margins else {}
         margin = " Its phase margin is {margin:.3g} degrees." * bool(numbers)
@@ -116,7 +132,7 @@ def ringing(case: Case) -> Iterator[Finding]:
             yield found(
                 "ringing",
                 "The hand overshoots a step by {overshoot:.0%} and takes {settling_time:.3g} s to "
-                f"settle.{margin} Give it more damping.",
+                f"settle.{margin} Give it more damping{_other_cure(hand)}.",
                 overshoot=overshoot,
                 settling_time=result["settling_time"],
                 **numbers,
@@ -142,15 +158,16 @@ def ringing(case: Case) -> Iterator[Finding]:
 def limited(case: Case) -> Iterator[Finding]:
     hand = case.model
     limits = [name for name in (hand.position_limit, hand.rotation_limit) if hand.is_limited(name)]
-    if not limits or case.result["diverged"]:
+    unnamed = hand.position_limit is None and not hand.turns_as_it_moves
+    if not (limits or unnamed) or case.result["diverged"]:
         return
     free = hand.replace(max_angular_velocity=math.inf)
     share = sweep(free, case.input, rate=case.rate, metrics="capped", progress=False)["capped"]
     if share > 0.01:
         yield found(
             "limited",
-            f"{' or '.join(limits)} holds the hand back in {{share:.1%}} of the steps. While it "
-            "does, higher gains do not help.",
+            f"{' or '.join(limits) or 'A limit of the law'} holds the hand back in "
+            "{share:.1%} of the steps. While it does, higher gains do not help.",
             share=share,
         )
 

@@ -1,7 +1,7 @@
 """The three rays of Unity's XR Interaction Toolkit. docs/teleport.md has their equations."""
 
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,11 +12,13 @@ from locotune.core.model import Model
 from locotune.core.parameters import Parameter, Sweepable, Value
 from locotune.core.ranges import Range
 from locotune.core.state import as_state
+from locotune.core.traps import Case, Finding
 from locotune.models.hands.filters import Filter, Filtered, follow_options, joint_of
 from locotune.models.hands.smoothers import FILTERS
 from locotune.models.teleport.line import LineVisual, curve_points
 from locotune.models.teleport.replay import RayReplayer
 from locotune.models.teleport.state import RigState
+from locotune.models.teleport.traps import under_the_floor, warn_if_under_the_floor
 from locotune.models.teleport.xr_feed import RayFeed
 from locotune.motion.aims import RELATIVE
 from locotune.motion.schema import BUTTONS, SIDES
@@ -109,6 +111,9 @@ class Pointer(Model):
     def option_kinds(cls) -> dict[str, dict[str, Any]]:
         return {"scene": scenes.READY, "line": {"on": LineVisual}, "filter": FILTERS}
 
+    def traps(self, case: Case) -> Iterator[Finding]:
+        return under_the_floor(self, case.input)
+
     @classmethod
     def timed_names(cls) -> list[str]:
         """A ray's curve is the same at any rate."""
@@ -165,6 +170,7 @@ class Ray(Pointer):
                     "this input has its own aim. Turn that with tilt=, or lay just its shake over "
                     f"the {name} with aims.tremor_of(motion)."
                 )
+        warn_if_under_the_floor(self, input)
         feed = RayFeed(input, source, self.scene, self.targets, self.initial)
         feed.select, feed.choices = self.select, {"posed": posed}
         return feed

@@ -1,11 +1,12 @@
 # Written by docs/generate.py, so that editors complete every parameter.
 from abc import ABCMeta
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from locotune.core.model import Model
 from locotune.core.parameters import Parameter, Sweepable, Value
 from locotune.core.ranges import Range
+from locotune.core.traps import Case, Finding
 from locotune.models.hands.filters import Filter
 from locotune.models.teleport.line import LineVisual
 from locotune.models.teleport.replay import RayReplayer
@@ -49,6 +50,7 @@ class Pointer(Model, metaclass=ABCMeta):
     def used(self, input: Any) -> str | None: ...
     @classmethod
     def option_kinds(cls) -> dict[str, dict[str, Any]]: ...
+    def traps(self, case: Case) -> Iterator[Finding]: ...
     @classmethod
     def timed_names(cls) -> list[str]:
         """A ray's curve is the same at any rate."""

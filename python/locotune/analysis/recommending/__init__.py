@@ -1,0 +1,1 @@
+"""`recommend`, its search, its answer and its report."""
