@@ -2,6 +2,7 @@
 
 import argparse
 import functools
+import io
 import os
 import re
 import sys
@@ -61,6 +62,8 @@ class _Parser(argparse.ArgumentParser):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows lacks most characters
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)

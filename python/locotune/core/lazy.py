@@ -41,7 +41,7 @@ def run_lazily(job: Job, grid: Grid, chunks: Chunks) -> dict[str, Any]:
         from dask.highlevelgraph import HighLevelGraph
     except ImportError as error:
         raise ImportError(
-            "chunks= needs Dask. Install it with: pip install 'dask[array]'"
+            'chunks= needs Dask. Install it with: pip install "dask[array]"'
         ) from error
     import uuid
 
