@@ -67,6 +67,8 @@ bench: $(VENV)/has-bench
 	$(BIN)/python benchmarks/teleport_and_planet.py
 	$(BIN)/python benchmarks/tuning.py
 	$(BIN)/python benchmarks/loading.py
+	$(BIN)/python benchmarks/laws.py
+	$(BIN)/python benchmarks/web_capture.py
 
 format: $(VENV)/has-test
 	$(BIN)/ruff check --select I --fix .
