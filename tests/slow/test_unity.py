@@ -1,20 +1,13 @@
 """The exported C#, compiled by Mono against a stand-in for Unity, and run beside the logger."""
 
-import shutil
-from pathlib import Path
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.spatial.transform import Rotation
+from unity_game import RIDING, angles, build, hand_rows, log_in, poses
 
 import locotune as lt
 from cases import waving
 
-UNITY = Path(__file__).with_name("unity")
-MIRROR = np.array([1, 1, -1, -1, -1, 1, 1])  # a pose, into Unity's axes
-
-RIDING = {"rig_velocity_x": 0.3, "rig_velocity_z": -0.5, "linear_damping": 0.4, "gravity": 3}
 HANDS = [
     *(kind() for kind in (lt.PDHand, lt.PIDHand, lt.StablePDHand, lt.VelocityHand, lt.JointHand)),
     lt.PDHand(frequency=13.7, damping=0.6, rotation_frequency=21, max_angular_velocity=3, **RIDING),
@@ -38,6 +31,16 @@ FLYING = {
     "climb_force": 30,
     "climb_drag": 20,
 }
+
+
+@lt.drag_curve
+def Gentle(speed, scale=1.0, base=0.1):
+    """Its last parameter is a keyword of C#."""
+    if speed > 3 * scale:
+        return base
+    return base + 0.9 / (1 + (speed / scale) ** 2)
+
+
 CLIMBERS = [
     lt.SpringClimb(**FLYING, drag=lt.InverseDrag(scale=0.3), consistent_speed=True),
     lt.SpringClimb(**FLYING, drag=lt.ConstantDrag(), hand_gravity=False, body_damping=0.5),
@@ -45,6 +48,7 @@ CLIMBERS = [
     lt.SpringClimb(
         **FLYING, drag=lt.PiecewiseDrag([(0.2, 1), (1, 0.2), (2, 0.5)]), consistent_speed=True
     ),
+    lt.SpringClimb(**FLYING, drag=Gentle(scale=0.4), consistent_speed=True),
 ]
 IN_THE_AIR = {"position": (0, 20)}
 TAPS = lt.controls.Timeline(
@@ -71,26 +75,10 @@ MODELS = [*HANDS, RUNAWAY, *CLIMBERS, *(model for model, _ in BODIES)]
 RATES = (50, 90)
 
 
-@pytest.fixture(scope="module")
-def build(call, unavailable, tmp_path_factory):
-    if not (shutil.which("mcs") and shutil.which("mono")):
-        unavailable("Mono is not installed (mono-mcs)")
-    folder = tmp_path_factory.mktemp("unity")
-    lt.export.logger(folder / "LocotuneLogger.cs")
-    for index, model in enumerate(MODELS):
-        lt.export.unity(model, folder / f"Script{index}.cs", rate=RATES)
-
-    def build(name, *flags):
-        sources = [*UNITY.glob("*.cs"), *folder.glob("*.cs")]
-        call("mcs", "-warn:4", "-warnaserror", f"-out:{folder / name}", *flags, *sources)
-        return folder / name
-
-    return build
-
-
 @pytest.fixture(scope="module", params=["UNITY_2021", "UNITY_6000_0_OR_NEWER"])
-def game(request, build):
-    return build(f"{request.param}.exe", f"-define:{request.param}")
+def game(request, call, unavailable, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unity")
+    return build(call, unavailable, folder, MODELS, RATES, f"-define:{request.param}")
 
 
 @pytest.fixture
@@ -99,25 +87,13 @@ def play(game, call, tmp_path):
         np.savetxt(tmp_path / "input.txt", rows, "%.9g")
         said = call("mono", game, f"Script{MODELS.index(model)}", kind, rate, tmp_path)
         assert ("Warning" in said) == (not RATES[0] <= rate <= RATES[1]), said
-        return lt.load_log(said.split("Logging to ")[1].strip())
+        return log_in(said)
 
     return play
 
 
-def poses(motion, rate):
-    steps = lt.resample(motion, rate)
-    both = np.concatenate([steps.position, steps.rotation], axis=2) * MIRROR
-    return both.reshape(len(both), -1)
-
-
-def angles(a, b):
-    return (Rotation.from_quat(a.values) * Rotation.from_quat(b.values).inv()).magnitude()
-
-
 def play_hand(play, model, motion, rate):
-    rows = poses(motion, rate)
-    rig = (model.rig_velocity_x, model.rig_velocity_y, -model.rig_velocity_z)
-    return play(model, "hand", np.c_[rows, np.tile(rig, (len(rows), 1))], rate)
+    return play(model, "hand", hand_rows(model, motion, rate), rate)
 
 
 @pytest.mark.parametrize("rate", RATES)

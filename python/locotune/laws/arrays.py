@@ -247,6 +247,14 @@ class _Frame:
             )
         memory[name, "count"] = np.minimum(memory[name, "count"] + self.where, size)
 
+    def _past(self, name: str, age: Any) -> Any:
+        places = np.clip(np.nan_to_num(age), 0, self.law.histories[name][1] - 1).astype(int)
+        first, *others = np.unique(places)
+        found = self.memory[name, first]
+        for place in others:
+            found = choose(places == place, self.memory[name, place], found)
+        return found
+
     def _call(self, node: tree.Call | tree.Run) -> Any:
         given = dict(zip(node.function.arguments, map(self.value, node.arguments), strict=True))
         frame = _Frame(self.law, self.parameters, self.memory, self.argument, given, self.where)
@@ -276,10 +284,7 @@ class _Frame:
             case tree.MemberOf():
                 return self.argument.read(node.name)
             case tree.Past():
-                age, found = self.value(node.age), self.memory[node.name, 0]
-                for place in range(1, self.law.histories[node.name][1]):
-                    found = choose(age >= place, self.memory[node.name, place], found)
-                return found
+                return self._past(node.name, self.value(node.age))
             case tree.Count():
                 return self.memory[node.name, "count"]
             case tree.Component():

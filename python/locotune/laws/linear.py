@@ -1,5 +1,6 @@
 """The linear form of any step near rest, found by running it on small offsets."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -10,11 +11,13 @@ from locotune.laws.arrays import anywhere
 
 State = dict[Any, Any]  # numbers, switches and vectors, as laws/arrays.py has them
 Place = tuple[Any, int | None]  # a number of a state: its key, and its axis if it is in a vector
+Column = dict[Place, Any]
 Advance = Callable[[State], State]
 
 # In metres or radians. The first is so small that only first powers count; a law that ignores it
 # has a dead zone, and is tried further out.
 _SIZES = 2.0 ** np.array([-30, -17, -10, -7])
+_FEW_SETS = 256  # for which it is quicker to probe every place at once than to look for them
 _LONGEST_SETTLING = 500  # steps
 
 
@@ -65,17 +68,31 @@ class Slopes:
     """
 
     def __init__(
-        self, advance: Advance, rest: State, position: Place, target: Place, more: Iterable[Place]
+        self,
+        advance: Advance,
+        rest: State,
+        sets: tuple[int, ...],
+        position: Place,
+        target: Place,
+        more: Iterable[Place],
     ) -> None:
-        self._advance, self._rest = advance, rest
+        self._advance, self._rest, self._sets = advance, rest, sets
         self._position, self._target = position, target
         self._still = self._after({})
         self._size = self._responsive_size()
-        self.places = [position, *more]
-        columns = self._columns()
-        entries = [column.get(row, 0.0) for row in self.places for column in columns]
-        stacked = np.stack(np.broadcast_arrays(*entries, self._size)[:-1], axis=-1)
-        self.matrix: Floats = stacked.reshape(*stacked.shape[:-1], len(columns), len(columns))
+        found, columns = [position, *more, target], dict[Place, Column]()
+        for place in found:
+            if place not in columns:
+                columns |= self._columns(
+                    list(self._still) if math.prod(sets) <= _FEW_SETS else [place]
+                )
+            found += [row for row in columns[place] if row not in found]
+        self.places = [*(place for place in found if place != target), target]
+        index = {place: i for i, place in enumerate(self.places)}
+        self.matrix: Floats = np.zeros((*sets, len(index), len(index)))
+        for place in self.places:
+            for row, slope in columns[place].items():
+                self.matrix[..., index[row], index[place]] = slope
 
     def _after(self, offsets: Mapping[Place, Any]) -> dict[Place, Any]:
         return dict(_numbers(self._advance(_moved(self._rest, offsets))))
@@ -94,30 +111,25 @@ class Slopes:
         found = np.where(found == 0, _SIZES[0], found)
         return float(found.flat[0]) if (found == found.flat[0]).all() else found
 
-    def _column(self, place: Place, size: Any, base: dict[Place, Any]) -> dict[Place, Any]:
-        apart = self._apart(size)
-        after = self._after(apart | {place: apart.get(place, 0.0) + size / 4})
-        slopes = ((row, (after[row] - base[row]) * (4 / size)) for row in base)
-        return {row: slope for row, slope in slopes if anywhere(slope)}
+    def _slopes(self, places: list[Place], size: Any) -> Column:
+        """Along a first axis, for a nudge of each of these places."""
+        count, apart = len(places) + 1, self._apart(size)
+        nudges = np.eye(count, k=1).reshape(count, count, *(1 for _ in self._sets)) * (size / 4)
+        moved = {place: apart.get(place, 0.0) + nudges[i] for i, place in enumerate(places)}
+        after = self._after(apart | moved).items()
+        changing = ((row, number) for row, number in after if np.ndim(number) > len(self._sets))
+        return {row: (number[1:] - number[0]) * (4 / size) for row, number in changing}
 
-    def _columns(self) -> list[dict[Place, Any]]:
-        near, far = self._size, 4 * self._size
-        base, far_base = (self._after(self._apart(size)) for size in (near, far))
-        waiting, columns = [*self.places, self._target], {}
-        for place in waiting:
-            column = self._column(place, near, base)
-            if any(anywhere(abs(slope) < 1e6 * near) for slope in column.values()):
-                # A slope that grows with the error is a product of two small things, and at rest
-                # it is nothing: such as that of a gain which adapts to the speed.
-                wider = self._column(place, far, far_base)
-                column = {
-                    row: np.where(abs(wider.get(row, 0)) > 3 * abs(slope), 0, slope)
-                    for row, slope in column.items()
-                }
-            columns[place] = column
-            waiting += [row for row in column if row not in waiting and anywhere(column[row])]
-        self.places = [*(place for place in waiting if place != self._target), self._target]
-        return [columns[place] for place in self.places]
+    def _columns(self, places: list[Place]) -> dict[Place, Column]:
+        near, far = (self._slopes(places, size) for size in (self._size, 4 * self._size))
+        columns: dict[Place, Column] = {place: {} for place in places}
+        for row, slopes in near.items():
+            # A slope that grows with the error is a product of two small things, and at rest it
+            # is nothing: such as that of a gain which adapts to the speed.
+            slopes = np.where(abs(far.get(row, 0)) > 3 * abs(slopes), 0, slopes)
+            for i in np.flatnonzero(slopes.reshape(len(places), -1).any(axis=1)):
+                columns[places[i]][row] = slopes[i]
+        return columns
 
     def reaching(self, start: Iterable[int], backward: bool = False) -> Any:
         """For each set, which places these affect; or with `backward`, which affect them."""

@@ -234,7 +234,7 @@ class Printer(ABC):
     def _block(self, block: Block, outer: set[str]) -> list[str]:
         """Python's variables last for a whole function, and other languages' for one block. Each
         is declared in the innermost block that holds all its uses."""
-        lines, declared = [], set(outer)
+        lines, declared = [], {*outer, *self._counters}
         for statement in block:
             opens = None
             for name, kind in self._function.locals.items():

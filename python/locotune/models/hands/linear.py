@@ -60,13 +60,12 @@ class _Step:
     """A filter, a law and the engine's step, with no gravity and a still rig. A rotation is a
     rotation vector in the state, and a velocity is a stride: the move in one step."""
 
-    def __init__(
-        self, law: Law | None, filter: Law | None, values: Mapping[str, Any], rate: Any
-    ) -> None:
-        self.law, self.filter, self.h = law, filter, 1 / rate
-        self.values = {**values, **(_STILL if law else {})}
-        prefix = "filter_" if law else ""
-        self.filters = {name: values[prefix + name] for name in filter.parameters} if filter else {}
+    def __init__(self, stages: Mapping[str, tuple[Law, Mapping[str, Any]]], rate: Any) -> None:
+        """The "filter", the "law" or both, each with its values."""
+        self.stages, self.h, self.has_body = stages, 1 / rate, "law" in stages
+        self.values = stages["law"][1] if self.has_body else {}
+        numbers = [rate, *(value for _, values in stages.values() for value in values.values())]
+        self.sets = np.broadcast_shapes(*{np.shape(number) for number in numbers})
         self.still: State = {(k, p): _ZERO for k in ("target", "pose", "stride") for p in PARTS}
 
     def keep(self, part: str) -> Any:
@@ -75,17 +74,17 @@ class _Step:
     def at_rest(self) -> State:
         """The state after a while on a still target."""
         start = dict(self.still)
-        for owner, law in (("law", self.law), ("filter", self.filter)):
-            start |= {(owner, k): v for k, v in arrays.first_memory(law).items()} if law else {}
+        for owner, (law, _) in self.stages.items():
+            start |= {(owner, key): value for key, value in arrays.first_memory(law).items()}
         first = self(start, first=True) | self.still
         return settled(lambda state: self(state) | self.still, first)
 
     def __call__(self, state: State, first: bool = False) -> State:
         after = dict(state)
 
-        def run(owner: str, law: Law, values: Mapping[str, Any], argument: arrays.Argument) -> None:
+        def run(owner: str, argument: arrays.Argument) -> None:
             memory = {key: value for (whose, key), value in state.items() if whose == owner}
-            memory = arrays.step(law, values, memory, argument)
+            memory = arrays.step(*self.stages[owner], memory, argument)
             after.update({(owner, key): value for key, value in memory.items()})
 
         def pose_of(kind: str) -> dict[str, Any]:
@@ -93,9 +92,9 @@ class _Step:
             return {"position": state[kind, "position"], "rotation": turned}
 
         target = arrays.Argument(dt=self.h, first=first, **pose_of("target"))
-        if self.filter:
-            run("filter", self.filter, self.filters, target)
-        if self.law is None:
+        if "filter" in self.stages:
+            run("filter", target)
+        if not self.has_body:
             return after | {("pose", part): _vector(target, part) for part in PARTS}
         hand = _Hand(
             **(target.members | pose_of("pose")),
@@ -103,7 +102,7 @@ class _Step:
             **{_NAMES[p][0]: times(1 / self.h, state["stride", p]) for p in PARTS},
             **{mass: self.values.get(mass, 1.0) for mass in ("mass", "inertia")},
         )
-        run("law", self.law, self.values, hand)
+        run("law", hand)
         for part in PARTS:
             after["stride", part] = stride = self._engine(hand, part)
             after["pose", part] = plus(_vector(hand, part), stride)
@@ -123,13 +122,17 @@ def _vector(pose: arrays.Argument, part: str) -> Any:
 
 
 def hand_loop(hand: Any, values: Mapping[str, Any], rate: Any, part: str) -> Loop | None:
-    """`values` may hold its filter's too, as filter_<name>."""
-    filter, values = hand.options().get("filter"), {**values_of(hand), **values}
-    return _least_stable_axis(_Step(hand.law, filter and filter.law, values, rate), part)
+    """`values` may hold its filter's too, named as in a sweep."""
+    values = {**values_of(hand), **values}
+    stages = {"law": (hand.law, {**values, **_STILL})}
+    for prefix, own in hand.parts().items():
+        if own is hand.filter:
+            stages["filter"] = own.law, {name: values[prefix + name] for name in own.parameters}
+    return _least_stable_axis(_Step(stages, rate), part)
 
 
 def filter_loop(filter: Any, values: Mapping[str, Any], rate: Any, part: str) -> Loop | None:
-    return _least_stable_axis(_Step(None, filter.law, values, rate), part)
+    return _least_stable_axis(_Step({"filter": (filter.law, values)}, rate), part)
 
 
 def _least_stable_axis(step: _Step, part: str) -> Loop | None:
@@ -147,13 +150,13 @@ def _least_stable_axis(step: _Step, part: str) -> Loop | None:
 
 def _loop(step: _Step, rest: State, part: str, axis: int) -> Loop | None:
     position, stride, target = (((kind, part), axis) for kind in ("pose", "stride", "target"))
-    slopes = Slopes(step, rest, position, target, [stride] if step.law else [])
+    slopes = Slopes(step, rest, step.sets, position, target, [stride] if step.has_body else [])
     last = len(slopes.places) - 1
     moved = slopes.reaching([0, last])
     used = moved & slopes.reaching([0], backward=True)
     # A law that only places the hand never gives it a velocity, and commands the position itself.
     follows = slopes.reaching([last])[..., 0]
-    pushes = step.law is not None and bool(np.any(moved[..., 1] | ~follows))
+    pushes = step.has_body and bool(np.any(moved[..., 1] | ~follows))
     used[..., 1] |= pushes
     if not slopes.are_linear(used):
         return None
@@ -161,7 +164,7 @@ def _loop(step: _Step, rest: State, part: str, axis: int) -> Loop | None:
     kept = np.flatnonzero(used[..., :last].reshape(-1, last).any(axis=0))
     matrix = np.where(used[..., :, None] & used[..., None, :], slopes.matrix, 0)[..., kept, :]
     change = matrix[..., kept] - np.eye(len(kept))
-    commanded = (np.arange(len(kept)) <= pushes) * float(step.law is not None)
+    commanded = (np.arange(len(kept)) <= pushes) * float(step.has_body)
     command = change[..., int(pushes), :]
     if pushes:  # the engine's damping is no part of it
         command = command + np.multiply.outer(1 - step.keep(part), kept == 1)

@@ -59,11 +59,12 @@ def hand_component(hand: Any) -> Component:
     fields = _fields(printers[0], hand)
     parts = _needs(law) | {"filter_step": None}
     models = [hand]
-    if (filter := hand.options().get("filter")) is not None:
-        printers.append(filtering := script.add(filter.law, "filter_"))
-        models.append(filter)
-        fields |= _fields(filtering, filter)
-        parts["filter_step"] = filtering.method(filtering.law.step)
+    for prefix, own in hand.parts().items():
+        if own is hand.filter:
+            printers.append(filtering := script.add(own.law, prefix))
+            models.append(own)
+            fields |= _fields(filtering, own)
+            parts["filter_step"] = filtering.method(filtering.law.step)
     parts["rotation_vector"] = script.support("rotation_vector", tree.Type.QUAT)
     # A script that has no use for the body's mass leaves it as the game has it.
     without = {*RIG_VELOCITY, *(() if parts["weighs"] else _WEIGHT)} - law.parameters.keys()

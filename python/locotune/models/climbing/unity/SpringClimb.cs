@@ -113,10 +113,10 @@ public class {{ name }} : MonoBehaviour
         foreach (Hand hand in hands)
         {
             Vector3 error = hand.target.position - hand.body.position;
-            Vector3 turn = Turn(hand.body.rotation, hand.target.rotation);
-            Vector3 follow = Spring(error, Velocity(hand.body) - velocity, frequency, damping, h);
+            Vector3 turn = {{ rotation_vector }}(hand.target.rotation * Quaternion.Inverse(hand.body.rotation));
+            Vector3 follow = {{ spring }}(error, Velocity(hand.body) - velocity, frequency, damping, h);
             hand.body.AddForce(handGravity ? follow + fall : follow, ForceMode.Acceleration);
-            hand.body.AddTorque(Spring(turn, hand.body.angularVelocity, rotationFrequency, rotationDamping, h), ForceMode.Acceleration);
+            hand.body.AddTorque({{ spring }}(turn, hand.body.angularVelocity, rotationFrequency, rotationDamping, h), ForceMode.Acceleration);
 
             // Without consistentSpeed this takes a world position from one in the rig, as tuned.
             Vector3 inRig = hand.target.position - body.position;
@@ -138,9 +138,7 @@ public class {{ name }} : MonoBehaviour
         {{ drag | indent(8) }}
     }
 
-{% include "Spring.cs" %}
-
-{% include "Turn.cs" %}
+    {{ laws | indent(4) }}
 
 {% include "CheckRate.cs" %}
 
