@@ -39,10 +39,10 @@ DOUBTS = {
 RIGHT_HANDED = ("iwer", "aframe", "questset", "tum")
 
 
-def load_with_doubts(path):
+def load_with_doubts(path, **options):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        return lt.load(path), [str(warning.message) for warning in caught]
+        return lt.load(path, **options), [str(warning.message) for warning in caught]
 
 
 @pytest.fixture(scope="module")
@@ -240,20 +240,11 @@ def test_xror_says_what_to_install(load_bytes, monkeypatch):
         load_bytes(packed())
 
 
-@given(st.integers(1, 70_000), st.integers(1, 30), st.sampled_from(["f4", "f8"]))
-def test_the_size_of_an_fpzip_stream_is_known_before_it_is_unpacked(rows, columns, kind):
-    table = np.zeros((rows // columns + 1, columns), kind)
-    assert xror._fpzip_header(fpzip.compress(table)) == (table.itemsize, *table.shape)
-
-
 @given(st.lists(st.floats(-7, 7), min_size=3, max_size=3), st.permutations("xyz"))
-def test_angles_and_axes_become_the_quaternions_of_scipy(angles, order):
+def test_angles_become_the_quaternions_of_scipy(angles, order):
     turn = Rotation.from_euler("".join(order).upper(), [angles["xyz".index(a)] for a in order])
-    for q in (
-        quaternions.from_euler(np.array([angles]), "".join(order)),
-        quaternions.from_axes(*turn.as_matrix().T[:, None]),
-    ):
-        assert (Rotation.from_quat(q) * turn.inv()).magnitude() < 1e-12
+    q = quaternions.from_euler(np.array([angles]), "".join(order))
+    assert (Rotation.from_quat(q) * turn.inv()).magnitude() < 1e-12
 
 
 @pytest.mark.parametrize(

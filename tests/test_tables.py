@@ -1,7 +1,6 @@
 """Tables as other labs write them. Each is made from one synthetic motion, which must come back."""
 
 import csv
-import io
 import re
 import warnings
 
@@ -15,7 +14,6 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
 import locotune as lt
-from locotune.io.readers.cells import LONG, TEXT, Cells
 from test_motion import assert_schema
 
 DEVICES = ("head", "left", "right")
@@ -265,7 +263,6 @@ def test_a_table_reads_without_help(load, name):
     [
         (wide(time={"frame": np.arange(120) + 7}), {"rate": 60}, "rate="),
         (wide(time={"time": np.arange(120)}), {"rate": 60}, "like a frame number"),
-        (wide(time={"time": TIME.round(1)}), {"rate": 60}, "clock is too coarse"),
         (wide().drop(columns="time"), {"rate": 60}, "rate="),
         (wide(time={"aika": TIME}), {"time_column": "aika"}, "time_column="),
         (long((0, 1, 2)), {"device": dict(enumerate(DEVICES))}, "device="),
@@ -295,7 +292,8 @@ def test_each_inference_can_be_overridden(load):
     options = {"length_unit": "cm", "time_unit": "ms", "rotation": "xyz", "angle_unit": "rad"}
     options |= {"handedness": "right", "up": "-y", "forward": "z"}
     options |= {"separator": ":", "decimal": ",", "title_rows": 1}
-    motion = load("x:y:z\n" + text(odd, sep=":", decimal=","), **options)
+    with pytest.warns(UserWarning, match="as an eye would|which nobody can"):
+        motion = load("x:y:z\n" + text(odd, sep=":", decimal=","), **options)
     assert_true(motion.assign(position=motion.position * 10).assign_coords(time=motion.time * 1e3))
     assert all(motion.attrs[f"inferred_{name}"].endswith("(given)") for name in options)
     assert_true(load(wide(form="wxyz"), rotation="wxyz"))
@@ -543,29 +541,6 @@ def test_csv_comes_back_as_it_was_saved(tmp_path):
     (tmp_path / "take.csv").write_text(later)
     with pytest.raises(lt.FormatError, match="version is 2"):
         lt.load(tmp_path / "take.csv")
-
-
-@given(st.lists(st.floats(-1e30, 1e30), min_size=1), st.sampled_from(["%r", "%.6f", "%.9E", "%g"]))
-def test_numbers_are_read_as_python_reads_them(numbers, layout):
-    words = [layout % number for number in numbers]
-    found = Cells("\n".join(words).encode(), 0, ",", ".", 1).numbers(0)
-    assert_allclose(found, list(map(float, words)), rtol=5e-16, atol=1e-280)
-
-
-@given(st.integers(2**53, 2**63 - 1))
-def test_long_whole_numbers_are_exact(number):
-    cells = Cells(str(number).encode(), 0, ",", ".", 1)
-    assert (cells.kinds[0, 0], cells.whole_numbers(0)[0]) == (LONG, number)
-
-
-@given(
-    st.lists(st.lists(st.text('ab,"\n ').map("x{}x".format), min_size=3, max_size=3), min_size=1)
-)
-def test_text_is_split_as_the_csv_module_wrote_it(rows):
-    csv.writer(stream := io.StringIO()).writerows(rows)
-    cells = Cells(stream.getvalue().encode(), 0, ",", ".", 3)
-    assert (cells.kinds == TEXT).all()
-    assert [[cells.cell(i, j) for j in range(3)] for i in range(len(cells))] == rows
 
 
 @settings(max_examples=150)

@@ -1,9 +1,7 @@
 """Seeded damage to every kind of file, at more length than the quick tier has time for."""
 
 import os
-import shutil
 import tracemalloc
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,7 +11,6 @@ from test_files import replay
 from test_formats import assert_refused_or_valid, packed
 from test_tables import LABS, text
 
-ROOT = Path(__file__).resolve().parents[2]
 EXTREMES = [b"\xff\xff\xff\x7f", b"\xff\xff\xff\xff", b"\0\0\0\x80", b"\0\0\x80\x7f", bytes(4)]
 MARKS = [*(bytes([c]) for c in b'09.,;e-"()[] \t\n\r#:'), b"1e999", b"9" * 30, b"left", b"NaN"]
 
@@ -57,12 +54,3 @@ def test_the_table_reader_does_not_crash(load):
         content = content.encode() if isinstance(content, str) else content
         for _ in range(int(os.environ.get("LOCOTUNE_FUZZ", 15))):
             assert_refused_or_valid(load, damaged(content[:2500], random, MARKS))
-
-
-def test_the_scanner_stays_within_its_buffers(call, unavailable, tmp_path):
-    if not shutil.which("gcc"):
-        unavailable("gcc is not installed")
-    sources = [Path(__file__).with_name("fuzz_table.c"), ROOT / "csrc/motion/table.c"]
-    flags = ["-std=c11", "-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
-    call("gcc", *flags, f"-I{ROOT / 'csrc'}", *sources, "-lm", "-o", tmp_path / "fuzz")
-    assert min(map(int, call(tmp_path / "fuzz").split())) > 1000  # it met every kind of cell

@@ -20,9 +20,16 @@ def _names(text: str) -> Any:
     return [name for _, _, name in parts]
 
 
+def _pairs(text: str) -> Any:
+    if not isinstance(pairs := _names(text), dict):
+        raise argparse.ArgumentTypeError("write COLUMN=VALUE, as in player=1")
+    return pairs
+
+
 _FLAGS: dict[str, tuple[str, Any, str]] = {
     "separator": ("CHAR", str, "or tab, space, comma, semicolon, bar"),
     "decimal": ("CHAR", str, ". or ,"),
+    "encoding": ("NAME", str, "such as cp1252, if it is not Unicode"),
     "title_rows": ("N", int, "lines before the header"),
     "columns": ("NAMES", _names, "all of them, as time,x,y,z; or some, as OLD=left_x,OLD=left_y"),
     "device": (
@@ -30,16 +37,20 @@ _FLAGS: dict[str, tuple[str, Any, str]] = {
         lambda text: _names(text) if "=" in text else text,
         "head, left or right; or the file's labels, as 0=head,1=left",
     ),
+    "take": ("N", int, "which of several takes, from 0"),
+    "where": ("COLUMN=VALUE", _pairs, "keep only these rows, as player=1,trial=3"),
     "time_column": ("NAME", str, "the column with the clock"),
     "time_unit": ("UNIT", str, "s, ms, us, ns, ticks or days"),
+    "time_format": ("FORMAT", str, "as for strptime, such as %%H:%%M:%%S-%%f"),
     "rate": ("HZ", float, "go by frame numbers, or by the row"),
     "length_unit": ("UNIT", str, "m, cm, mm or in"),
-    "rotation": ("FORM", str, "xyzw, wxyz, euler (Unity's), an order such as zyx, or none"),
+    "rotation": ("FORM", str, "xyzw, wxyz, euler (Unity's), an order such as zyx, vector or none"),
     "angle_unit": ("UNIT", str, "deg or rad"),
     "handedness": ("SIDE", str, "left (Unity, Unreal) or right (OpenXR, WebXR, ROS)"),
     "up": ("AXIS", str, "such as y or z; write a negative one as --up=-y"),
     "forward": ("AXIS", str, "the way that an unturned head looks"),
     "frozen_after": ("SECONDS", float, "a position that repeats longer is lost"),
+    "jumps": ("WHAT", str, "break at a teleport (the default), or keep it"),
 }
 
 

@@ -1,18 +1,21 @@
 """A game's log: what each fixed step read, and the body's real state after it."""
 
 import re
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import numpy as np
 import xarray as xr
 
+from locotune.core.engine import Trace
 from locotune.core.errors import FormatError, TooLargeError, check_choice
 from locotune.core.files import PathLike, as_path
 from locotune.core.parameters import Floats
+from locotune.io.storage import LOG_VERSION_KEY
 from locotune.motion import schema
 
 VERSION = 1
-VERSION_KEY = "locotune_log_version"
+VERSION_KEY = LOG_VERSION_KEY
 
 _BODY = {"position": "m", "rotation": "1", "velocity": "m/s", "angular_velocity": "rad/s"}
 _UNITS = {
@@ -21,15 +24,23 @@ _UNITS = {
     **{f"{prefix}target_rotation": "1" for prefix in ("", "left_", "right_")},
     **{"target_position": "m", "head_position": "m", "rig_velocity": "m/s"},
 }
-_SINGLES = ("time", "move", "jump", "tracked")
+_TRACES = [
+    *(
+        Trace(name, unit, 4 if name.endswith("rotation") else 3, "")
+        for name, unit in _UNITS.items()
+    ),
+    *(Trace(name, "1", 1, "") for name in ("move", "jump", "jump_pressed")),
+]
 
 
-def load_log(path: PathLike, *, handedness: str = "left") -> xr.Dataset:
+def load_log(
+    path: PathLike, *, handedness: str = "left", columns: Sequence[Trace] = ()
+) -> xr.Dataset:
     """Read the log of a game, as the component from `export.logger` writes it.
 
     The result is laid out as `simulate`'s for one set, in OpenXR's axes, with the attribute
-    `rate`. `handedness` is that of the file: Unity's is "left". A file that is no such log raises
-    `FormatError`.
+    `rate`. `handedness` is that of the file: Unity's is "left". `columns` are a model's own, to
+    read besides the usual ones. A file that is no such log raises `FormatError`.
     """
     file, mirrored = (
         as_path(path),
@@ -39,8 +50,9 @@ def load_log(path: PathLike, *, handedness: str = "left") -> xr.Dataset:
         raise FormatError(f"{file} is not a plain file. Name a log.")
     try:
         with np.errstate(all="ignore"):
-            columns, rate = _read_columns(file)
-            log = _as_run(columns, rate, mirrored)
+            traces = {trace.name: trace for trace in (*_TRACES, *columns)}.values()
+            found, rate = _read_columns(file, traces, needs_position=not columns)
+            log = _as_run(found, traces, rate, mirrored)
     except TooLargeError:
         raise
     except ValueError as error:
@@ -48,37 +60,43 @@ def load_log(path: PathLike, *, handedness: str = "left") -> xr.Dataset:
     return log.assign_attrs(rate=rate, input=file.name.encode(errors="replace").decode())
 
 
-def _key(name: str) -> str | None:
-    key = re.sub(r"[\W_]+", "_", name.strip().lower())
-    return key if key in _SINGLES or (key[:-2] in _UNITS and key[-2:] in "_x_y_z_w") else None
+def _read_columns(
+    file: Path, traces: Collection[Trace], needs_position: bool
+) -> tuple[dict[str, Floats], float]:
+    from locotune.io.readers import formats, reading
 
+    singles = {"tracked", *(trace.name for trace in traces if trace.width == 1)}
+    known = {"time", *singles, *(f"{own.name}_{part}" for own in traces for part in "xyzw")}
 
-def _read_columns(file: Path) -> tuple[dict[str, Floats], float]:
-    from locotune.io.readers import cells, reading, text
+    def keys_of(names: list[str]) -> dict[int, str]:
+        keys = (re.sub(r"[\W_]+", "_", name.strip().lower()) for name in names)
+        return {i: key for i, key in enumerate(keys) if key in known}
 
-    with file.open("rb") as stream:
-        opening = text.as_utf8(stream.read(4096))
-    found = re.search(rf"(?i){VERSION_KEY}\W+(\d+)".encode(), opening)
+    not_a_log = (
+        "this is not a log of a game, which has the columns time, position_x and so on. "
+        "Record one with the component from `locotune export logger`."
+    )
+    try:
+        table = formats.open_table(file, reading.Reading(), lambda names: len(keys_of(names)))
+    except TooLargeError:
+        raise
+    except ValueError as error:
+        raise ValueError(f"{not_a_log} As a table: {error}") from error
+    found = re.search(rf"(?i){VERSION_KEY}\W+(\d+)", table.title)
     if found and int(found[1]) != VERSION:
         raise ValueError(
             f"its format version is {int(found[1])}, and this locotune reads {VERSION}. "
             "Upgrade locotune."
         )
-    not_a_log = ValueError(
-        "this is not a log of a game, which has the columns time, position_x and so on. "
-        "Record one with the component from `locotune export logger`."
-    )
-    if b"\0" in opening or not re.search(rb"(?i)(?<![a-z_])position[\W_]x", opening):
-        raise not_a_log
-    table = cells.Table(file, reading.Reading(), lambda names: sum(map(bool, map(_key, names))))
-    keys = {i: key for i, name in enumerate(table.names) if (key := _key(name))}
+    keys = keys_of(table.names)
+    if not {"time", "position_x" if needs_position else "time"} <= {*keys.values()}:
+        raise ValueError(not_a_log)
     if len(set(keys.values())) < len(keys):
         raise ValueError("two of its columns have the same name. Keep one.")
-    columns = {key: table.numbers(i, truth=key in ("jump", "tracked")) for i, key in keys.items()}
-    if "time" not in columns:
-        raise not_a_log
+    columns = {key: table.numbers(i, truth=key in singles) for i, key in keys.items()}
     keep = np.any([~np.isnan(values) for values in columns.values()], axis=0)
-    keep[-1] &= not (table.is_unfinished and (bool(found) or table.last_row_is_short()))
+    keep &= ~table.comments()
+    keep[-1] &= not (table.is_unfinished and (bool(found) or table.is_cut))
     table.check([*keys], keep)
     for row in np.flatnonzero((table.counts <= max(keys)) & keep)[:1]:
         raise ValueError(f"{table.place(row)} has too few cells. Mend it, or cut the log there.")
@@ -103,18 +121,24 @@ def _read_columns(file: Path) -> tuple[dict[str, Floats], float]:
     return {key: values[keep] for key, values in columns.items()}, rate
 
 
-def _as_run(columns: dict[str, Floats], rate: float, mirrored: bool) -> xr.Dataset:
-    axes = "xyz" if "position_z" in columns else "xy"
+def _as_run(
+    columns: dict[str, Floats], traces: Collection[Trace], rate: float, mirrored: bool
+) -> xr.Dataset:
+    axes = "xy" if "position_x" in columns and "position_z" not in columns else "xyz"
     log = xr.Dataset(
         coords={
             "time": ("time", np.arange(len(columns["time"])) / rate, {"units": "s"}),
             "axis": list(axes),
         }
     )
-    for name, unit in _UNITS.items():
-        dim, labels = ("quat", "xyzw") if name.endswith("rotation") else ("axis", axes)
+    for name, unit, width, *_ in traces:
+        if width == 1:
+            if name in columns and name != "tracked":
+                log[name] = ("time", columns[name], {"units": unit})
+            continue
+        dim, labels = ("quat", "xyzw") if width == 4 else ("axis", axes)
         absent = [f"{name}_{label}" for label in labels if f"{name}_{label}" not in columns]
-        if len(absent) == len(labels) and name != "position":
+        if len(absent) == len(labels):
             continue
         if absent:
             raise ValueError(f"the log has no column {absent[0]}.")
@@ -130,9 +154,8 @@ def _as_run(columns: dict[str, Floats], rate: float, mirrored: bool) -> xr.Datas
     if "head_target" in log:
         log["head_position"] = (log["position"] + log["head_target"]).assign_attrs(units="m")
         del log["head_target"]
-    for name in columns.keys() & {"move", "jump"}:
-        log[name] = ("time", columns[name], {"units": "1"})
-    if targets := [own for name, own in log.items() if "target" in str(name)]:
+    targets = [own for name, own in log.items() if "target" in str(name) and name in _UNITS]
+    if targets or "tracked" in columns.keys() & {trace.name for trace in traces}:
         known = np.all([np.isfinite(own.values).all(axis=1) for own in targets], axis=0)
         log["tracked"] = ("time", known & (columns.get("tracked", 1) > 0))
     return log

@@ -18,6 +18,7 @@ VERSION_KEY, DIMS_KEY, COORDINATE_KEY = (
     "locotune_coordinate",
 )
 
+LOG_VERSION_KEY = "locotune_log_version"  # of a game's log, which logs.py reads
 # What netCDF, and so xarray, reads: HDF5's dimension scales, and the encoding of text.
 NETCDF_KEYS = ("CLASS", "NAME", "DIMENSION_LIST", "REFERENCE_LIST", "_Encoding")
 _BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable."
@@ -41,34 +42,39 @@ def save(motion: xr.Dataset, path: PathLike, *, overwrite: bool = False) -> None
         file.attrs[VERSION_KEY] = VERSION
         attrs = dict(motion.attrs)
         attrs.pop(VERSION_KEY, None)  # which xarray.open_dataset leaves on a motion
-        _write_attributes(file, attrs, "the motion")
+        write_attributes(file, attrs, "the motion")
         for name, variable in motion.variables.items():
             name = _checked_name(name)
-            values = _storable(variable.values, f"variable {name!r}")
+            values = storable(variable.values, f"variable {name!r}")
             dataset = file.create_dataset(name, data=values, track_order=True, **_filters(values))
-            dims = _storable(np.array(variable.dims, object), "a dimension's name")
+            dims = storable(np.array(variable.dims, object), "a dimension's name")
             dataset.attrs.create(DIMS_KEY, dims, dtype=dims.dtype)
             dataset.attrs[COORDINATE_KEY] = np.uint8(name in motion.coords)
             attrs = {k: v for k, v in variable.attrs.items() if k not in (DIMS_KEY, COORDINATE_KEY)}
-            _write_attributes(dataset, attrs, repr(name))
-        _name_dimensions(file, motion)
+            write_attributes(dataset, attrs, repr(name))
+        for dim in motion.dims:
+            _checked_name(dim)
+        name_dimensions(file)
 
 
-def _name_dimensions(file: Any, motion: xr.Dataset) -> None:
+def name_dimensions(file: Any) -> None:
+    """Give the datasets of an open file the dimension scales that netCDF, and so xarray, reads."""
+    datasets = {name: file[name] for name in file}
+    dims = {name: [dim.decode() for dim in own.attrs[DIMS_KEY]] for name, own in datasets.items()}
+    sizes = {d: n for name in dims for d, n in zip(dims[name], datasets[name].shape, strict=True)}
     scales = {}
-    for dim, size in motion.sizes.items():
-        if dim not in motion.variables:
-            scales[dim] = file.create_dataset(_checked_name(dim), (size,), "f4")
+    for dim, size in sizes.items():
+        if dim not in datasets:
+            scales[dim] = file.create_dataset(dim, (size,), "f4")
             scales[dim].make_scale(f"{_BARE_DIMENSION}{size:10}")
-        elif motion.variables[dim].dims == (dim,):
-            scales[dim] = file[dim]
+        elif dims[dim] == [dim]:
+            scales[dim] = datasets[dim]
             scales[dim].make_scale(dim)
-    for name, variable in motion.variables.items():
-        dataset = file[name]
+    for name, dataset in datasets.items():
         if dataset.dtype.kind == "S":
             dataset.attrs["_Encoding"] = np.bytes_("utf-8")
-        if name not in scales and scales.keys() >= set(variable.dims):
-            for axis, dim in enumerate(variable.dims):
+        if name not in scales and scales.keys() >= set(dims[name]):
+            for axis, dim in enumerate(dims[name]):
                 dataset.dims[axis].attach_scale(scales[dim])
 
 
@@ -130,7 +136,7 @@ def _filters(values: Any) -> dict[str, Any]:
     }
 
 
-def _storable(value: object, label: str) -> Any:
+def storable(value: object, label: str) -> Any:
     import h5py
 
     array = np.asarray(value)
@@ -146,10 +152,10 @@ def _storable(value: object, label: str) -> Any:
     return encoded.view(h5py.string_dtype(length=encoded.itemsize))
 
 
-def _write_attributes(node: Any, attrs: Mapping[Hashable, Any], owner: str) -> None:
+def write_attributes(node: Any, attrs: Mapping[Hashable, Any], owner: str) -> None:
     reserved = NETCDF_KEYS if node.name != "/" else ()
     for key, value in attrs.items():
         if not isinstance(key, str) or not key or key in reserved:
             raise ValueError(f"cannot save attribute {key!r} of {owner}. Give it another name.")
-        array = _storable(value, f"attribute {key!r} of {owner}")
+        array = storable(value, f"attribute {key!r} of {owner}")
         node.attrs.create(key, array, dtype=array.dtype)

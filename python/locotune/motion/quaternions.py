@@ -1,4 +1,9 @@
-"""The few operations on x, y, z, w quaternions that are not worth importing SciPy for."""
+"""The operations on x, y, z, w quaternions for which a user would wait on SciPy's Rotation.
+
+Importing that adds 0.3 s to a first sweep. On an hour of poses it takes 15 times as long to
+multiply, and 16 times to convert angles: 0.7 s for each device. It also refuses NaN, which lost
+poses hold.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -57,18 +62,3 @@ def from_euler(radians: Floats, order: str) -> Floats:
     q[i], q[j] = a * ck + sign * b * sk, b * ck - sign * a * sk
     q[k], q[3] = c * sk + sign * d * ck, c * ck - sign * d * sk
     return q.T
-
-
-def from_axes(x: Floats, y: Floats, z: Floats) -> Floats:
-    """The rotations that take the axes to these rows of unit vectors, not yet normalised."""
-    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = x.T, y.T, z.T
-    # Each row is the quaternion times one of its components; the largest is the most accurate.
-    rows = np.array(
-        [
-            [1 + xx - yy - zz, xy + yx, xz + zx, yz - zy],
-            [xy + yx, 1 - xx + yy - zz, yz + zy, zx - xz],
-            [xz + zx, yz + zy, 1 - xx - yy + zz, xy - yx],
-            [yz - zy, zx - xz, xy - yx, 1 + xx + yy + zz],
-        ]
-    )
-    return np.asarray(rows[np.einsum("iin->in", rows).argmax(axis=0), :, np.arange(len(x))])

@@ -1,40 +1,36 @@
 """Read a recording. Each format has a module, and `load` chooses among them by content."""
 
-import re
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from locotune.core.errors import FormatError, TooLargeError
 from locotune.core.files import PathLike, as_path
 from locotune.io.journal import check_finished
 
-_FORMATS = (
-    "locotune reads its own HDF5, .bsor, .xror, IWER and A-Frame JSON, TUM, CSV and TSV tables, "
-    "and folders of a table for each device."
-)
-_PACKED = {
-    b"PK\x03\x04": "a zip archive or a spreadsheet's workbook. Unpack it, or save it as CSV.",
-    b"\xd0\xcf\x11\xe0": "a spreadsheet's workbook. Save it as CSV.",
-    b"\x89LTJ": "a capture's journal. Name it OUT.h5.journal, and run: locotune recover OUT.h5",
-    b"\x1f\x8b": "compressed with gzip. Unpack it first.",
-}
+if TYPE_CHECKING:
+    from locotune.io.readers.reading import Reading
 
 
 def load(
-    path: PathLike,
+    path: PathLike | pd.DataFrame,
     *,
     separator: str | None = None,
     decimal: str | None = None,
+    encoding: str | None = None,
     title_rows: int | None = None,
     columns: Sequence[str | None] | Mapping[Any, str | None] | None = None,
     device: str | Mapping[Any, str] | None = None,
+    take: int | None = None,
+    where: Mapping[str, Any] | None = None,
     time_column: str | None = None,
     time_unit: str | None = None,
+    time_format: str | None = None,
     rate: float | None = None,
     length_unit: str | None = None,
     rotation: str | None = None,
@@ -43,80 +39,97 @@ def load(
     up: str | None = None,
     forward: str | None = None,
     frozen_after: float | None = None,
+    jumps: str | None = None,
 ) -> xr.Dataset:
     """Read a recording as a motion. The format is recognised by the content, not the name.
 
-    It can be locotune's HDF5, .bsor, .xror, IWER or A-Frame JSON, TUM, a CSV or TSV table, or a
-    folder with a table for each device. What a file does not state is inferred, and recorded in
-    the attributes `inferred_*`. Weak evidence gives a warning, and a file that cannot be read
-    raises `FormatError`. Each argument overrides an inference, and describes the file.
+    It can be a table (a DataFrame, CSV, Parquet, Excel, JSON Lines, TUM, or an export of Motive or
+    Vicon), a folder with a table for each device, TRC, C3D, .bsor, .xror, IWER or A-Frame JSON, or
+    locotune's HDF5. What a file does not state is inferred, and recorded in the attributes
+    `inferred_*`. Weak evidence gives a warning, as does a motion that no body can make. A file
+    that cannot be read raises `FormatError`. Each argument describes the file, and overrides an
+    inference.
 
     Parameters
     ----------
     separator, decimal
         One character each. A space stands for any run of blanks.
+    encoding
+        Such as "cp1252", for names or labels that are not in Unicode.
     title_rows
         The number of lines before the header.
     columns
         Usual names, such as "time" or "left_qw": a list for all columns, or a dict from the
         file's names. None leaves a column out.
     device
-        "head", "left" or "right" for a file of one device; or a dict from the file's own labels.
+        "head", "left" or "right" for a file of one device; or a dict from the file's own labels:
+        the names of bodies or markers, or numbers.
+    take
+        Which of several takes, from 0. A take ends where the clock starts again.
+    where
+        Keeps the rows with these values, as in {"player": 1}.
     time_column, time_unit
         The clock's column, and "s", "ms", "us", "ns", "ticks" (of 100 ns) or "days".
+    time_format
+        A format of `strptime`, for a clock such as 14:30:20-011.
     rate
         Frames per second. Time then goes by a column of frame numbers, or else by the row.
     length_unit
         "m", "cm", "mm" or "in".
     rotation, angle_unit
-        "xyzw", "wxyz", "euler" (Unity's), an order of turns such as "zyx", or "none"; and "deg"
-        or "rad".
+        "xyzw", "wxyz", "euler" (Unity's), an order of turns such as "zyx", "vector" (an axis
+        times an angle) or "none"; and "deg" or "rad".
     handedness, up, forward
         "left" or "right", and axes such as "y" or "-z".
     frozen_after
         A position that repeats exactly for longer than this many seconds is lost tracking.
+    jumps
+        "break" (the default) marks the pose after a teleport as lost, and "keep" does not.
     """
     options = {key: value for key, value in locals().items() if key in (load.__kwdefaults__ or ())}
+    from locotune.io.readers import body
     from locotune.io.readers.reading import Reading
 
-    file, reading = as_path(path), Reading(**options)
-    check_finished(file)
-    if file.exists() and not file.is_file() and not file.is_dir():
-        raise FormatError(f"{file} is not a plain file. Name a recording.")
-    # Results store the name as text, which a file name in another encoding is not.
-    name = (file.name or file.resolve().name).encode(errors="replace").decode()
+    source = path if isinstance(path, pd.DataFrame) else as_path(path)
+    reading, name = Reading(**options), "the DataFrame"
+    if isinstance(source, Path):
+        check_finished(source)
+        # Results store the name as text, which a file name in another encoding is not.
+        name = (source.name or source.resolve().name).encode(errors="replace").decode()
     try:
         with np.errstate(all="ignore"):  # lost poses are NaN, and damaged ones anything
-            motion = _reader(file)(file, reading)
-    except (TooLargeError, FormatError):
+            motion = body.check(_read(source, reading), reading)
+    except TooLargeError:
         raise
     except ValueError as error:
-        raise FormatError(f"{file}: {error}") from error
-    for doubt in reading.doubts:
+        raise FormatError(f"{source if isinstance(source, Path) else name}: {error}") from error
+    for doubt in reading.doubts.values():
         warnings.warn(f"{name}: {doubt}", stacklevel=2)
     motion.encoding["source"] = name
     return motion
 
 
-def _reader(file: Path) -> Callable[..., xr.Dataset]:
-    from locotune.io.readers import bsor, hdf5, table, text, webxr, xror
+def _read(source: Path | pd.DataFrame, reading: "Reading") -> xr.Dataset:
+    from locotune.io.readers import bsor, formats, frames, hdf5, mapping, table, text, webxr, xror
 
-    if file.is_dir():
-        return table.read_folder
-    with file.open("rb") as stream:
-        opening = stream.read(4096)
+    if not isinstance(source, Path):
+        return table.read(frames.from_frame(source), "", reading)
+    if source.is_dir():
+        return table.read_folder(source, reading)
+    if source.exists() and not source.is_file():
+        raise ValueError("it is not a plain file. Name a recording.")
+    opening = text.opening(source)
     for magic, read in ((hdf5.MAGIC, hdf5.read), (bsor.MAGIC, bsor.read)):
         if opening.startswith(magic):
-            return read
+            return read(source, reading)
     if xror.is_xror(opening):
-        return xror.read
-    for magic, what in _PACKED.items():
-        if opening.startswith(magic):
-            raise FormatError(f"{file} is not a recording: it is {what}")
-    start = text.as_utf8(opening)
-    if not start.strip() and len(opening) < 4096:
-        raise FormatError(f"{file} is empty. {_FORMATS}")
-    if b"\0" in start.rstrip(b"\0") or not start.strip(b"\0"):
-        raise FormatError(f"{file} is not a recording: it starts with {opening[:8]!r}. {_FORMATS}")
-    is_json = re.match(rb"\s*(\{|\[\s*[\[{\]])", start) or re.search(rb'(?m)^\{\s*"', start)
-    return webxr.read if is_json else table.read
+        return xror.read(source, reading)
+    if opening.startswith(b"\x89LTJ"):
+        raise ValueError(
+            "this is not a recording: it is a capture's journal. Name it OUT.h5.journal, and run: "
+            "locotune recover OUT.h5"
+        )
+    content = formats.open_file(source, reading, mapping.scorer(reading))
+    if isinstance(content, dict):
+        return webxr.read(content, table.stem(source), reading)
+    return table.read(content, table.stem(source), reading)

@@ -7,12 +7,13 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from locotune.core.parameters import Floats
-from locotune.io.readers import conventions
+from locotune.io.readers import clocks, conventions
 from locotune.io.readers import streams as tidy
 from locotune.io.readers.reading import Reading
 from locotune.io.readers.streams import Stream
 from locotune.motion import quaternions, schema
 
+_FULL_SCALES = (255, 1023, 4095, 32767, 65535)
 _ARM = 1.3  # m; a hand that stays further from the head is not on it
 
 
@@ -20,10 +21,9 @@ def assemble(
     streams: dict[str, Stream], reading: Reading, *, hint: str | None = None, exact: bool = False
 ) -> xr.Dataset:
     """`hint` is a sign that Unity wrote the file. If `exact`, only flags and NaN are losses."""
+    streams = clocks.one_take({n: streams[n] for n in schema.DEVICES if n in streams}, reading)
     samples = max(len(stream.time) for stream in streams.values())
-    streams = {
-        name: tidy.without_repeats(streams[name]) for name in schema.DEVICES if name in streams
-    }
+    streams = clocks.without_repeats(streams, reading)
     clock = max((stream.time for stream in streams.values()), key=len)
     schema.check_time(clock[:2])
     reading.count("repeated_frames_dropped", samples - len(clock))
@@ -37,13 +37,24 @@ def assemble(
     axes = conventions.settle(streams, reading, hint)
     for name, stream in streams.items():
         _convert(name, stream, axes, reading)
-    streams = tidy.on_one_clock(streams, reading)
+    streams = clocks.on_one_clock(streams, reading)
     clock = next(iter(streams.values())).time
     devices: dict[str, Any] = {n: (s.position, s.rotation, s.tracked) for n, s in streams.items()}
     motion = schema.make_motion(clock, **devices)
     reading.count("dropped_frames", tidy.missed_frames(clock).sum())
     reading.count("lost_poses", np.count_nonzero(~motion["tracked"].values))
-    return _with_extras(motion, streams).assign_attrs(reading.attrs)
+    motion = _with_extras(motion, streams)
+    if not exact:
+        _scale_triggers(motion, reading)
+    return motion.assign_attrs(reading.attrs)
+
+
+def _scale_triggers(motion: xr.Dataset, reading: Reading) -> None:
+    for name in ("trigger", "squeeze"):
+        if name in motion and (most := float(motion[name].max())) > 1.5:
+            full = most if most == 100 else next((x for x in _FULL_SCALES if x >= most), most)
+            motion[name].values /= full
+            reading.note(f"{name}_range", f"0 to {full:g} (it reaches {most:g})")
 
 
 def _drop_absent_hands(streams: dict[str, Stream], exact: bool) -> None:
@@ -81,6 +92,8 @@ def _convert(name: str, stream: Stream, axes: conventions.Axes, reading: Reading
 
 def _hand_rotation(joints: Floats, side: str) -> Floats:
     """As OpenXR's wrist joint: -Z toward the fingers, and +Y out of the back of the hand."""
+    from scipy.spatial.transform import Rotation
+
     wrist, index, middle, little = (
         joints[:, schema.JOINTS.index(name)]
         for name in ("wrist", "index_proximal", "middle_proximal", "little_proximal")
@@ -88,7 +101,11 @@ def _hand_rotation(joints: Floats, side: str) -> Floats:
     z = wrist - middle
     y = np.cross(z, little - index if side == "right" else index - little)
     y, z = (axis / np.linalg.norm(axis, axis=1, keepdims=True) for axis in (y, z))
-    return quaternions.from_axes(np.cross(y, z), y, z)
+    matrices = np.stack([np.cross(y, z), y, z], axis=2)
+    known = np.linalg.det(matrices) > 0.5
+    rotation = np.full((len(joints), 4), np.nan)
+    rotation[known] = Rotation.from_matrix(matrices[known]).as_quat()
+    return rotation
 
 
 def _gather(streams: list[Stream], key: str, absent: float) -> NDArray[Any] | None:

@@ -8,6 +8,7 @@ import numpy as np
 import xarray as xr
 
 from locotune.core import memory
+from locotune.io.readers import devices
 from locotune.io.readers.assembly import assemble
 from locotune.io.readers.reading import Reading
 from locotune.io.readers.streams import Stream
@@ -93,15 +94,27 @@ def _read_header(header: _Header) -> tuple[dict[str, Any], int]:
     if count < 0:
         raise header.damaged(f"it claims {count} frames")
 
-    speed = next((_SPEED_MODIFIERS[m] for m in modifiers.split(",") if m in _SPEED_MODIFIERS), 1.0)
     attrs: dict[str, Any] = {
         name: texts[name] for name in ("headset", "controllers", "song", "difficulty")
     }
-    return attrs | {"song_speed": round(practice_speed, 4) if practice_speed > 0 else speed}, count
+    return attrs | {"song_speed": song_speed(modifiers, practice_speed)}, count
+
+
+def song_speed(modifiers: str, practice_speed: float) -> float:
+    speed = next((_SPEED_MODIFIERS[m] for m in modifiers.split(",") if m in _SPEED_MODIFIERS), 1.0)
+    return round(practice_speed, 4) if practice_speed > 0 else speed
+
+
+def doubt_speed(speed: float, reading: Reading) -> None:
+    if speed != 1:
+        reading.doubt(
+            f"it was played at {speed:g} times the song's speed, and its time is the song's. "
+            "For real time: motion.assign_coords(time=motion.time / motion.song_speed)"
+        )
 
 
 def read(path: Path, reading: Reading) -> xr.Dataset:
-    reading.allow_only("a Beat Saber replay", "frozen_after")
+    reading.allow_only("a Beat Saber replay", "frozen_after", "take", "device")
     with path.open("rb") as stream:
         attrs, count = _read_header(_Header(stream))
         whole = (path.stat().st_size - stream.tell()) // _FRAME.itemsize
@@ -114,15 +127,13 @@ def read(path: Path, reading: Reading) -> xr.Dataset:
         frames = np.fromfile(stream, _FRAME, count)
 
     time, poses = frames["time"].astype(np.float64), frames["poses"].astype(np.float64)
-    if attrs["song_speed"] != 1:
-        reading.doubt(
-            f"it was played at {attrs['song_speed']:g} times the song's speed, and its time is "
-            "the song's. For real time: motion.assign_coords(time=motion.time / motion.song_speed)"
-        )
+    doubt_speed(attrs["song_speed"], reading)
     reading.attrs |= attrs | {
         "source": "Beat Saber replay",
         "conversion": "metres and seconds as stored; z mirrored from Unity's left-handed axes",
     }
     reading.state("Unity's convention", length_unit="m", handedness="left", up="y", rotation="xyzw")
-    devices = {n: Stream(time, poses[:, i, :3], poses[:, i, 3:]) for i, n in enumerate(DEVICES)}
-    return assemble(devices, reading)
+    found = {n: Stream(time, poses[:, i, :3], poses[:, i, 3:]) for i, n in enumerate(DEVICES)}
+    if "device" in reading.given:
+        found = {d: found[label] for d, label in devices.assign([*found], reading).items()}
+    return assemble(found, reading)

@@ -1,255 +1,258 @@
-"""The cells of a CSV or TSV file, which csrc/motion/table.c splits once `dialect` has said how."""
+"""A table, whatever its format, and what its cells hold: numbers, vectors or labels.
 
+The columns are PyArrow's. Those of a text file stay text until they are asked for.
+"""
+
+import dataclasses
 import re
-from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from locotune import _core
-from locotune.core import memory
+from locotune.core.errors import suggestion
 from locotune.core.parameters import Flags, Floats
-from locotune.io.readers import dialect, text
-from locotune.io.readers.reading import Reading, argument
+from locotune.io.readers.reading import argument
+from locotune.io.readers.streams import Rows, spread
 
-EMPTY, NUMBER, LONG, VECTOR, TEXT = range(5)  # as in csrc/motion/table.h
-_LONGEST_TEXT = 4096
-_CELLS_PER_BYTE = 4  # a cell takes a byte at least, unless its line stops short
+NUMBER = re.compile(r"[-+\u2212]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
+MOST_LABELS = 256
 
+_PADDING = " \t\xa0'\""
 _MISSING = {"", "-", "--", "?", "nan", "-nan", "-nan(ind)", "na", "n/a", "n.a.", "#n/a", "null"}
 _MISSING |= {"none", "nil", "undefined", "lost", "untracked", "missing", "()", "[]"}
 _MISSING |= {sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "\u221e")}
-_YES = "true t yes y on ok tracked tracking valid high medium pressed down wahr vrai"
-_NO = "false f no n off nottracked nottracking invalid low released up falsch faux"
-_YES += " runningok"  # OpenVR's
-_NO += " runningoutofrange calibratinginprogress calibratingoutofrange fallbackrotationonly"
-_NO += " uninitialized"
-_TRUTH = dict.fromkeys(_YES.split(), 1.0) | dict.fromkeys(_NO.split(), 0.0)
+_TRUTH = dict.fromkeys("true t yes y on pressed down wahr vrai".split(), 1.0)  # noqa: SIM905
+_TRUTH |= dict.fromkeys("false f no n off released up falsch faux".split(), 0.0)  # noqa: SIM905
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,]\d{3})+([.,]\d+)?")
 _GROUP_SPACE = re.compile(r"(?<=\d)[ \xa0\u202f'](?=\d{3}(?!\d))")
-_BARE_VECTOR = re.compile(r"[-+\d.eE]+([,;/| ]+[-+\d.eE]+){2,7}")
 
-# Unreal's X=1 Y=2 Z=3 and JSON's {"x": 1, "y": 2, "z": 3}
-_LABELLED = re.compile(
-    r"""(?i)(?<![a-z])([xyzwpr])(?:itch|aw|oll)?["']?\s*[=:]\s*([^\s,;)}]+(?:,\d[\d.]*)?)"""
-)
-_WRAPPED = re.compile(r"(?:[A-Za-z]\w*\(|[<{])([^()<>{}]*)[)>}]")  # float3(1f, 2f, 3f), <1, 2, 3>
+# (1, 2, 3), [1 2 3], float3(1f, 2f, 3f) or a bare 1,2,3
+_VECTOR = re.compile(r"(\w*[(\[<{])? *[-+\d.eE]+f?([,;/|\s]+[-+\d.eE]+f?){2,7} *[)\]>}]?")
+# One number of Unreal's X=1 Y=2 Z=3, or of JSON's {"x": 1, "y": 2, "z": 3}
+_NAMED = r"""(?i)(?:^|[^a-z]){}(?:itch|aw|oll)?["']?\s*[=:]\s*(?P<n>[^\s,;)}}]+(?:,\d[\d.]*)?)"""
+
+Cells = Any  # a PyArrow array
+Read = tuple[Floats, Flags]  # numbers, and which cells held something else
 
 
-class Cells:
-    """Columns go by their index. Text where a number belongs is NaN, and noted as unreadable."""
+def is_text(cells: Cells) -> bool:
+    return bool(pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type))
 
-    def __init__(self, data: bytes, start: int, separator: str, decimal: str, width: int) -> None:
-        codes = np.frombuffer(data, np.uint8)
-        pieces = (codes[i : i + (1 << 18)] for i in range(start, len(data), 1 << 18))
-        lines = 1 + sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces)
-        if lines * width > _CELLS_PER_BYTE * len(data) + 10**6:
-            raise ValueError(f"it has {width:,} columns, but nearly all of its lines are shorter.")
-        planes = 4 if data.find(b"(", start) >= 0 or data.find(b"[", start) >= 0 else 1
-        memory.require(
-            lines * (16 + width * (16 + 8 * planes)),
-            f"a table of {lines:,} lines and {width:,} columns",
-            "Split it into shorter takes.",
-        )
-        arrays: tuple[Any, ...] = (
-            np.empty((planes, width, lines)),
-            np.empty((width, lines), np.uint8),
-            np.empty(lines, np.int64),
-            np.empty(lines, np.int64),
-        )
-        rows = _core.scan_table(data, start, separator.encode(), decimal.encode(), *arrays)
-        self._values: Floats
-        self._values, self.kinds, self._starts, self.counts = (a[..., :rows] for a in arrays)
-        self._data, self._decimal = data, decimal
-        self._unreadable: dict[int, Flags] = {}
+
+def flags(cells: Cells) -> Flags:
+    return np.asarray(cells.fill_null(False), np.bool_)
+
+
+def _floats(cells: Cells) -> Floats:
+    return np.asarray(cells.cast(pa.float64(), safe=False))
+
+
+def numbers(cells: Cells, decimal: str = ".", *, plain: bool = False, truth: bool = False) -> Read:
+    """A cell that is empty or says so is NaN. Unless `plain`, thousands may be set apart."""
+    none = np.zeros(len(cells), np.bool_)
+    if decimal == "." or not is_text(cells):
+        with suppress(pa.ArrowException):
+            return _floats(cells), none
+    words = pc.utf8_trim(cells.cast(pa.string()), _PADDING)
+    usual = words
+    if decimal == ",":
+        usual = pc.replace_substring(pc.replace_substring(words, ".", "?"), ",", ".")
+    with suppress(pa.ArrowException):
+        return _floats(usual), none
+    is_usual = pc.match_substring_regex(usual, r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$")
+    values = _floats(pc.if_else(is_usual, usual, None)).copy()
+    rest = flags(pc.invert(is_usual))
+    places, texts = _distinct(words.filter(rest))
+    found = _spelled([text.lower() for text in texts], decimal, plain, truth)
+    values[rest] = np.array(found, np.float64)[places]
+    rest[rest] = np.array([own is None for own in found], np.bool_)[places]
+    return values, rest
+
+
+def _distinct(cells: Cells) -> tuple[Rows, list[Any]]:
+    """For each cell, its place in a list of the values; -1 if it is empty."""
+    values = pc.unique(cells).drop_null()
+    return np.asarray(pc.index_in(cells, values).fill_null(-1), np.intp), values.to_pylist()
+
+
+def _spelled(words: list[str], decimal: str, plain: bool, truth: bool) -> list[float | None]:
+    # Among decimal commas, 1.234 may be a thousand or one and a bit. 1.234.567 is clear.
+    mark = "," if decimal == "." else "."
+    words = [_GROUP_SPACE.sub("", word.replace("\u2212", "-")) for word in words]
+    foreign = {word for word in words if mark in word}
+    unclear = foreign if all(map(_GROUPED.fullmatch, foreign)) else set()
+    if not plain and any(word.count(mark) > 1 or decimal in word for word in unclear):
+        words, unclear = [word.replace(mark, "") for word in words], set()
+
+    def number(word: str) -> float | None:
+        if word not in unclear and len(word) <= 64 and NUMBER.fullmatch(word):
+            return float(word.replace(",", "."))
+        return np.nan if word in _MISSING else _TRUTH.get(word) if truth else None
+
+    return [*map(number, words)]
+
+
+def _vector_names(examples: list[str]) -> str:
+    """The letters by which cells such as these name their numbers."""
+    for cell in examples:
+        found = {name for name in "xyzwpr" if re.search(_NAMED.format(name), cell)}
+        for names in ("xyz", "xyzw", "pyr"):
+            if found == set(names):
+                return names
+    return ""
+
+
+def _listed_vectors(cells: Cells, examples: list[str]) -> tuple[Floats, Flags]:
+    example = next(filter(_VECTOR.fullmatch, examples), "0,0,0")
+    if re.match(r"[A-Za-z]", example):
+        cells = pc.replace_substring_regex(cells, r"^\s*\w+\(|(\d)f", r"\1")
+    cells = pc.ascii_trim(cells, '()[]<>{}\t "')
+    inner = example.strip("()[]<>{} ")
+    gap = next((gap for gap in (";", "/", "|", ", ", "\t", " ") if gap in inner), ",")
+    parts = pc.ascii_split_whitespace(cells) if gap.isspace() else pc.split_pattern(cells, gap)
+    decimal = "," if "," in inner.replace(gap, "") and "." not in inner else "."
+    values, bad = numbers(pc.list_flatten(parts), decimal, plain=True)
+    sizes = np.asarray(pc.list_value_length(parts).fill_null(0))
+    size = 4 if np.count_nonzero(sizes == 4) > np.count_nonzero(sizes == 3) else 3
+    if (sizes == size).all() and not bad.any():
+        return values.reshape(-1, size), np.zeros(len(cells), np.bool_)
+    owner = np.repeat(np.arange(len(cells)), sizes)
+    vectors = np.full((len(cells), size), np.nan)
+    vectors[sizes == size] = values[(sizes == size)[owner]].reshape(-1, size)
+    unreadable = (sizes > 1) & (sizes != size)
+    unreadable[owner[bad | ((sizes == 1)[owner] & (np.abs(values) > 1))]] = True  # 0 is a loss
+    return vectors, unreadable
+
+
+def _named_vectors(cells: Cells, names: str, examples: list[str]) -> tuple[Floats, Flags]:
+    decimal = "." if any("." in cell for cell in examples) else ","
+    parts = [pc.struct_field(pc.extract_regex(cells, _NAMED.format(name)), "n") for name in names]
+    values, bad = zip(*(numbers(part, decimal, plain=True) for part in parts), strict=True)
+    lacking = np.any([flags(pc.is_null(part)) for part in parts], axis=0)
+    lone, is_other = numbers(cells.filter(lacking))
+    lacking[lacking] = is_other | (np.abs(lone) > 1)
+    return np.stack(values).T, np.any(bad, axis=0) | lacking
+
+
+@dataclasses.dataclass
+class Table:
+    """Columns go by their index. What a cell should not hold is NaN, until `check` refuses it."""
+
+    names: list[str]
+    columns: list[Cells]
+    lines: Rows  # where each row is in the file
+    counts: Rows  # of the cells that each row came with
+    line_word: str = "line"
+    decimal: str = "."
+    title: str = ""  # the text above the rows
+    named: int = 0  # how many columns the header has, if not all
+    is_unfinished: bool = False  # the last line has no end
+    is_cut: bool = False  # and it shows
+    has_devices: bool = False  # the format's reader has applied `device`
+
+    def __post_init__(self) -> None:
+        self._read: dict[tuple[int, str], Read] = {}
 
     def __len__(self) -> int:
-        return len(self.counts)
+        return len(self.lines)
 
-    def has(self, column: int, kind: int) -> bool:
-        return bool((self.kinds[column] == kind).any())
+    def take(self, rows: Flags) -> "Table":
+        columns = [cells.filter(rows) for cells in self.columns]
+        ending = {} if rows[-1] else {"is_unfinished": False, "is_cut": False}
+        own: dict[str, Any] = {"lines": self.lines[rows], "counts": self.counts[rows], **ending}
+        return dataclasses.replace(self, columns=columns, **own)
 
-    def _words(self, codes: Floats) -> list[str]:
-        starts, lengths = np.divmod(codes.astype(np.int64), _LONGEST_TEXT)
-        spans = zip(starts.tolist(), (starts + lengths).tolist(), strict=True)
-        return [self._data[a:b].decode(errors="replace").replace('""', '"') for a, b in spans]
-
-    def texts(self, column: int) -> tuple[Flags, NDArray[np.intp], list[str]]:
-        """The rows that hold text, and for each of those its place in a list of the texts."""
-        rows = self.kinds[column] == TEXT
-        places, codes = pd.factorize(self._values[0, column][rows])
-        return rows, places, self._words(codes)
-
-    def characters(self, column: int, most: int) -> NDArray[np.uint8]:
-        """The first bytes of each row's text, and zeros after them."""
-        codes = np.where(self.kinds[column] == TEXT, self._values[0, column], 0).astype(np.int64)
-        starts, lengths = np.divmod(codes, _LONGEST_TEXT)
-        width, data = int(np.clip(lengths.max(), 1, most)), np.frombuffer(self._data, np.uint8)
-        windows = np.lib.stride_tricks.sliding_window_view(data, width)
-        found = windows[np.minimum(starts, len(windows) - 1)]
-        for row in np.flatnonzero(starts >= len(windows)):  # a short text at the very end
-            found[row] = np.roll(found[row], len(windows) - 1 - starts[row])
-        found *= np.arange(width, dtype=np.int16) < lengths.astype(np.int16)[:, None]
-        return np.asarray(found)
+    def find(self, name: str) -> int:
+        return find_column(self.names, name)
 
     def cell(self, row: int, column: int) -> str:
-        value = self._values[0, column, row : row + 1]
-        kind = self.kinds[column, row]
-        return self._words(value)[0] if kind == TEXT else f"{value[0]:g}" if kind == NUMBER else ""
+        value = self.columns[column][row].as_py()
+        return "" if value is None else str(value).strip()
 
-    def whole_numbers(self, column: int) -> NDArray[np.int64]:
-        """Exact, where the kind is LONG."""
-        return np.asarray(self._values[0, column]).view(np.int64)
+    def examples(self, column: int) -> list[str]:
+        """Some cells from all over a column of text, without the commonest stand-ins for a loss."""
+        cells = self.columns[column]
+        if not is_text(cells):
+            return []
+        for rows in (spread(len(self), 50), np.arange(len(self))):
+            some = [cells[row] for row in rows] if len(rows) <= 50 else cells
+            some = pa.array(some, cells.type) if isinstance(some, list) else some
+            some = some.filter(pc.greater(pc.binary_length(some), 4))[:50].to_pylist()
+            if len(some) > 2:
+                break
+        return [cell.strip(_PADDING)[:256] for cell in some]
 
     def numbers(self, column: int, truth: bool = False) -> Floats:
         """With `truth`, words such as "yes" and "false" are 1 and 0."""
-        kinds = self.kinds[column]
-        values: Floats = self._values[0, column]
-        if kinds.max(initial=0) <= NUMBER:
-            return values
-        values = np.where(kinds == NUMBER, values, np.nan)
-        values[kinds == LONG] = self.whole_numbers(column)[kinds == LONG]
-        rows, places, words = self.texts(column)
-        words = [word.strip("\xa0'").lower().replace("\u2212", "-") for word in words]
-        # Among decimal commas, 1.234 may be a thousand or one and a bit. 1.234.567 is clear.
-        mark = "," if self._decimal == "." else "."
-        foreign = {word for word in words if mark in word}
-        unclear = foreign if all(map(_GROUPED.fullmatch, foreign)) else set()
-        if any(word.count(mark) > 1 or self._decimal in word for word in unclear):
-            words, unclear = [word.replace(mark, "") for word in words], set()
-        found = [_as_number(word, truth) if word not in unclear else None for word in words]
-        values[rows] = np.array(found, np.float64)[places]
-        self._unreadable[column] = kinds == VECTOR
-        self._unreadable[column][rows] = np.array([own is None for own in found], np.bool_)[places]
-        return values
-
-    def block(self, columns: list[int]) -> Floats:
-        """Columns side by side. Each stays contiguous, which makes work across a row quicker."""
-        near = slice(columns[0], columns[0] + len(columns))
-        if columns == [*range(near.start, near.stop)] and (self.kinds[near] <= NUMBER).all():
-            return self._values[0, near].T
-        return np.stack([self.numbers(column) for column in columns]).T
+        if (key := (column, "truth" * truth)) not in self._read:
+            self._read[key] = numbers(self.columns[column], self.decimal, truth=truth)
+        return self._read[key][0]
 
     def holds_vectors(self, column: int) -> bool:
-        labels = self.vector_labels(column)
-        return self.has(column, VECTOR) or any(
-            _bare_vector(word, labels) for word in self._some_texts(column)
-        )
+        examples = self.examples(column)
+        return any(map(_VECTOR.fullmatch, examples)) or bool(_vector_names(examples))
 
-    def _some_texts(self, column: int) -> list[str]:
-        rows = np.flatnonzero(self.kinds[column] == TEXT)[:: len(self) // 100 + 1].tolist()
-        return [self.cell(row, column) for row in rows]
-
-    def vector_labels(self, column: int) -> str:
+    def vector_names(self, column: int) -> str:
         """The order in which `vectors` gives numbers that the cells themselves name."""
-        for word in self._some_texts(column):
-            found = {label.lower() for label, _ in _LABELLED.findall(word)}
-            for labels in ("xyz", "xyzw", "pyr"):
-                if found == set(labels):
-                    return labels
-        return ""
+        return _vector_names(self.examples(column)[:5])
 
     def vectors(self, column: int) -> Floats:
-        """The three or four numbers in each cell. A lone 0 or a word for a loss is NaN."""
-        kinds = self.kinds[column]
-        values = self._values[:, column] if len(self._values) == 4 else np.empty((4, len(self)))
-        if not (kinds == VECTOR).all():
-            values = np.where(kinds == VECTOR, values, np.nan)
-            lone = self.numbers(column)
-            bad = (kinds != VECTOR) & (self._unreadable.get(column, False) | (np.abs(lone) > 1))
-            rows, places, words = self.texts(column)
-            labels = self.vector_labels(column)
-            if any(bare := [_bare_vector(word, labels) for word in words]):
-                lines = (f"({word})" if word else "0" for word in bare)
-                inner = Cells("\n".join(lines).encode(), 0, "\0", ".", 1)
-                read = (inner.kinds[0] == VECTOR)[places]
-                values[:, rows] = np.where(read, inner._values[:, 0, places], np.nan)
-                bad[rows] &= ~read
-            self._unreadable[column] = bad
-        return values[: 3 if np.isnan(values[3]).all() else 4].T
+        """The three or four numbers in each cell."""
+        if (key := (column, "vectors")) not in self._read:
+            cells, examples = self.columns[column].cast(pa.string()), self.examples(column)
+            if names := self.vector_names(column):
+                self._read[key] = _named_vectors(cells, names, examples)
+            else:
+                self._read[key] = _listed_vectors(cells, examples)
+        return self._read[key][0]
 
+    def labels(self, column: int, rows: Rows | None = None) -> tuple[Rows, list[str]]:
+        """Each row's place in a list of the column's values, however they are spelled; or -1.
 
-def _bare_vector(word: str, labels: str) -> str:
-    """A cell's numbers without their names and wrapping; nothing if it holds no vector."""
-    if labels:
-        found = _LABELLED.findall(word)
-        named = {label.lower(): number for label, number in found}
-        if len(found) != len(labels) or named.keys() != set(labels):
-            return ""
-        if any(number.lower() in _MISSING for number in named.values()):
-            return " ".join(["NaN"] * len(labels))
-        word = " ".join(named[label] for label in labels)
-        word = "" if "," in word and "." in word else word.replace(",", ".")
-    elif wrapped := _WRAPPED.fullmatch(word):
-        word = re.sub(r"(?<=\d)f", "", wrapped[1]).strip()
-    return word if _BARE_VECTOR.fullmatch(word) else ""
+        A column of too many values has no labels.
+        """
+        cells = self.columns[column] if rows is None else self.columns[column].take(rows)
+        if any(len(pc.unique(part)) > MOST_LABELS for part in (cells[:1000], cells)):
+            return np.full(len(cells), -1), []
+        places, values = _distinct(cells)
+        texts = [str(value).replace('"', "").strip() for value in values]
+        keys = [label_key(text) for text in texts]
+        known = [*dict.fromkeys(filter(None, keys))]
+        codes = np.array([*(known.index(key) if key else -1 for key in keys), -1])
+        return codes[places], [
+            re.sub(r"^(-?\d+)[.,]0*$", r"\1", texts[keys.index(k)]) for k in known
+        ]
 
+    def comments(self) -> Flags:
+        """The rows that begin with a #, but not with a spreadsheet's error such as #N/A."""
+        first = self.columns[0]
+        if not is_text(first) or not (found := flags(pc.starts_with(first, "#"))).any():
+            return np.zeros(len(self), np.bool_)
+        return found & ~flags(pc.match_substring_regex(first, r"^#(N/A|[A-Z/0]+[!?])$"))
 
-def _as_number(word: str, truth: bool) -> float | None:
-    if word in _MISSING:
-        return np.nan
-    if len(word) <= 64 and dialect.NUMBER.fullmatch(digits := _GROUP_SPACE.sub("", word)):
-        return float(digits.replace(",", "."))
-    if truth and re.match(r"(position|rotation|all)\b", word):  # Unity's InputTrackingState
-        return float(not word.startswith("rotation"))
-    return _TRUTH.get(re.sub("[ _]", "", word)) if truth else None
-
-
-class Table(Cells):
-    """A file's cells, with the names of its columns and the lines to point to."""
-
-    def __init__(self, path: Path, reading: Reading, score: Callable[[list[str]], int]) -> None:
-        data = text.read_bytes(path, growth=4)
-        if data.endswith(b"\0"):  # as a crash leaves a file
-            data = data.rstrip(b"\0")
-        form = dialect.sniff(data, reading, score)
-        title = data[: dialect.OPENING].split(b"\n", form.first_row)[: form.first_row]
-        start = sum(map(len, title)) + len(title)
-        super().__init__(data, start, form.separator, form.decimal, form.width)
-        if not len(self):
-            raise ValueError("this is not a recording: it has a header and no rows.")
-        self.title = b"\n".join(title).decode(errors="replace")
-        self.named = len(form.names) or form.width
-        self.names = form.names + [""] * (form.width - len(form.names))
-        self.is_unfinished = not data.endswith((b"\n", b"\r"))
-
-    def locator(self) -> Callable[[int], str]:
-        """Tells the line of a row, without keeping the cells alive."""
-        data, starts = self._data, self._starts
-
-        def place(row: int) -> str:
-            line = data.count(b"\n", 0, starts[row]) + 1
-            return f"line {line}"
-
-        return place
+    def unreadable(self, column: int) -> Flags:
+        found = [bad for (own, _), (_, bad) in self._read.items() if own == column]
+        return found[-1] if found else np.zeros(len(self), np.bool_)
 
     def place(self, row: int) -> str:
-        return self.locator()(row)
+        return f"{self.line_word} {self.lines[row]}"
 
-    def last_row_is_short(self) -> bool:
-        last = self._data[self._starts[-1] :]
-        is_open = last.count(b"(") > last.count(b")") or last.count(b'"') % 2 == 1
-        is_short = len(self) > 1 and self.counts[-1] < self.counts[-2]
-        return bool(is_open or is_short or re.search(rb"[,;\t ]-$|\d[eE][-+]?$", last[-3:]))
-
-    def refuse(self, row: int, column: int, wanted: str) -> ValueError:
+    def refuse(self, row: int, column: int, wanted: str, advice: str = "") -> ValueError:
         cell = self.cell(row, column)
-        found: Any = repr(cell[:40]) if cell else "a vector" if self.kinds[column, row] else "empty"
-        advice = "Mend or remove that line."
-        if re.fullmatch(r"[-\d.,' \xa0]+", cell):
+        if not advice and re.fullmatch(r"[-\d.,' \xa0]+", cell):
             advice = f"Write it without thousands separators, or give {argument('decimal')}."
         return ValueError(
-            f"{self.place(row)}: column {self.names[column] or column + 1!r} is {found}, which is "
-            f"not {wanted}. {advice}"
+            f"{self.place(row)}: column {self.names[column] or column + 1!r} is "
+            f"{repr(cell[:40]) if cell else 'empty'}, which is not {wanted}. "
+            + (advice or f"Mend or remove that {self.line_word}.")
         )
 
     def check(self, columns: list[int], rows: Flags) -> None:
         """Refuse text where numbers were asked for, and cells that the header has no name for."""
-        extra = (self.counts > len(self.kinds)) | self.kinds[self.named :].any(axis=0)
-        if (extra := extra & rows).any():
+        if (extra := (self.counts > (named := self.named or len(self.names))) & rows).any():
             row = int(np.argmax(extra))
             advice = "Mend or remove that line."
             if extra.mean() > 0.5:
@@ -259,9 +262,28 @@ class Table(Cells):
                     f"name every column with {argument('columns')}."
                 )
             raise ValueError(
-                f"{self.place(row)} has {self.counts[row]} cells, where the table has {self.named} "
+                f"{self.place(row)} has {self.counts[row]} cells, where the table has {named} "
                 f"columns. {advice}"
             )
         for column in columns:
-            if column in self._unreadable and (bad := self._unreadable[column] & rows).any():
+            if (bad := self.unreadable(column) & rows).any():
                 raise self.refuse(int(np.argmax(bad)), column, "a number")
+
+
+def label_key(label: object) -> str:
+    """The same for "Left Hand" and "left_hand", and for 1 and "1.0"."""
+    text = str(label).strip().lower()
+    if NUMBER.fullmatch(text) and not text.isdigit():
+        return f"{float(text.replace(',', '.').replace(chr(0x2212), '-')):.15g}"
+    return re.sub(r"[\W_]", "", text)
+
+
+def find_column(names: list[str], name: str) -> int:
+    """By its name in any case, or by its number from 1."""
+    lower = [own.lower() for own in names]
+    if name.lower() in lower:
+        return names.index(name) if name in names else lower.index(name.lower())
+    if name.isdecimal() and 0 < int(name) <= len(names):
+        return int(name) - 1
+    known = [own or str(i + 1) for i, own in enumerate(names)]
+    raise ValueError(f"there is no column {name!r}. {suggestion(name, known)}")

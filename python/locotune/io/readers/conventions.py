@@ -6,11 +6,15 @@ import numpy as np
 
 from locotune.core.parameters import Floats
 from locotune.io.readers.reading import EULER_ORDERS, METRES, Finding, Reading, argument
-from locotune.io.readers.streams import Stream, nearest, spread, usual_step
+from locotune.io.readers.streams import Stream, is_rounded, nearest, spread, usual_step
 from locotune.motion import quaternions
 
 _UNITS = ("m", "cm", "mm")
+_OTHER = {"left": "right", "right": "left"}
 _AHEAD = 0.08  # m by which hands must be in front of the face to show which way it looks
+# In a short take they must be further. Real hands swing 0.28 m behind for 3 s, and 0.11 m for 20.
+_SECONDS, _WELL_AHEAD = (5, 20, 60), (0.3, 0.2, _AHEAD)
+_UNITY_ANGLES = "the angles run from 0 to 360 like Unity's"
 
 
 class Axes(NamedTuple):
@@ -53,6 +57,7 @@ class Evidence:
         self.streams = streams
         clock = max((stream.time for stream in streams.values()), key=len)
         times = clock[spread(len(clock))]
+        self.duration = float(clock[-1] - clock[0])
         self.rows = {name: nearest(stream.time, times) for name, stream in streams.items()}
         self.position = {
             name: np.where(own.usable[rows, None], own.position[rows], np.nan)
@@ -81,24 +86,26 @@ class Evidence:
         return max(speeds)
 
 
-def _length_unit(evidence: Evidence) -> Finding:
+def _length_unit(evidence: Evidence, up: str | None) -> Finding:
     def apart(a: Floats, b: Floats) -> float:
         return float(_median(np.linalg.norm(a - b, axis=1)))
 
     head, hands, speed = evidence.head, list(evidence.hands.values()), evidence.speed()
     tall = float(_median(head)[1]) if head is not None else np.nan
+    fastest = 30 if hands else 5
     clues: list[tuple[float, float, float, str]] = []
     if head is not None:
         for reach in sorted(np.nan_to_num([apart(head, hand) for hand in hands])):
             clues.append((reach, 0.14, 1.4, "a hand is {:.3g} from the head"))
-    for own in evidence.position.values():
-        clues += [(y, 0.5, 2.5, "a device is at a height of {:.3g}") for y in _median(own)[1:2]]
-    if len(hands) == 2:
-        clues.append((apart(*hands), 0.13, 1.3, "the hands are {:.3g} apart"))
+    heights = [_median(own) for own in evidence.position.values()]
+    for axis in [i for i in (1, 2) if not up or up[-1] == "xyz"[i]]:
+        clues += [(own[axis], 0.5, 2.5, "a device is at a height of {:.3g}") for own in heights]
+        if len(hands) == 2:
+            clues.append((apart(*hands), 0.13, 1.3, "the hands are {:.3g} apart"))
     for size, low, high, reason in clues:
         for unit in _UNITS:
             slowest = 0 if unit == "m" or "head" in reason else 0.02
-            if low <= size * METRES[unit] < high and slowest <= speed * METRES[unit] < 30:
+            if low <= size * METRES[unit] < high and slowest <= speed * METRES[unit] < fastest:
                 if unit == "cm" and 40 < tall < 80 and not ("head" in reason and size > 35):
                     return Finding(unit, f"{reason.format(size)}, though 'in' fits too", sure=False)
                 return Finding(unit, reason.format(size))
@@ -111,63 +118,89 @@ def _length_unit(evidence: Evidence) -> Finding:
     )
 
 
-def _doubt_lengths(evidence: Evidence, scale: float, reading: Reading) -> None:
-    if "length_unit" not in reading.given and (speed := scale * evidence.speed()) >= 30:
-        reading.doubt(f"a device moves at {speed:.3g} m/s. Check {argument('length_unit')}.")
-    tenths = 10 * scale * np.concatenate(list(evidence.position.values()))
-    tenths = tenths[np.isfinite(tenths).all(axis=1)]
-    if len(tenths) > 100 and (np.abs(tenths - tenths.round()) < 1e-5).all() and evidence.speed():
-        reading.doubt(
-            "the positions are rounded to 0.1 m, so they move in jumps. Log them again with more "
-            'digits (in Unity, ToString("F4")).'
-        )
-
-
-def _uprightness(rotation: Floats, axis: int) -> float:
-    """1 if the rotations leave the axis where it is, and -1 if they turn it over."""
+def uprightness(rotation: Floats, axis: int) -> float:
+    """1 if these x, y, z, w rotations leave the axis where it is, and -1 if they turn it over."""
     own = rotation[:, axis] ** 2 + rotation[:, 3] ** 2
     return float(_median(2 * own / quaternions.row_dots(rotation, rotation) - 1))
 
 
-def _up(evidence: Evidence, scale: float) -> Finding:
+def _in_order(rotation: Floats, order: str) -> Floats:
+    return rotation if order == "xyzw" else rotation[:, [*map(order.index, "xyzw")]]
+
+
+def _head_tilts(evidence: Evidence, reading: Reading) -> dict[str, float]:
+    """The head's usual tilt in degrees, if y is up and if z is; nothing if that is not known."""
+    rotation, given = evidence.head_rotation(), reading.given.get("rotation")
+    if rotation is None or given == "none":
+        return {}
+    labels = evidence.streams["head"].labels
+    if len(labels) == 4:
+        order = given if given in ("xyzw", "wxyz") else labels
+        orders = ("xyzw", "wxyz") if order.isdigit() else (order,)
+        cosines = [max(uprightness(_in_order(rotation, o), i) for o in orders) for i in (1, 2)]
+    elif labels == "xyz":
+        is_degrees = (reading.known("angle_unit") or _angle_unit(evidence).value) == "deg"
+        x, y, z = np.cos(np.radians(rotation) if is_degrees else rotation).T
+        cosines = [float(_median(x * z)), float(_median(x * y))]
+    else:
+        return {}
+    return dict(zip("yz", np.degrees(np.arccos(np.clip(cosines, -1, 1))), strict=True))
+
+
+def _up(evidence: Evidence, scale: float, reading: Reading) -> Finding:
+    """The body decides. A height only breaks ties, since it may be where the player stands."""
     head, hands = evidence.head, list(evidence.hands.values())
-    height = scale * _median(np.concatenate(hands) if head is None else head)
-    signs = {"the height is a person's": (height > 0.6) & (height < 2.4)}
-    below = np.full(3, np.nan)
+    place = scale * _median(np.concatenate(hands) if head is None else head)
+    offset = np.full(3, np.nan)
     if head is not None and hands:
-        below = scale * _median(np.concatenate([head - hand for hand in hands]))
-        signs["the head is over the hands"] = below > 0.1
-    rotation = evidence.head_rotation()
-    if rotation is not None and "w" in (labels := evidence.streams["head"].labels):
-        rotation = rotation[:, [*map(labels.index, "xyzw")]]
-        signs["the head stays upright"] = (
-            np.array([_uprightness(rotation, i) for i in range(3)]) > 0.7
-        )
-    upside_down = (below < -0.1) & (height < -0.6) & (height > -2.4)
-    for axis in (1, 2):
-        if upside_down[axis] and signs.get("the head stays upright", upside_down)[axis]:
-            reason = "the head is at a person's height and over the hands that way"
-            return Finding("-" + "xyz"[axis], reason, sure=False)
-    _, y, z = np.sum(list(signs.values()), axis=0)
-    axis = 2 if z > y else 1
-    reason = ", ".join(text for text, holds in signs.items() if holds[axis])
-    if below[axis] < -0.1 and not signs["the height is a person's"][axis]:
-        return Finding("xyz"[axis], f"{reason or 'it is usual'}, but under the hands", sure=False)
-    if z > y + 1 or y > z or y == z >= 2 or (z > y > 0 and not 0.6 < height[1] < 2.4):
-        return Finding("xyz"[axis], reason)
-    if z > y and z >= 2:
-        return Finding("z", f"{reason} along z, though y is possible", sure=False)
-    return Finding("y", "the poses do not show which way is up", sure=False)
+        offset = scale * _median(np.concatenate([head - hand for hand in hands]))
+    tilts = _head_tilts(evidence, reading)
+    most_tilt = np.clip(2 * min(tilts.values(), default=0), 20, 45)
+
+    axes = ("y", "z", "-y", "-z")
+    drop = {axis: float(_direction(axis) @ offset) for axis in axes}
+    tall = {axis: bool(0.6 < _direction(axis) @ place < 2.4) for axis in axes}
+    level = {axis: bool(tilts.get(axis[-1], 180) < most_tilt) for axis in axes}
+    body = {axis: level[axis] + (drop[axis] > 0.1) - (drop[axis] < -0.1) for axis in axes}
+    if body["y"] != body["z"]:
+        up, other = ("y", "z") if body["y"] > body["z"] else ("z", "y")
+        sure = (level[up] or tall[up]) and not drop[up] < -0.1
+        sure &= up == "y" or body[up] + tall[up] > max(body[other] + tall[other], 1)
+    elif tall["z"] and not tall["y"] and not (tilts and drop["y"] > drop["z"]):
+        up, sure = "z", not tilts and drop["z"] > max(drop["y"], 0.1)
+    else:
+        is_likelier = bool(tilts) and drop["y"] > max(drop["z"], 0.1)
+        up, sure = "y", tall["y"] > tall["z"] or (tall["y"] == tall["z"] and is_likelier)
+    for down in [axis for axis in axes[2:] if tall[axis] and drop[axis] > 0.1]:
+        if (body[down], True) > (body[up], tall[up]):
+            up, sure = down, False
+        sure &= body[down] < body[up] or bool(tilts) or drop[up] > drop[down]
+    signs = {
+        "the head is over the hands": drop[up] > 0.1,
+        "the head stays upright": level[up],
+        "the height is a person's": tall[up],
+    }
+    reason = ", ".join(text for text, holds in signs.items() if holds)
+    doubt = f"{reason}, though another axis may fit" if reason else "the poses do not show it"
+    return Finding(up, reason if sure else doubt, sure)
 
 
 def _quaternion_order(evidence: Evidence, labels: str, up: int) -> Finding:
-    if not labels.isdigit():
-        return Finding("xyzw" if labels[0] != "w" else "wxyz", "the columns' names")
     rotation = evidence.head_rotation()
+    upright = {"xyzw": np.nan, "wxyz": np.nan}
     if rotation is not None and rotation.shape[1] == 4:
-        last, first = _uprightness(rotation, up), _uprightness(np.roll(rotation, -1, axis=1), up)
-        if max(last, first) > 0.6 and abs(last - first) > 0.5:
-            return Finding("xyzw" if last > first else "wxyz", "the head is upright that way")
+        upright = {order: uprightness(_in_order(rotation, order), up) for order in upright}
+    worst, best = sorted(upright, key=upright.__getitem__)
+    if labels == worst and upright[worst] < -0.5 and upright[best] > 0.8:
+        reason = (
+            f"the head is upside down by the header's names, so the cells were read as "
+            f"{', '.join(best)} against the header"
+        )
+        return Finding(best, reason, sure=False)
+    if not labels.isdigit():
+        return Finding(labels, "the columns' names")
+    if upright[best] > 0.6 and upright[best] - upright[worst] > 0.5:
+        return Finding(best, "the head is upright that way")
     usual = "wxyz" if labels == "0123" else "xyzw"
     return Finding(usual, "neither the names nor a head show the order", sure=False)
 
@@ -188,44 +221,41 @@ def is_unity_euler(stream: Stream) -> bool:
     return bool(not (angles < -0.01).any() and (angles > 180).any())
 
 
-def _as_quaternions(evidence: Evidence, reading: Reading, up: int) -> None:
-    """Settle the form of each stream's rotation before any is converted."""
-    converted: dict[str, Floats | None] = {}
-    given = reading.given.get("rotation")
-    for name, stream in evidence.streams.items():
-        values, labels = stream.rotation, stream.labels
-        if values is None or given == "none":
-            reading.note("rotation", f"none for the {name}")
-            converted[name] = None
-            continue
-        if given and (given in ("xyzw", "wxyz")) != (values.shape[1] == 4):
+def _as_quaternions(name: str, evidence: Evidence, reading: Reading, up: int) -> Floats | None:
+    stream, given = evidence.streams[name], reading.given.get("rotation")
+    values, labels = stream.rotation, stream.labels
+    if values is None or given == "none":
+        reading.note("rotation", f"none for the {name}")
+        return None
+    if given and (given in ("xyzw", "wxyz")) != (values.shape[1] == 4):
+        raise ValueError(
+            f"rotation is {given!r}, but the {name} has {values.shape[1]} rotation columns."
+        )
+    some = values[np.flatnonzero(stream.usable)[:2000]]
+    if values.shape[1] == 4:
+        if abs((length := float(_median(np.linalg.norm(some, axis=1)))) - 1) > 0.1:
             raise ValueError(
-                f"rotation is {given!r}, but the {name} has {values.shape[1]} rotation columns."
+                f"the {name}'s four rotation numbers have a length of {length:.3g}, so they are no "
+                f"quaternion. Leave out one that is no angle with {argument('columns')}, or all "
+                "with rotation='none'."
             )
-        if values.shape[1] == 4:
-            order = reading.settle("rotation", lambda: _quaternion_order(evidence, labels, up))  # noqa: B023
-            order = order if given or labels.isdigit() else labels
-            converted[name] = values if order == "xyzw" else values[:, [*map(order.index, "xyzw")]]
-            length = float(
-                _median(np.linalg.norm(values[np.flatnonzero(stream.usable)[:2000]], axis=1))
+        if is_rounded(some, 0.01) and not is_rounded(stream.position[:2000], 0.01):
+            reading.doubt(
+                "the quaternions are rounded to two decimals or fewer, which spoils `angle_shake` "
+                "and the other metrics of angles. Log them again with more digits."
             )
-            if abs(length - 1) > 0.1:
-                raise ValueError(
-                    f"the {name}'s four rotation numbers have a length of {length:.3g}, so they "
-                    f"are no quaternion. Say what they are with {argument('columns')}."
-                )
-            continue
-        usual = Finding("euler", "three angles, in Unity's order")
-        if up == 2:
-            usual = Finding("zyx", "z is up, and yaw comes first", sure=labels == "pyr")
-        order = reading.settle("rotation", lambda: usual)  # noqa: B023
-        degrees = reading.settle("angle_unit", lambda: _angle_unit(evidence)) == "deg"
-        if labels == "pyr" and up == 2:
-            values = values[:, [2, 0, 1]]
-        order = order if order in EULER_ORDERS else "yxz"
-        converted[name] = quaternions.from_euler(np.radians(values) if degrees else values, order)
-    for name, rotation in converted.items():
-        evidence.streams[name].rotation = rotation
+        order = reading.settle("rotation", lambda: _quaternion_order(evidence, labels, up))
+        return _in_order(values, order)
+    usual = Finding("euler", "three angles, in Unity's order")
+    if up == 2:
+        usual = Finding("zyx", "z is up, and yaw comes first", sure=labels == "pyr")
+    order = reading.settle("rotation", lambda: usual)
+    if reading.settle("angle_unit", lambda: _angle_unit(evidence)) == "deg":
+        values = np.radians(values)
+    if order == "vector":
+        return quaternions.from_rotation_vector(values)
+    values = values[:, [2, 0, 1]] if labels == "pyr" and up == 2 else values
+    return quaternions.from_euler(values, order if order in EULER_ORDERS else "yxz")
 
 
 def _seen_from_head(evidence: Evidence, scale: float) -> dict[str, Floats]:
@@ -246,7 +276,7 @@ def _handedness(evidence: Evidence, scale: float, up: str, hint: str | None) -> 
     seen, upward = _seen_from_head(evidence, scale), _direction(up)
     ahead = []  # of each hand, if the axes are right-handed
     if up == "y" and seen:
-        ahead = [-float(place[2]) / (1 if len(seen) == 2 else 2) for place in seen.values()]
+        ahead = [-float(place[2]) for place in seen.values()]
     elif evidence.head is not None and len(evidence.hands) == 2 and len(seen) != 1:
         forward = np.cross(upward, evidence.hands["right"] - evidence.hands["left"])
         forward *= scale / np.linalg.norm(forward, axis=1, keepdims=True)
@@ -256,8 +286,11 @@ def _handedness(evidence: Evidence, scale: float, up: str, hint: str | None) -> 
                 for hand in evidence.hands.values()
             ]
     for side, sign in (("right", 1), ("left", -1)):
-        if ahead and all(sign * distance > _AHEAD for distance in ahead):
-            return Finding(side, "the hands are in front of the face that way")
+        if ahead and all(sign * distance > _AHEAD * 2 / len(ahead) for distance in ahead):
+            is_clear = sign * np.mean(ahead) > np.interp(evidence.duration, _SECONDS, _WELL_AHEAD)
+            if is_clear or (hint == _UNITY_ANGLES and side == "left"):
+                return Finding(side, "the hands are in front of the face that way")
+            return Finding(side, "the hands are only just in front of the face that way", False)
     why = "the hands are idle or hang down" if evidence.hands else "there are no hands to show it"
     why = why if evidence.head is not None else "there is no head to show it"
     return Finding("left" if hint else "right", f"{why}, and {hint}" if hint else why, sure=False)
@@ -281,16 +314,19 @@ def settle(streams: dict[str, Stream], reading: Reading, hint: str | None) -> Ax
     `hint` is a sign that Unity wrote the file, which makes left-handed axes the default.
     """
     evidence = Evidence(streams)
-    scale = METRES[reading.settle("length_unit", lambda: _length_unit(evidence))]
-    _doubt_lengths(evidence, scale, reading)
-    up = reading.settle("up", lambda: _up(evidence, scale))
+    scale = METRES[
+        reading.settle("length_unit", lambda: _length_unit(evidence, reading.known("up")))
+    ]
+    up = reading.settle("up", lambda: _up(evidence, scale, reading))
     if any(map(is_unity_euler, streams.values())):
-        hint = "the angles run from 0 to 360 like Unity's"
+        hint = _UNITY_ANGLES
     has_angles = any(s.rotation is not None and len(s.labels) == 3 for s in streams.values())
     yaw_first = reading.given.get("rotation", "zyx") == "zyx"
     forms = ("pyr", "xyz") if yaw_first else ("pyr",)
     rotators = [s for s in streams.values() if s.labels in forms and up == "z"]
-    _as_quaternions(evidence, reading, "xyz".index(up[-1]))
+    turned = [_as_quaternions(name, evidence, reading, "xyz".index(up[-1])) for name in streams]
+    for stream, rotation in zip(streams.values(), turned, strict=True):
+        stream.rotation = rotation
 
     handedness = reading.settle("handedness", lambda: _handedness(evidence, scale, up, hint))
     sign = 1 if handedness == "right" else -1
@@ -307,9 +343,10 @@ def settle(streams: dict[str, Stream], reading: Reading, hint: str | None) -> Ax
     right = sign * np.cross(_direction(forward), _direction(up))
     seen = _seen_from_head(evidence, scale)
     if len(seen) == 2 and (seen["right"] - seen["left"]) @ right < -0.1:
+        swapped = {label: _OTHER.get(to, to) for label, to in reading.labels.items()} or _OTHER
         reading.doubt(
             "the right hand is mostly to the left of the left one. If the sides are swapped, give "
-            "device={'left': 'right', 'right': 'left'}; if the axes are mirrored or turned, give "
+            f"device={swapped}; if the axes are mirrored or turned, give "
             f"{argument('handedness')} and forward=."
         )
     return Axes(np.array([right, _direction(up), -_direction(forward)]), scale)

@@ -1,69 +1,71 @@
-"""Dates and times of day as text, read a column at a time."""
+"""Dates and times of day as seconds."""
 
 import re
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from locotune.core.parameters import Floats
+from locotune.io.readers.cells import Cells, numbers
 
-# These match a text with 0 for each digit. A date counts only if its year comes first: otherwise
-# it is left aside, and with it the question of whether the day or the month is first.
-_DATE = r"(?:(?P<year>0000)[-/.](?P<month>00?)[-/.](?P<day>00?)[Tt _]+)?"
-_CLOCK = r"(?:(?P<hour>0+){0})?(?P<minute>0+){0}(?P<second>00)(?:(?:[.,]|{0}(?=000))(?P<part>0+))?"
-_ZONE = r"\s*(?:(?P<half>[AaPp])[Mm])?\s*(?:(?P<sign>[-+])(?P<ahead>00):?(?P<rest>00)?)?"
-_UNREAL = r"(?P<hour>00)\.(?P<minute>00)\.(?P<second>00)(?:[.:](?P<part>0+))?"
-_LAYOUTS = [
-    re.compile(r"(?P<year>0000)\.(?P<month>00)\.(?P<day>00)-" + _UNREAL + _ZONE),
-    re.compile(_DATE + _CLOCK.format(":") + _ZONE),
-    re.compile(_DATE.removesuffix("?") + _CLOCK.format("[-_]") + _ZONE),
-]
+_ISO = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[-+]\d\d:\d\d)?"
+# Any other date is left aside, and with it the question of whether the day or the month is first.
+_END = r"\s*(?P<half>[AaPp][Mm])?(?P<rest>.*)"
+_CLOCKS = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?[-Tt _]+(?P<h>\d+)[-_.](?P<m>\d+)[-_.](?P<s>\d\d)"
+    r"(?:(?P<part>[.,]\d+|[-_:]\d{3,}))?" + _END,
+    r"(?:(?P<h>\d+):)?(?P<m>\d+):(?P<s>\d\d)(?P<part>[.,]\d+|:\d{3,})?" + _END,
+)
 _DAY = 86400
 
 
 def looks_like_time(text: str) -> bool:
-    shape = re.sub(r"\d", "0", text[:64])
-    return any(layout.search(shape) for layout in _LAYOUTS)
+    return any(re.search(clock, text[:64]) for clock in _CLOCKS)
 
 
-def _read(found: re.Match[str], digits: NDArray[np.uint8]) -> tuple[Any, Any]:
-    """The whole seconds and the fractions of texts that differ only in their digits."""
-
-    def number(name: str) -> Any:
-        value = np.zeros(len(digits))
-        for place in range(*found.span(name)):
-            value = 10 * value + digits[:, place]
-        return value
-
-    hour = number("hour")
-    if found["half"]:
-        hour = hour % 12 + 12 * (found["half"] in "pP")
-    whole = 3600 * hour + 60 * number("minute") + number("second")
-    if found["sign"]:
-        whole -= int(found["sign"] + "1") * (3600 * number("ahead") + 60 * number("rest"))
-    if found["year"]:
-        months = (12 * (number("year") - 1970) + number("month") - 1).astype(np.int64)
-        days = months.view("M8[M]").astype("M8[D]").view(np.int64)
-        whole += _DAY * (days + number("day") - 1)
-    return whole, number("part") / 10 ** len(found["part"] or "")
+def seconds(cells: Cells, examples: list[str], layout: str | None) -> tuple[float, Floats]:
+    """The first time, and the seconds since; NaN where a cell holds none."""
+    if pa.types.is_duration(cells.type) or pa.types.is_timestamp(cells.type):
+        return _since_first(cells.to_pandas())
+    cells = pc.utf8_trim_whitespace(cells.cast(pa.string()))
+    examples = [*filter(looks_like_time, examples or cells.drop_null()[:9].to_pylist())]
+    if layout or all(re.fullmatch(_ISO, cell) for cell in examples):
+        texts = cells.to_pandas()
+        stamps = pd.to_datetime(texts, format=layout or "ISO8601", errors="coerce", utc=True)
+        start, since = _since_first(stamps)
+        return start, _past_midnight(since) if layout and "%d" not in layout else since
+    return _clock(cells, next(own for own in _CLOCKS if re.search(own, examples[0])))
 
 
-def seconds(texts: NDArray[np.uint8]) -> tuple[float, Floats]:
-    """The first time among rows of characters, and the seconds since; NaN where a row has none."""
-    digits = texts - np.uint8(ord("0"))
-    shapes = (texts - digits * (digits < 10)).view(f"S{texts.shape[1]}")[:, 0]
-    changes = np.r_[True, shapes[1:] != shapes[:-1]]
-    kinds, kind_of_run = np.unique(shapes[changes], return_inverse=True)
-    kind = kind_of_run[np.cumsum(changes) - 1]
-    groups = np.split(np.argsort(kind, kind="stable"), np.cumsum(np.bincount(kind))[:-1])
-    whole, part = np.full((2, len(texts)), np.nan)
-    for shape, rows in zip(kinds, groups, strict=True):
-        matches = (layout.search(shape.decode("latin-1")) for layout in _LAYOUTS)
-        if found := next(filter(None, matches), None):
-            whole[rows], part[rows] = _read(found, digits if len(kinds) == 1 else digits[rows])
-    known = np.isfinite(whole)
-    steps = np.diff(whole[known], prepend=whole[known][:1])
-    whole[known] += _DAY * np.cumsum((steps < 3600 - _DAY) & (whole[known] < _DAY))  # midnights
-    first = np.argmax(known)
-    return whole[first] + part[first], (whole - whole[first]) + (part - part[first])
+def _since_first(stamps: pd.Series) -> tuple[float, Floats]:
+    if not stamps.notna().any():
+        return 0, np.full(len(stamps), np.nan)
+    first = stamps.dropna().iloc[0]
+    start = first.total_seconds() if isinstance(first, pd.Timedelta) else first.timestamp()
+    return start, np.array((stamps - first) / pd.Timedelta(1, "s"), np.float64)
+
+
+def _clock(cells: Cells, pattern: str) -> tuple[float, Floats]:
+    found = pc.extract_regex(cells, pattern)
+    hour, minute, second = (numbers(pc.struct_field(found, name))[0] for name in "hms")
+    part = pc.utf8_replace_slice(pc.struct_field(found, "part"), 0, 1, "0.")
+    half, rest = (pc.utf8_lower(pc.struct_field(found, name)) for name in ("half", "rest"))
+    is_morning, is_later = (np.asarray(pc.equal(half, x).fill_null(False)) for x in ("am", "pm"))
+    hour = np.where(is_morning | is_later, hour % 12 + 12 * is_later, np.nan_to_num(hour))
+    whole = 3600 * hour + 60 * minute + second
+    places = np.asarray(pc.index_in(rest, endings := pc.unique(rest).drop_null()).fill_null(0))
+    if len(endings) > 3 or not np.isfinite(whole).any():  # no time zone changes so often
+        return 0, whole * np.nan
+    zones = [re.search(r"([-+])(\d\d):?(\d\d)?$", own) for own in endings.to_pylist()]
+    ahead = [int(z[1] + "1") * (3600 * int(z[2]) + 60 * int(z[3] or 0)) if z else 0 for z in zones]
+    whole, fraction = _past_midnight(whole - np.array(ahead)[places]), numbers(part)[0]
+    first = np.argmax(np.isfinite(whole))
+    return whole[first] + fraction[first], (whole - whole[first]) + (fraction - fraction[first])
+
+
+def _past_midnight(time: Floats) -> Floats:
+    known = np.isfinite(time)
+    time[known] += _DAY * np.cumsum(np.diff(time[known], prepend=time[known][:1]) < 3600 - _DAY)
+    return time

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from locotune.io.readers.cells import NUMBER
 from locotune.io.readers.reading import SEPARATORS, Finding, Reading, argument
 
 OPENING = 1 << 20  # bytes in which the header and the first row must lie
@@ -13,17 +14,18 @@ MOST_TITLE_ROWS = 1000
 MOST_COLUMNS = 4096
 
 # A cell such as (0.1, 1.2, 0.3), whose commas may well be unquoted.
-_VECTOR = re.compile(r'[(\[](?=[^()\[\]]{1,50}[,;/|\t ])[-+\d.,;/|\t eE"NnaIfity]{5,200}[)\]]')
+VECTOR = re.compile(r'[(\[](?=[^()\[\]]{1,50}[,;/|\t ])[-+\d.,;/|\t eE"NnaIfity]{5,200}[)\]]')
 _VECTOR_MARK = "\1"  # stands in for one while a line is split
 
-NUMBER = re.compile(r"[-+\u2212]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _TRIPLE = re.compile(
-    rf"\w*{_VECTOR_MARK}|[<{{]?[-+\d.eE]+(,? [-+\d.eE]+){{2,3}}[>}}]?"
+    rf"\w*{_VECTOR_MARK}|[<{{]?[-+\d.eE]+((,| |, )[-+\d.eE]+){{2,3}}[>}}]?"
     r"""|[({]?(["']?[A-Za-z]+["']?[=:] ?-?\d[-+\d.eE]*(,\d+)?(, ?| |[)}]?$)){3,4}"""
 )
 _DATE = re.compile(r"\d+:\d\d")
 _MOST_SCORED = 20_000  # characters of title rows that are tried as a header
 _SAMPLE = 60  # rows
+
+Score = Callable[[list[str]], int]  # how much of a header is understood
 
 
 class Dialect(NamedTuple):
@@ -31,11 +33,16 @@ class Dialect(NamedTuple):
     decimal: str
     names: list[str]  # none without a header
     first_row: int  # the line of the first data, from 0
-    width: int
+    width: int  # of most rows
 
 
-def cells_of(line: str, separator: str) -> list[str]:
-    line = _VECTOR.sub(_VECTOR_MARK, line.strip("\r\n").replace("\0", ""))
+def check_width(columns: float) -> None:
+    if columns > MOST_COLUMNS:
+        raise ValueError(f"the table has more than {MOST_COLUMNS:,} columns, which is the limit.")
+
+
+def cells_of(line: str, separator: str, whole_vectors: bool = True) -> list[str]:
+    line = VECTOR.sub(_VECTOR_MARK, line) if whole_vectors else line
     if separator == " ":
         line = line.replace("\t", " ").strip()
     try:
@@ -65,6 +72,19 @@ def _separator(lines: list[str]) -> Finding:
     return Finding(best, "it parts the rows into numbers")
 
 
+def separator_of(lines: list[str], reading: Reading) -> str:
+    separator = reading.settle("separator", lambda: _separator(lines))
+    return SEPARATORS.get(separator, str(separator))
+
+
+def of_rows(
+    separator: str, names: list[str], first: int, rows: list[list[str]], reading: Reading
+) -> Dialect:
+    """The dialect of a table with these among its rows."""
+    decimal = reading.settle("decimal", lambda: _decimal(rows))
+    return Dialect(separator, decimal, names, first, max(sorted(map(len, rows))[len(rows) // 2], 1))
+
+
 def _decimal(rows: list[list[str]]) -> Finding:
     numbers = [cell for cells in rows for cell in cells[:64] if NUMBER.fullmatch(cell[:64])]
     commas, points = (sum(mark in cell for cell in numbers) for mark in ",.")
@@ -79,7 +99,9 @@ def _is_data(cells: list[str]) -> bool:
 
 def _header_cells(line: str, separator: str) -> list[str]:
     line = re.sub(r"^\s*(#+|%+|//)\s*", "", line)
-    return cells_of(re.sub(r"\s+(?=[(\[])", "", line) if separator == " " else line, separator)
+    if separator == " ":
+        line = re.sub(r"\s+(?=[(\[])", "", line)
+    return cells_of(line, separator)
 
 
 def _stacked(rows: list[list[str]]) -> list[str]:
@@ -92,73 +114,74 @@ def _stacked(rows: list[list[str]]) -> list[str]:
     return [" ".join(filter(None, parts)) for parts in zip(*spanned, last, strict=True)]
 
 
-def sniff(data: bytes, reading: Reading, score: Callable[[list[str]], int]) -> Dialect:
-    """`score` says how much of a header is understood."""
+def sniff(data: bytes, reading: Reading, score: Score) -> Dialect:
     lines = data[:OPENING].decode(errors="replace").split("\n")
     lines = lines[: -1 if len(data) > OPENING else None][: MOST_TITLE_ROWS + _SAMPLE]
     start = reading.given.get("title_rows", 0)
-    filled = [(i, line) for i, line in enumerate(lines) if i >= start and line.strip(' \t\r,;|"')]
-    if not filled and 0 < len(lines) - 1 <= start:
+    numbers = [i for i, line in enumerate(lines) if i >= start and line.strip(' \t,;|"')]
+    if not numbers and 0 < len(lines) - 1 <= start:
         raise ValueError(f"title_rows is {start}, which leaves none of its lines.")
-    if not filled:
+    if not numbers:
         raise ValueError(f"this is not a recording: no row ends in its first {OPENING:,} bytes.")
-    separator = reading.settle("separator", lambda: _separator([line for _, line in filled]))
-    separator = SEPARATORS.get(separator, separator)
-    if max(line.count(separator) for _, line in filled) > MOST_COLUMNS * (
-        9 if separator == " " else 1
-    ):
-        raise ValueError(f"the table has more than {MOST_COLUMNS:,} columns, which is the limit.")
+    lines = [lines[i] for i in numbers]
+    separator = separator_of(lines, reading)
+    check_width(max(line.count(separator) for line in lines) / (9 if separator == " " else 1))
 
-    # The header is the best understood of the lines before the numbers begin in earnest.
-    best, names, top, after, streak = 0, [], 0, 0, 0
-    above: list[tuple[int, list[str]]] = []
-    first_data, longest, scored = None, 0, 0
-    for place, (number, line) in enumerate(filled):
-        if _is_data(cells_of(line, separator)):
-            streak += 1
-            if longest < min(streak, 3):
-                first_data, longest = place + 1 - streak, streak
-            if streak == 3 and best:
-                break
-            continue
-        streak = 0
-        above = [*above[-3:], (number, _header_cells(line, separator))]
-        if _numbers(above[-1][1]) or _DATE.search(line):
-            continue
-        following = "".join(text for _, text in filled[place + 1 : place + 3])
-        if scored > _MOST_SCORED or (following and not re.search(r"\d", following)):
-            continue
-        scored += len(line)
-        for depth in range(1, len(above) + 1):
-            stacked = _stacked([cells for _, cells in above[-depth:]])
-            if (own := score(stacked)) > best:
-                best, names, top, after = own, stacked, above[-depth][0], place + 1
-    if not best and first_data:  # names that nobody knows, or a title
-        names = _header_cells(filled[first_data - 1][1], separator)
-        wide = len(cells_of(filled[first_data][1], separator))
-        if sum(map(bool, names)) < wide - 1 or _numbers(names) or (separator == " " and wide == 8):
-            names = []
-        top, after = filled[first_data - bool(names)][0], first_data
-    if not best and first_data is None:
-        raise ValueError(
-            f"this is not a recording: it has no rows of numbers, and starts "
-            f"{filled[0][1][:40]!r}. If it is a table, give {argument('separator')}."
-        )
-    if names and after < len(filled):
-        units = _header_cells(filled[after][1], separator)
-        is_wordy = sum(map(bool, units)) >= 3 and not re.search(r"\d", filled[after][1])
+    names, top, after = _header(lines, separator, score)
+    if names and after < len(lines):
+        units = _header_cells(lines[after], separator)
+        is_wordy = sum(map(bool, units)) >= 3 and not re.search(r"\d", lines[after])
         if is_wordy and len(units) <= len(names) and units != names:
             names = [" ".join(filter(None, p)) for p in itertools.zip_longest(names, units)]
             after += 1
-    if after >= len(filled):
+    if after >= len(lines):
         raise ValueError("this is not a recording: it has a header and no rows.")
-
-    rows = [cells_of(line, separator) for _, line in filled[after : after + _SAMPLE]]
-    rows = [cells for cells in rows if cells and not cells[0].startswith("# ")] or rows
-    reading.settle("title_rows", lambda: Finding(top, "lines before the table"))
-    late = [cells_of(line, separator) for _, line in filled[after :: len(filled) // _SAMPLE + 1]]
-    decimal = reading.settle("decimal", lambda: _decimal(rows + late))
     while names and not names[-1]:
         names.pop()
-    width = max(len(names), 1, sorted(map(len, rows))[len(rows) // 2])
-    return Dialect(separator, decimal, names, filled[after][0], width)
+    reading.settle("title_rows", lambda: Finding(numbers[top], "lines before the table"))
+    sample = lines[after : after + _SAMPLE] + lines[after :: len(lines) // _SAMPLE + 1]
+    sample = [line for line in sample if not line.startswith("# ")] or sample
+    rows = [cells_of(line, separator) for line in sample]
+    return of_rows(separator, names, numbers[after], rows, reading)
+
+
+def _header(lines: list[str], separator: str, score: Score) -> tuple[list[str], int, int]:
+    """The names, the line where they start, and the line after them.
+
+    The header is the best understood of the lines before the numbers begin in earnest.
+    """
+    best, found = 0, None
+    above: list[list[str]] = []
+    first_data, longest, streak, scored = None, 0, 0, 0
+    for place, line in enumerate(lines):
+        if _is_data(cells_of(line, separator)):
+            above, streak = [], streak + 1
+            if longest < min(streak, 3):
+                first_data, longest = place + 1 - streak, streak
+            if streak == 3 and found:
+                break
+            continue
+        above, streak = [*above[-3:], _header_cells(line, separator)], 0
+        following = "".join(lines[place + 1 : place + 3]) or "0"
+        if _numbers(above[-1]) or _DATE.search(line) or not re.search(r"\d", following):
+            continue
+        ways = [(depth, _stacked(above[-depth:])) for depth in range(1, len(above) + 1)]
+        if separator not in line:  # blanks may part a header, and commas its rows
+            ways.append((1, _header_cells(line, " ")))
+        for depth, names in ways if scored <= _MOST_SCORED else ():
+            if (own := score(names)) > best:
+                best, found = own, (names, place + 1 - depth, place + 1)
+        scored += len(line)
+    if found:
+        return found
+    if first_data is None:
+        raise ValueError(
+            f"this is not a recording: it has no rows of numbers, and starts {lines[0][:40]!r}. "
+            f"If it is a table, give {argument('separator')}."
+        )
+    names = _header_cells(lines[first_data - 1], separator) if first_data else []
+    wide = len(cells_of(lines[first_data], separator))
+    is_title = sum(map(bool, names)) < wide - 1 or separator not in lines[first_data - 1]
+    if is_title or _numbers(names) or (separator == " " and wide == 8):
+        names = []
+    return names, first_data - bool(names), first_data

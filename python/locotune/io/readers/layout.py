@@ -1,16 +1,16 @@
 """Sort a table's columns into the quantities of each device."""
 
-import re
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from locotune.core.errors import suggestion
 from locotune.core.parameters import Flags, Floats
-from locotune.io.readers.cells import VECTOR, Table
+from locotune.io.readers import tracking
+from locotune.io.readers.cells import Table
 from locotune.io.readers.devices import listed
-from locotune.io.readers.names import CLOCKS, Role, roles_of, words_of
+from locotune.io.readers.mapping import Columns, label_of
+from locotune.io.readers.names import CLOCKS, Role, words_of
 from locotune.io.readers.reading import METRES, Reading, argument
 from locotune.io.readers.streams import Stream, is_somewhere
 from locotune.motion import schema
@@ -32,35 +32,6 @@ _BITS = {
 }
 
 
-def renamed(names: list[str], reading: Reading, strict: bool = False) -> list[str]:
-    """The names with the user's `columns` and `device` applied."""
-    columns, devices = reading.given.get("columns"), reading.given.get("device")
-    if isinstance(columns, list):
-        if strict and not len([name for name in names if name]) <= len(columns) <= len(names):
-            raise ValueError(f"columns has {len(columns)} names, and the table has {len(names)}.")
-        return columns + [""] * (len(names) - len(columns)) if strict else names
-    if columns:
-        own = [name or str(i + 1) for i, name in enumerate(names)]
-        for key in columns if strict else ():
-            if key.lower() not in map(str.lower, own):
-                raise ValueError(f"there is no column {key!r}. {suggestion(key, own)}")
-        lower = {key.lower(): to for key, to in columns.items()}
-        names = [lower.get(key.lower(), name) for key, name in zip(own, names, strict=True)]
-    if isinstance(devices, dict) and (labels := [k for k in devices if not k.isdigit()]):
-        lower = {key.lower(): f" {to} " for key, to in devices.items()}
-        pattern = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))
-        pattern = rf"(?<![A-Za-z])(?i:{pattern})(?![a-z\d])"
-        names = [re.sub(pattern, lambda m: lower[m[0].lower()], name) for name in names]
-    return names
-
-
-def understood(names: list[str], reading: Reading) -> int:
-    """How many different things a header names; none unless a position is among them."""
-    roles = {role[:4] for role in roles_of(renamed(names, reading)) if role}
-    places = sum(1 if part else 2 for kind, _, part, _ in roles if kind.endswith("position"))
-    return len(roles) if places >= 2 and len(roles) >= 2 else 0
-
-
 def _is_whole(table: Table, kind: str, parts: Parts) -> bool:
     shapes = _WHOLE.get(kind.split("_")[-1] if "button" not in kind else "", ("",))
     if "".join(sorted(parts)) not in shapes or ("" in parts and len(parts) > 1):
@@ -76,30 +47,28 @@ def _lacks_w(role: Role, parts: Parts, reading: Reading) -> bool:
     return is_named and parts.keys() == set("xyz") and "rotation" not in reading.given
 
 
-def _groups(table: Table, roles: list[Role | None]) -> dict[Role, Parts]:
+def _groups(table: Table, columns: Columns) -> dict[Role, Parts]:
     groups: dict[Role, Parts] = {}
-    for column, role in enumerate(roles):
+    for column, role in enumerate(columns.roles):
         if role is None or role.kind in CLOCKS:
             continue
         key = role._replace(part="", unit="")
-        if role.joint and role.device in (
-            "",
-            "hand",
-        ):  # a name again, or with .1, is the other hand
+        # A joint's name again, or with .1, is the other hand's.
+        if role.joint and role.device in ("", "hand"):
             first = key._replace(device="hand", flavour=tuple(w for w in role.flavour if w != "1"))
             again = "1" in role.flavour or role.part in groups.get(first, {})
             key = first._replace(device="other hand") if again else first
         if role.kind.endswith(("tracked", "lost")):
             key = key._replace(flavour=(str(column),))
-        if role.part in groups.setdefault(key, {}):
-            if role.part and role.kind in ("position", "rotation"):
-                twice = listed(table.names[i] for i in (groups[key][role.part], column))
-                raise ValueError(
-                    f"the columns {twice} (numbers {groups[key][role.part] + 1} and {column + 1}) "
-                    f"name the same thing. Name every column with {argument('columns')}."
-                )
-            continue
-        groups[key][role.part] = column
+        earlier = groups.setdefault(key, {}).setdefault(role.part, column)
+        if (earlier in columns.given) != (column in columns.given):
+            groups[key][role.part] = column if column in columns.given else earlier
+        elif earlier != column and role.part and role.kind in ("position", "rotation"):
+            raise ValueError(
+                f"the columns {listed([table.names[earlier], table.names[column]])} name the same "
+                f"thing. Give each its name or None by its number, {earlier + 1} or {column + 1}, "
+                f"with {argument('columns')}, as in columns={{{column + 1}: None}}."
+            )
     _join_lone_w(groups)
     return groups
 
@@ -118,52 +87,88 @@ def _join_lone_w(groups: dict[Role, Parts]) -> None:
             rest |= groups.pop(role)
 
 
-def arrange(table: Table, roles: list[Role | None], reading: Reading) -> Layout:
-    """Of rival sets of columns the plainest is taken: no unknown words, world before local."""
-    groups = _groups(table, roles)
-    poses = [role for role in groups if role.kind == "position"]
+def _drop_markers(
+    table: Table, groups: dict[Role, Parts], given: set[int], reading: Reading
+) -> None:
+    """A lone L or R beside an unknown word is a side of the body, unless it has a rotation too."""
+    turning = {role.device for role in groups if role.kind == "rotation" and len(groups[role]) > 1}
+    shared = {word for role in groups if role.device == "head" for word in role.unknown}
+    for role, parts in list(groups.items()):
+        is_marker = any(word.isalpha() for word in role.unknown - shared)
+        is_doubtful = "lettered" in role.flavour and given.isdisjoint(parts.values())
+        if role.kind == "position" and is_marker and is_doubtful and role.device not in turning:
+            del groups[role]
+            if len(parts) == 3 and not reading.labels:
+                label = label_of(table.names[min(parts.values())])
+                reading.doubt(
+                    f"left out markers such as {label!r}. If it is a hand, give "
+                    f"device={{{label!r}: {role.device!r}}}.",
+                    topic="markers",
+                )
+
+
+def arrange(table: Table, columns: Columns, reading: Reading) -> Layout:
+    """Of rival sets of columns the user's is taken, or else the plainest: world before local."""
+    groups = _groups(table, columns)
+    _drop_markers(table, groups, columns.given, reading)
+    whole = {
+        role: parts
+        for role, parts in groups.items()
+        if _is_whole(table, role.kind, parts) and not _lacks_w(role, parts, reading)
+    }
+    poses = [role for role in whole if role.kind == "position"]
     common = set.intersection(*(role.unknown for role in poses)) if poses else set()
-    rivals: dict[tuple[str, str, str], list[tuple[tuple[int, bool, int], int, Role]]] = {}
-    broken = {}
-    for role, parts in groups.items():
-        if _is_whole(table, role.kind, parts) and not _lacks_w(role, parts, reading):
-            rank = (len(role.unknown - common), "local" in role.flavour, -len(parts))
-            rivals.setdefault((role.device, role.kind, role.joint), []).append(
-                (rank, min(parts.values()), role)
-            )
-        elif role.kind == "rotation" or (
-            role.kind == "position" and "" not in parts and not role.unknown
-        ):
-            broken[role.device, role.kind, role.joint] = parts
-    for (device, kind, _), parts in broken.items():
-        if (device, kind, "") not in rivals and (len(parts) > 1 or kind == "rotation"):
-            problem = f"the {kind} in {listed(table.names[i] for i in parts.values())} lacks a part"
-            if kind == "position" and (device or not poses[1:]):
-                raise ValueError(f"{problem}. Name it with {argument('columns')}.")
-            if (device, "position", "") in rivals or kind == "position":
-                reading.doubt(f"{problem}, so it was left out. Name it with {argument('columns')}.")
+
+    def rank(role: Role) -> tuple[int, ...]:
+        is_given = not columns.given.isdisjoint(whole[role].values())
+        unknown, words = len(role.unknown - common), len(role.flavour) * is_given
+        return not is_given, unknown, "local" in role.flavour, -len(whole[role]), words
+
+    rivals: dict[tuple[str, str, str], list[Role]] = {}
+    for role in sorted(whole, key=lambda role: (rank(role), min(whole[role].values()))):
+        rivals.setdefault((role.device, role.kind, role.joint), []).append(role)
+    for role in groups:
+        if role not in whole and (role.device, role.kind, "") not in rivals:
+            _doubt_incomplete(table, role, groups[role], poses, reading)
 
     layout: Layout = {}
-    has_sides = any(device in schema.DEVICES and kind == "position" for device, kind, _ in rivals)
+    has_sides = any(role.device in schema.DEVICES for role in poses)
     for (device, kind, joint), own in rivals.items():
-        (rank, first, role), *others = sorted(own)
-        parts = groups[role]
+        parts = whole[own[0]]
         if kind.endswith(("tracked", "lost")):
-            parts = {str(column): column for _, column, _ in own}
-        elif kind == "position" and not (has_sides and not device):
-            tied = [table.names[column] for other, column, _ in others if other == rank]
-            if tied and device not in schema.DEVICES:
+            parts = {str(column): column for role in own for column in whole[role].values()}
+        elif kind == "position" and (device or not has_sides):
+            tied = [role for role in own if rank(role) == rank(own[0])]
+            labels = [label_of(table.names[min(whole[role].values())]) for role in tied]
+            if tied[1:] and device not in schema.DEVICES:
                 raise ValueError(
-                    f"cannot tell which devices {listed([table.names[first], *tied])} belong to. "
-                    f"Say with {argument('device')}, as in device={{'Tracker1': 'left'}}."
+                    f"cannot tell which devices {listed(labels, 40)} are. Say with "
+                    f"{argument('device')}, as in device={{{labels[0]!r}: 'right'}}."
                 )
-            if tied or rank[0]:
+            if tied[1:] or all(rank(own[0])[:2]):
                 reading.doubt(
-                    f"took {table.names[first]!r} and its like for the position of the "
-                    f"{device or 'device'}. Settle it with {argument('columns')}."
+                    f"took {labels[0]!r} for the position of the {device or 'device'}. Settle it "
+                    f"with {argument('device')}, as in device={{{labels[0]!r}: "
+                    f"{device if device in schema.DEVICES else 'right'!r}}}."
                 )
         layout.setdefault(device, {})[kind, joint] = parts
     return layout
+
+
+def _doubt_incomplete(
+    table: Table, role: Role, parts: Parts, poses: list[Role], reading: Reading
+) -> None:
+    problem = f"the {role.kind} in {listed(table.names[i] for i in parts.values())} lacks a part"
+    is_wanted = any(own.device == role.device for own in poses)
+    if role.kind == "position" and len(parts) > 1 and not role.unknown:
+        if role.device or not poses:
+            raise ValueError(f"{problem}. Name it with {argument('columns')}.")
+        reading.doubt(f"{problem}, so it was left out. Name it with {argument('columns')}.")
+    elif role.kind == "rotation" and is_wanted and "rotation" not in reading.given:
+        reading.doubt(
+            f"{problem}, so it was left out. Name it with {argument('columns')}; if there is "
+            "none, give rotation='none'."
+        )
 
 
 def state_units(roles: list[Role | None], columns: list[int], reading: Reading) -> None:
@@ -182,25 +187,42 @@ def state_units(roles: list[Role | None], columns: list[int], reading: Reading) 
 def _values(table: Table, parts: Parts, ordered: bool = True) -> tuple[Floats, str]:
     """The columns side by side, and their labels. Unless `ordered`, four keep their order."""
     if "" in parts:
-        values = table.vectors(parts[""])
-        usual = "1234" if values.shape[1] == 4 else "xyz"
-        return values, table.vector_labels(parts[""]) or usual
+        values = np.array(table.vectors(parts[""]), order="F")
+        stated = [word for word in words_of(table.names[parts[""]]) if word in ("xyzw", "wxyz")]
+        labels = table.vector_names(parts[""]) or (
+            (stated or ["1234"])[0] if values.shape[1] == 4 else "xyz"
+        )
+        if ordered and labels == "wxyz":
+            return np.roll(values, -1, axis=1), "xyzw"
+        return values, labels
     labels = "".join(parts)
     if len(labels) < 4 or ordered or labels.isdigit():
         labels = next(
             (o for o in ("pyr", "xyzw") if set(o) == set(labels)), "".join(sorted(labels))
         )
-    return table.block([parts[label] for label in labels]), labels
+    # Each column stays contiguous, which makes work across a row quicker.
+    return np.stack([table.numbers(parts[label]) for label in labels]).T, labels
 
 
-def _flag(table: Table, kind: str, parts: Parts) -> Flags:
-    """Each of several flags must hold. An empty cell says that nothing was tracked."""
-    values = [table.numbers(column, truth=True) > 0 for column in parts.values()]
-    return np.asarray(~np.any(values, axis=0) if kind.endswith("lost") else np.all(values, axis=0))
+def has_position(table: Table, layout: Layout) -> Flags:
+    found = np.zeros(len(table), np.bool_)
+    for own in layout.values():
+        for (kind, _), parts in own.items():
+            if kind.endswith("position") and not found.all():
+                for part, column in parts.items():
+                    values = table.numbers(column) if part else table.vectors(column)[:, 0]
+                    found |= np.isfinite(values)
+    return found
 
 
-def stream_of(table: Table, own: Own) -> Stream | None:
-    """One device's columns, for all rows and still without their times."""
+def flags_of(table: Table, columns: Columns, parts: Parts, rows: Flags, reading: Reading) -> Flags:
+    """Each of several flags must hold."""
+    own = [(i, role) for i in parts.values() if (role := columns.roles[i])]
+    return np.asarray(np.all([tracking.tracked(table, *x, rows, reading) for x in own], axis=0))
+
+
+def stream_of(table: Table, columns: Columns, own: Own, rows: Flags, reading: Reading) -> Stream:
+    """One device's columns, for all rows and still without their times. `rows` hold data."""
     count = len(table)
     stream = Stream(np.zeros(count), np.empty((0, 3)))
     extras: dict[str, NDArray[Any]] = stream.extras
@@ -210,7 +232,10 @@ def stream_of(table: Table, own: Own) -> Stream | None:
             stream.rotation, stream.labels = _values(table, parts, ordered=False)
             continue
         if kind.endswith(("tracked", "lost")):
-            kind, values = kind.replace("lost", "tracked"), _flag(table, kind, parts)
+            kind, values = (
+                kind.replace("lost", "tracked"),
+                flags_of(table, columns, parts, rows, reading),
+            )
         elif kind.endswith(("position", "rotation")) or kind == "thumbstick":
             values, labels = _values(table, parts)
             if kind.endswith("position") and len(labels) == 4:
@@ -227,18 +252,25 @@ def stream_of(table: Table, own: Own) -> Stream | None:
                 extras[kind] = np.full(shape, np.nan)
             extras[kind][:, schema.JOINTS.index(joint)] = values
         elif kind == "position":
-            stream.position = np.asarray(values, np.float64)
+            stream.position = values
         elif kind == "tracked":
             stream.tracked = stream.usable & (values > 0)
         else:
             extras[kind] = values
+    joints = {joint for kind, joint in own if kind == "joint_position"}
+    if "little_metacarpal" in joints and not joints & {"palm", "middle_metacarpal"}:
+        # OVRSkeleton has no palm. OpenXR's is halfway to the middle finger's knuckle.
+        ends = [schema.JOINTS.index(name) for name in ("wrist", "middle_proximal")]
+        extras["joint_position"][:, 0] = extras["joint_position"][:, ends].mean(axis=1)
+        for kind in extras.keys() & {"joint_rotation", "joint_tracked"}:
+            extras[kind][:, 0] = extras[kind][:, ends[0]]
     if not len(stream.position) and "joint_position" in extras:
         wrist = schema.JOINTS.index("wrist")
         at = wrist if is_somewhere(extras["joint_position"][:, wrist]).any() else 0
         stream.position = extras["joint_position"][:, at].copy()
         if stream.rotation is None and "joint_rotation" in extras:
             stream.rotation = extras["joint_rotation"][:, at].copy()
-    return stream if len(stream.position) else None
+    return stream
 
 
 def add_button_bits(stream: Stream, device: str, mask: Floats) -> None:
@@ -248,8 +280,9 @@ def add_button_bits(stream: Stream, device: str, mask: Floats) -> None:
     }
 
 
-def unity_hint(table: Table) -> str | None:
-    if (table.kinds[:, :: len(table) // 1000 + 1] == VECTOR).any():
+def unity_hint(table: Table, layout: Layout) -> str | None:
+    vectors = [parts[""] for own in layout.values() for parts in own.values() if "" in parts]
+    if any(cell.startswith(("(", "[")) for column in vectors for cell in table.examples(column)):
         return "the vectors are written like Unity's"
     words = {word for name in table.names for word in words_of(name)}
     return (

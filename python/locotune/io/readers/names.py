@@ -23,6 +23,7 @@ _QUANTITIES = _table(
     "q r o e",
 )
 _ANGLES = {"pitch": "p", "yaw": "y", "roll": "r"}
+_GREEK = {"alpha": "x", "beta": "y", "gamma": "z"}
 _COMPONENTS = _table(x="x i", y="y j", z="z k", w="w")
 _UNITS = _table(
     m="m meter meters metre metres",
@@ -37,9 +38,11 @@ _UNITS = _table(
     rad="rad radian radians",
 ) | {"inch": "in", "inches": "in"}
 _KINDS = _table(
-    time="time times timestamp timestamps stamp ts date datetime elapsed clock utc epoch zeit",
+    time="time times timestamp timestamps stamp ts date datetime elapsed clock utc epoch zeit "
+    "uptime",
     frame="frame frames framecount index idx sample counter step tick",
-    tracked="tracked tracking valid validity visible active connected confidence detected",
+    tracked="tracked tracking valid validity visible active connected confidence detected status "
+    "state",
     lost="lost untracked invalid occluded missing emulated",
     thumbstick="thumbstick joystick stick",
     button="button buttons btn pressed press click down",
@@ -61,23 +64,28 @@ _BONES = _table(
     distal="distal",
     tip="tip",
 )
-_HANDS = {"hand", "controller", "ctrl", "touch", "grip", "wrist", "palm", "saber"}
+# OVRSkeleton's bones go by number. Its Thumb0, the trapezium, is no joint in OpenXR.
+_NUMBERED_BONES = dict(zip("01234", dict.fromkeys(_BONES.values()), strict=True))
+_NUMBERED_THUMB = {"0": "none", "1": "metacarpal", "2": "proximal", "3": "distal", "4": "tip"}
+_HANDS = {"hand", "hands", "controller", "ctrl", "touch", "grip", "wrist", "palm", "saber"}
 _FILLERS = _HANDS | set(
     _table(
         _="anchor pose world global local transform tracker device xr vr ovr main player raw value "
-        "is joint finger phalanx axis coord game unix system state status number radius unity data "
-        "user input motion not"
+        "is joint finger phalanx axis coord game unix system number radius unity data "
+        "user input motion not poses xform root high result quality flags track lettered"
     )
 )
 _OTHER_THINGS = set(
     _table(
         _="velocity vel v acceleration accel acc angular speed gyro force torque gaze eye eyes "
         "pupil forward fwd up direction dir scale foot feet ankle knee hip leg toe elbow shoulder "
-        "arm forearm delta dt duration error std offset trackpad touchpad touched reaction fps"
+        "arm forearm delta dt duration error std offset trackpad touchpad touched reaction fps "
+        "diff change bias gravity magnetometer accelerometer gyroscope normal"
     )
 )
 _KNOWN = {*_DEVICES, *_QUANTITIES, *_ANGLES, *_COMPONENTS, *_UNITS, *_KINDS, *_BUTTONS, *_FINGERS}
-_KNOWN |= {"pyr", *_BONES, *_FILLERS, *_OTHER_THINGS}
+_ORDERS = {"xyz", "xyzw", "wxyz"}  # of the numbers in a cell
+_KNOWN |= {"pyr", *_ORDERS, *_GREEK, *_BONES, *_FILLERS, *_OTHER_THINGS}
 _INNER = {
     word for word in _KNOWN if len(word) > 1 or word in "ehlopqrtvxyzw"
 }  # may lack a boundary
@@ -120,6 +128,7 @@ def words_of(name: str) -> list[str]:
     name = re.sub(r"(?i)(cent(?:er|re))[\W_]*eye", r"\1eye", name)
     name = re.sub(r"(?i)camera\s*\(eye\)", "camera", name)  # SteamVR's head
     name = re.sub(r"(?i)[(\[]in[)\]]", " inches ", name)
+    name = re.sub(r"(?i)(m|rad|deg) ?(/ ?s|s\^?-[12])(?![a-z])", " speed ", name)
     words: list[str] = []
     for chunk in re.findall(r"[^\W\d_]+|\d+", name):
         pieces = [chunk]
@@ -143,6 +152,21 @@ def device_of(label: str) -> tuple[str, int]:
     if len(devices) != 1 or (_OTHER_THINGS | _FINGERS.keys()) & set(words):
         return "", 0
     return devices.pop(), sum(word not in _KNOWN for word in words)
+
+
+def is_plain(label: str) -> bool:
+    """Whether a marker's name says "left hand" and no more: STERl and LASI only have an L."""
+    words = words_of(label)
+    letters = sum(len(word) == 1 for word in words)
+    return set(words) <= {*_DEVICES, *_FILLERS, "r"} and letters <= 1
+
+
+def is_hand(label: str) -> bool:
+    return not _HANDS.isdisjoint(words_of(label))
+
+
+def unit_of(text: str) -> str:
+    return _take(words_of(text), _UNITS)
 
 
 def _take(words: list[str], table: dict[str, str]) -> str:
@@ -172,6 +196,11 @@ def _take_joint(words: list[str], has_fingers: bool) -> str:
             del words[index]
             words.remove(bones[0])
             return f"{_FINGERS[word]}_{_BONES[bones[0]]}"
+        numbered = _NUMBERED_THUMB if word == "thumb" else _NUMBERED_BONES
+        is_pose = {*_COMPONENTS, *_QUANTITIES} & set(words) or "hand" in words
+        if word in _FINGERS and is_pose and (bone := numbered.get("".join(words[index + 1 :][:1]))):
+            del words[index : index + 2]
+            return f"{_FINGERS[word]}_{bone}"
     return _take(words, {"wrist": "wrist", "palm": "palm"}) if has_fingers else ""
 
 
@@ -185,7 +214,8 @@ def _control(words: list[str], has_index_trigger: bool) -> tuple[str, str]:
     if "thumbstick" in kinds:
         part = _take(list(words), _COMPONENTS)
         return "thumbstick" * (part in ("x", "y")), part
-    if set(words) & {*_COMPONENTS, *_QUANTITIES, *_ANGLES} or kinds & {"tracked", "lost"}:
+    is_flag = kinds & {"tracked", "lost"} and not {"state", "status"} & set(words)
+    if set(words) & {*_COMPONENTS, *_QUANTITIES, *_ANGLES} or is_flag:
         return "", ""
     return _take(list(words), {"trigger": "trigger", "squeeze": "squeeze", "grip": "squeeze"}), ""
 
@@ -198,9 +228,14 @@ def _role(words: list[str], r_is_side: bool, traits: set[str]) -> Role | None:
     if others := _OTHER_THINGS.intersection(words):
         is_interval = others == {"dt"} or (others == {"delta"} and "time" in words)
         return Role("interval", unit=_take(list(words), _UNITS)) if is_interval else None
+    if words[:1] == ["d"] and {*_QUANTITIES, *_COMPONENTS} & set(words):  # a change, as dPosX
+        return None
     words = list(words)
     unit, joint = _take(words, _UNITS), _take_joint(words, "fingers" in traits)
+    is_spelled_out = any(len(word) > 1 and word in {*_DEVICES, *_HANDS} for word in words)
     device = _take_device(words, r_is_side)
+    if "origin" in words and device != "head" and not {"aim", "pointer", "ray"} & set(words):
+        return None  # of an eye's gaze, or of the rig
     kinds = {_KINDS[word] for word in words if word in _KINDS}
     is_plain = not set(words) - _KNOWN
     if (joint and joint not in JOINTS) or (not joint and set(words) & _FINGERS.keys() - {"index"}):
@@ -215,28 +250,40 @@ def _role(words: list[str], r_is_side: bool, traits: set[str]) -> Role | None:
     if control or kinds & {"button", "thumbstick"}:
         return Role(control, device, part) if control and is_plain else None
     prefix = "joint_" if joint else "aim_" if "aim" in kinds else ""
-    has_component = bool(set(words) & _COMPONENTS.keys())
-    if (flag := kinds & {"tracked", "lost"}) and not has_component:
+    has_component = bool(set(words) & {*_COMPONENTS, *_ANGLES})
+    is_state = set(words) & _QUANTITIES.keys() and set(words) & {"state", "status"}
+    if (flag := kinds & {"tracked", "lost"}) and not has_component and not is_state:
         kind = min(flag if "not" not in words else {"tracked", "lost"} - {min(flag)})
-        return Role(prefix + kind, device, joint=joint) if is_plain else None
+        is_near = device and {"tracking", "tracked", "confidence"} & set(words) and not joint
+        flavour = tuple(word for word in words if not word.isdigit())
+        return Role(prefix + kind, device, "", joint, "", flavour) if is_plain or is_near else None
     if joint and "radius" in words:
         return Role("joint_radius", device, joint=joint)
 
-    angle, is_imaginary = _take(words, _ANGLES), bool({"i", "j", "k"} & set(words))
-    part = (
-        angle
-        or _take(words, _COMPONENTS)
-        or _take(words, {d: d for d in "01234"} if not joint else {})
-    )
-    quantities = {_QUANTITIES[word] for word in words if word in _QUANTITIES}
-    if angle or "rotation" in quantities or part == "w" or is_imaginary or unit in ("deg", "rad"):
-        kind = "rotation"
-    elif quantities or joint or part in ("x", "y", "z") or (device and not part and is_plain):
-        kind = "position"
-    else:
+    role = _pose(words, device, joint, unit)
+    if role is None:
         return Role("frame") if "frame" in kinds and not device else None
-    flavour = (*words, "pyr") if angle else tuple(words)
-    return Role(prefix + kind, device, part, joint, unit, flavour)
+    lettered = ("lettered",) if device in ("left", "right") and not is_spelled_out else ()
+    return role._replace(kind=prefix + role.kind, flavour=role.flavour + lettered)
+
+
+def _pose(words: list[str], device: str, joint: str, unit: str) -> Role | None:
+    is_plain, is_imaginary = set(words) <= _KNOWN, bool({"i", "j", "k"} & set(words))
+    angle, greek = _take(words, _ANGLES), _take(words, _GREEK)
+    part = angle or _take(words, _COMPONENTS) or greek
+    for i, word in reversed(list(enumerate(words))) if not part and not joint else ():
+        if word in "01234" and (i + 1 == len(words) or (i and words[i - 1] in _QUANTITIES)):
+            part = words.pop(i)
+            break
+    named = [word for word in words if word in _QUANTITIES]
+    if named[:1] == ["p"] and set(named[1:]) == {"r"}:  # in p_RS_R_x, the R is a frame
+        named = named[:1]
+    is_turn = angle or part in ("w", greek or "w") or is_imaginary or unit in ("deg", "rad")
+    if is_turn or any(_QUANTITIES[word] == "rotation" for word in named):
+        return Role("rotation", device, part, joint, unit, (*words, *["pyr"] * bool(angle)))
+    if named or joint or part in ("x", "y", "z") or (device and not part and is_plain):
+        return Role("position", device, part, joint, unit, tuple(words))
+    return None
 
 
 def roles_of(names: Sequence[str]) -> list[Role | None]:

@@ -1,5 +1,6 @@
 """One call of `load`: what the user said, what the readers worked out, and their doubts."""
 
+import codecs
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -17,15 +18,17 @@ CHOICES = {
     "decimal": (".", ","),
     "time_unit": tuple(SECONDS),
     "length_unit": tuple(METRES),
-    "rotation": ("xyzw", "wxyz", "euler", *EULER_ORDERS, "none"),
+    "rotation": ("xyzw", "wxyz", "euler", *EULER_ORDERS, "vector", "none"),
     "angle_unit": ("deg", "rad"),
     "handedness": ("left", "right"),
     "up": _AXES,
     "forward": _AXES,
+    "jumps": ("break", "keep"),
 }
 _NUMBERS = {
     "rate": Parameter("rate", "Hz", 90, 1e-3, 1e6, ""),
     "title_rows": Parameter("title_rows", "1", 0, 0, 1000, "", "whole"),
+    "take": Parameter("take", "1", 0, 0, 1e9, "", "whole"),
     "frozen_after": Parameter("frozen_after", "s", 1, 0, 1e9, ""),
 }
 PREFIX = "inferred_"  # of the attributes that record a finding
@@ -40,7 +43,8 @@ class Finding(NamedTuple):
 def argument(name: str) -> str:
     """How a message names the way to settle something."""
     choices = " or ".join(map(repr, CHOICES[name])) if len(CHOICES.get(name, ())) == 2 else ""
-    return f"{name}={choices} (--{name.replace('_', '-')} for info and convert)"
+    flag = "file-rate" if name == "rate" else name.replace("_", "-")
+    return f"{name}={choices} (--{flag})"
 
 
 def _checked(name: str, value: Any) -> Any:
@@ -58,8 +62,17 @@ def _checked(name: str, value: Any) -> Any:
         if isinstance(value, str) or not isinstance(value, Iterable):
             raise TypeError(f"columns must be a list of names or a dict, not {value!r:.60}.")
         return [str(item or "") for item in value]
+    if name == "where":
+        if not isinstance(value, Mapping):
+            raise TypeError(f"where must be a dict, as in {{'player': 1}}, not {value!r:.60}.")
+        return {str(key): own for key, own in value.items()}
     if not isinstance(value, str):
         raise TypeError(f"{name} must be text, not {value!r:.60}.")
+    if name == "encoding":
+        try:
+            codecs.lookup(value).name.encode(value)
+        except LookupError:
+            raise ValueError(f"encoding is {value!r}. Give one such as 'cp1252'.") from None
     if name == "separator":
         value = SEPARATORS.get(value, value.replace("\\t", "\t"))
         if len(value) != 1 or not value.isascii() or value.isalnum() or value in '"\r\n.-':
@@ -73,8 +86,22 @@ class Reading:
     def __init__(self, **options: Any) -> None:
         self.given = {k: _checked(k, value) for k, value in options.items() if value is not None}
         self.attrs: dict[str, Any] = {}
-        self.doubts: list[str] = []
+        self.doubts: dict[str, str] = {}
+        self.can_convert = True  # whether the format takes arguments for its units and axes
         self._stated: dict[str, Finding] = {}
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """The devices that the user gave for the file's own labels, which are in lower case."""
+        given = self.given.get("device")
+        return {key.lower(): to for key, to in given.items()} if isinstance(given, dict) else {}
+
+    def use_take(self, count: int) -> int:
+        """Which of so many takes is wanted. The answer is given once."""
+        if (take := int(self.given.pop("take", 0))) >= count:
+            raise ValueError(f"take is {take}, but it holds {count}, counted from 0.")
+        self.note("take", f"{take} (of {count}, counted from 0)")
+        return take
 
     def state(self, reason: str, **values: Any) -> None:
         """What a format or a header lays down. Only the user can overrule it."""
@@ -88,18 +115,21 @@ class Reading:
         stated = self._stated.get(name)
         return self.given.get(name, stated and stated.value)
 
-    def settle(self, name: str, infer: Callable[[], Finding]) -> Any:
+    def settle(self, name: str, infer: Callable[[], Finding] | None = None) -> Any:
         """The value that was given, or else stated, or else inferred. It is put on record."""
         if name in self.given:
             return self.record(name, Finding(self.given[name], "given"))
-        return self.record(name, self._stated.get(name) or infer())
+        return self.record(
+            name, infer() if infer and name not in self._stated else self._stated[name]
+        )
 
     def record(self, name: str, found: Finding) -> Any:
         self.note(name, f"{found.value} ({'' if found.sure else 'assumed: '}{found.reason})")
         if not found.sure:
             self.doubt(
                 f"took {name.replace('_', ' ')} to be {found.value!r}, as {found.reason}. "
-                f"Settle it with {argument(name)}."
+                f"Settle it with {argument(name)}.",
+                topic=name,
             )
         return found.value
 
@@ -113,11 +143,12 @@ class Reading:
     def count(self, name: str, number: Any) -> None:
         self.attrs[name] = self.attrs.get(name, 0) + int(number)
 
-    def doubt(self, message: str) -> None:
-        if message not in self.doubts:
-            self.doubts.append(message)
+    def doubt(self, message: str, topic: str = "") -> None:
+        """Each is said once, and only the first on a topic."""
+        self.doubts.setdefault(topic or message, message)
 
     def allow_only(self, kind: str, *names: str) -> None:
+        self.can_convert = "up" in names
         for name in self.given:
-            if name not in names:
+            if name not in (*names, "jumps"):
                 raise TypeError(f"{name} does not apply to {kind}. Leave it out.")

@@ -1,122 +1,107 @@
 """Which of a table's rows hold data, and whose."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
-import pandas as pd
+import pyarrow.compute as pc
 
-from locotune.core.parameters import Flags
+from locotune.core.parameters import Flags, Floats
 from locotune.io.readers import devices, timing
-from locotune.io.readers.cells import EMPTY, TEXT, Table
+from locotune.io.readers.cells import NUMBER, Table, flags, label_key
 from locotune.io.readers.names import words_of
 from locotune.io.readers.reading import Reading, argument
-from locotune.io.readers.streams import Rows, Stream
+from locotune.io.readers.streams import Rows, Stream, is_somewhere
 
 _LABEL_WORDS = {
-    "device",
-    "node",
-    "tracker",
-    "object",
-    "body",
-    "controller",
-    "hand",
-    "side",
-    "joint",
+    *("device", "node", "tracker", "object", "body", "controller", "hand", "side", "joint")
 }
-_MOST_LABELS = 256
+_PLAYER = re.compile(
+    r"(?i)(player|user|participant|subject|client|actor)[\W_]*(id|name|no|\w*num\w*)?"
+)
 _MOST_LABEL_COLUMNS = 64
+_WINDOW = 1000  # rows
+
+
+def chosen(table: Table, reading: Reading) -> Table:
+    """The rows that `where` asks for."""
+    for name, wanted in reading.given.get("where", {}).items():
+        cells = table.columns[table.find(name)]
+        several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
+        keys = {*map(label_key, wanted if several else [wanted])}
+        values = pc.unique(cells).drop_null()
+        found = values.filter(
+            [label_key(value) in keys for value in values.to_pylist()] or values.is_null()
+        )
+        if not len(found):
+            known = devices.listed(map(str, values[:20].to_pylist()), 12)
+            raise ValueError(f"where asks for {wanted!r} in {name!r}, which holds {known}.")
+        table = table.take(flags(pc.is_in(cells, found)))
+        reading.note("where", f"{name} is {wanted} (given)")
+    return table
 
 
 def by_device(
-    table: Table, skipped: set[int], has_pose: Flags, reading: Reading
+    table: Table, others: list[int], has_pose: Flags, reading: Reading
 ) -> dict[str, Rows]:
     """The rows of each device of a long table; none if no column tells devices apart."""
-    given, best, tried = reading.given.get("device"), None, 0
-    for column, name in enumerate(table.names):
-        is_named = bool(_LABEL_WORDS.intersection(words_of(name)))
-        is_text = np.mean(table.kinds[column, :1000] == TEXT) > 0.5
-        if column in skipped or not (is_named or is_text or isinstance(given, dict)):
+    wanted, candidates = {*map(label_key, reading.labels)}, []
+    for column in others[:_MOST_LABEL_COLUMNS]:
+        is_named = bool(_LABEL_WORDS.intersection(words_of(table.names[column])))
+        first = table.cell(int(np.argmax(has_pose)), column)
+        if not (is_named or wanted or not NUMBER.fullmatch(first)):
             continue
-        if (tried := tried + 1) > _MOST_LABEL_COLUMNS:
-            break
-        if len({table.cell(row, column) for row in range(min(len(table), 1000))}) > _MOST_LABELS:
-            continue
-        codes, labels = _labels(table, column, is_text)
-        found = len(devices.match(labels[: _MOST_LABELS + 1], reading))
+        codes, labels = table.labels(column)
+        given, found = len(wanted & {*map(label_key, labels)}), len(devices.rivals(labels, reading))
         # A condition such as "left" and "right" comes in blocks of time; devices take turns.
         takes_turns = np.count_nonzero(np.diff(codes)) > len(codes) / 4
-        rank = (found, is_named)
-        is_candidate = (is_named and (found or takes_turns)) or found > (1 if takes_turns else 2)
-        if len(labels) <= _MOST_LABELS and is_candidate and (best is None or rank > best[0]):
-            best = rank, codes, labels
-    if best is None:
+        if given or (is_named and (found or takes_turns)) or found > (1 if takes_turns else 2):
+            candidates.append(((given, found, is_named, takes_turns), codes, labels))
+    if not candidates:
         return {}
-    _, codes, labels = best
-    chosen = {d: labels.index(label) for d, label in devices.assign(labels, reading).items()}
-    counts = np.bincount(codes + 1)  # of the rows with no label first
-    strays = [i for i in np.flatnonzero(counts) if i - 1 not in chosen.values() and counts[i] < 3]
-    if strays and table.counts[row := int(np.argmax(codes == strays[0] - 1))] == table.counts[0]:
+    _, codes, labels = max(candidates, key=lambda candidate: candidate[0])
+    picked = {d: labels.index(label) for d, label in devices.assign(labels, reading).items()}
+    counts = np.bincount(codes[has_pose] + 1)  # of the rows with no label first
+    strays = [i - 1 for i in np.flatnonzero((counts > 0) & (counts < 3))]
+    for code in [code for code in strays if code not in picked.values()][:1]:
+        row = int(np.argmax((codes == code) & has_pose))
         reading.doubt(f"left out {table.place(row)}, whose label is like no other. Check it.")
-    unlabelled = (codes < 0) & has_pose
-    if np.count_nonzero(unlabelled) >= 3:
+    if counts[:1].sum() >= 3:
         reading.doubt(
-            f"left out {np.count_nonzero(unlabelled):,} poses with no label, from "
-            f"{table.place(int(np.argmax(unlabelled)))}. If they are needed, label them."
+            f"left out {counts[0]:,} poses with no label, from "
+            f"{table.place(int(np.argmax((codes < 0) & has_pose)))}. Label any that you need."
         )
-    return {device: np.flatnonzero(codes == code) for device, code in chosen.items()}
-
-
-def _labels(table: Table, column: int, is_text: bool) -> tuple[Rows, list[str]]:
-    """For each row, its place in a list of the column's values; or -1."""
-    if not is_text:
-        codes, values = pd.factorize(table.numbers(column))
-        return codes, [f"{value:.15g}" for value in values]
-    rows, places, words = table.texts(column)
-    keys = [re.sub(r"[\W_]", "", word.lower()) for word in words]
-    spelling = dict(zip(keys[::-1], words[::-1], strict=True))
-    merged, labels = pd.factorize(np.array([spelling[key] for key in keys], object))
-    codes = np.full(len(table), -1)
-    codes[rows] = merged[places]
-    return codes, list(labels)
-
-
-def refuse_mixed_devices(stream: Stream) -> None:
-    """Rows that take turns among devices are nearer to a later row than to the next."""
-    position = stream.position[np.flatnonzero(np.isfinite(stream.position[:, 0]))[:1000]]
-    if len(position) > 24:
-        next_, *later = (
-            np.median(np.abs(position[lag:] - position[:-lag]).sum(axis=1)) for lag in range(1, 9)
-        )
-        if min(later) < next_ / 3:
-            raise ValueError(
-                "the rows seem to take turns among devices, but no column names them. Say what "
-                f"its values mean with {argument('device')}, as in device={{0: 'head', 1: 'left'}}."
-            )
+    return {device: np.flatnonzero(codes == code) for device, code in picked.items()}
 
 
 def with_data(
-    table: Table, stamps: timing.Stamps, streams: list[Stream], reading: Reading
+    table: Table, stamps: timing.Stamps, used: list[int], has_pose: Flags, reading: Reading
 ) -> Flags:
-    """All but empty rows, notes, repeated headers and a last line that was cut off."""
+    """All but notes, repeated headers and a last line that was cut off."""
     keep = np.isfinite(stamps.offsets)
     if stamps.column is None:
-        keep = (table.kinds != TEXT).any(axis=0, where=table.kinds != EMPTY)
+        is_wordy = np.any([table.unreadable(column) for column in used], axis=0)
+        keep = has_pose | ~(is_wordy | (table.counts < 3))
+    if (ignored := table.comments()).any() and 0 not in (*used, stamps.column):
+        ignored &= ~(keep & has_pose & (table.counts >= np.median(table.counts)))  # a label
     step_back = len(keep) > 2 and stamps.offsets[-1] < stamps.offsets[-2]
-    is_cut = len(keep) > 2 and (table.last_row_is_short() or (table.is_unfinished and step_back))
-    has_pose = np.zeros_like(keep)
-    for stream in streams:
-        has_pose[~keep] |= np.isfinite(stream.position[~keep]).any(axis=1)
-    if is_cut and (table.is_unfinished or not keep[-1]):
-        keep[-1] = has_pose[-1] = False
-    if has_pose.any() and stamps.column is not None:
-        raise table.refuse(int(np.argmax(has_pose)), stamps.column, "a time")
-    for row in np.flatnonzero(~keep[:-1])[:100]:
-        if len(re.findall(r"\d[.,]\d", table.cell(row, 0))) >= 3:
+    is_cut = len(keep) > 2 and (table.is_cut or (table.is_unfinished and step_back))
+    ignored[-1] |= is_cut and (table.is_unfinished or not keep[-1])
+    if (untimed := has_pose & ~keep & ~ignored).any() and stamps.column is not None:
+        is_usual = untimed.mean() > 0.5 and re.search(
+            r"\d\D+\d+\D+\d", table.cell(int(np.argmax(untimed)), stamps.column)
+        )
+        advice = (
+            f"Give {argument('time_format')}, as in '%Y-%m-%d %H:%M:%S-%f'." if is_usual else ""
+        )
+        raise table.refuse(int(np.argmax(untimed)), stamps.column, "a time", advice)
+    for row in np.flatnonzero(~keep & ~ignored)[:100]:
+        if row < len(keep) - 1 and len(re.findall(r"\d[.,]\d", table.cell(row, 0))) >= 3:
             raise ValueError(
                 f"{table.place(row)} has another separator than the rest. Use one throughout."
             )
-    reading.count("skipped_lines", np.count_nonzero(~keep))
-    return keep
+    reading.count("skipped_lines", np.count_nonzero(~keep | ignored))
+    return keep & ~ignored
 
 
 def check_short(table: Table, owners: dict[int, str], keep: Flags, reading: Reading) -> None:
@@ -130,11 +115,66 @@ def check_short(table: Table, owners: dict[int, str], keep: Flags, reading: Read
                 f"{table.place(short[np.argmax(counts == count)])} has {count} cells, where the "
                 f"table has {last + 1} columns. Mend or remove that line."
             )
-    if len(short) and (counts.min() <= max(owners) or len(short) < len(table) / 2):
+    is_odd = len(short) and (counts.min() <= max(owners) or len(short) < len(table) / 2)
+    if is_odd and not table.has_devices:  # motion capture leaves out the last hidden markers
         reading.doubt(
             f"{len(short):,} lines, from {table.place(short[0])}, have too few cells. "
             "The last columns were taken to be empty there."
         )
+
+
+def _steps(position: Floats, lag: int = 1) -> Floats:
+    return np.asarray(sum(np.abs(axis[lag:] - axis[:-lag]) for axis in position.T))
+
+
+def refuse_mixed(
+    table: Table, position: Floats, rows: Rows, others: list[int], may_be_devices: bool
+) -> None:
+    """Rows of several players or devices are no motion. `position` is that of these `rows`."""
+    if not (placed := is_somewhere(position)).all():
+        position, rows = position[placed], rows[placed]
+    if len(rows) <= 24:
+        return
+    steps = _steps(position)
+    start = _WINDOW * int(np.add.reduceat(steps, np.arange(0, len(steps), _WINDOW)).argmax())
+    window = slice(max(min(start, len(rows) - _WINDOW), 0), start + _WINDOW)
+    named = [column for column in others if _PLAYER.fullmatch(table.names[column])]
+    for column in [*named, *others[:_MOST_LABEL_COLUMNS]]:
+        part = slice(None) if column in named else window
+        codes, labels = table.labels(column, rows[part])
+        if 1 < len(labels) <= 32 and _parts_motions(position[part], codes, column in named):
+            name, example = (
+                table.names[column],
+                dict(zip(labels, ("head", "left", "right"), strict=False)),
+            )
+            raise ValueError(
+                f"the rows take turns among {devices.listed(labels)} in the column {name!r}, so "
+                f"they are not one motion. Choose with {argument('where')}, as in "
+                f"where={{{name!r}: {labels[0]!r}}}."
+                + f" If those are devices, say which, as in device={example}."
+                * may_be_devices
+            )
+    next_, *later = (np.median(_steps(position[window], lag)) for lag in range(1, 9))
+    if 0 < min(later) < next_ / 3:
+        every = 2 + int(np.argmin(later))
+        raise ValueError(
+            f"the rows seem to take turns among {every} devices or players, but no column names "
+            f"them. Load one as a DataFrame, as in frame.iloc[0::{every}]."
+        )
+
+
+def _parts_motions(position: Floats, codes: Rows, names_players: bool) -> bool:
+    """Where the label changes the pose jumps, and it goes on from that label's last."""
+    switches = (codes[1:] != codes[:-1]) & (codes[1:] >= 0) & (codes[:-1] >= 0)
+    if switches.sum() < (1 if names_players else max(6, len(codes) / 20)):
+        return False
+    order = np.argsort(codes, kind="stable")
+    own = _steps(position[order])[
+        (np.diff(codes[order]) == 0) & (names_players | (np.diff(order) > 1))
+    ]
+    usual = np.quantile(own, 0.5) if len(own) else np.nan
+    moves = names_players or np.count_nonzero(own) > 0.6 * len(own)
+    return bool(moves and np.median(_steps(position)[switches]) > 5 * usual)
 
 
 def own_turns(stream: Stream) -> Stream:

@@ -1,4 +1,4 @@
-"""One device's samples as a file holds them; their losses; and one clock for several devices."""
+"""One device's samples as a file holds them, and their losses."""
 
 import dataclasses
 from collections.abc import Callable
@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 from locotune.core.parameters import Flags, Floats
 from locotune.io.readers.reading import Reading, argument
 from locotune.motion.quaternions import row_dots
-from locotune.motion.schema import latest_usable
 
 Rows = NDArray[np.intp]
 
 # The arguments of `load` that act on any streams, whatever their format.
-OPTIONS = ("length_unit", "handedness", "up", "forward", "frozen_after")
+OPTIONS = ("length_unit", "handedness", "up", "forward", "frozen_after", "take")
 
 _FARTHEST = 1e9  # in the file's units; loggers write the largest float for "nowhere"
 
@@ -81,32 +80,11 @@ def missed_frames(time: Floats) -> Rows:
     return np.maximum(missed, 0).astype(np.intp)
 
 
-def without_repeats(stream: Stream) -> Stream:
-    """Of samples with one time the last that is filled stays: it leads into what follows."""
-    time = stream.time
-    if not (finite := np.isfinite(time)).all():
-        row = int(np.argmin(finite))
-        raise ValueError(f"the time at {stream.place(row)} is {time[row]}.")
-    if (backwards := time[1:] < time[:-1]).any():
-        row = int(np.argmax(backwards)) + 1
-        raise ValueError(
-            f"time runs backwards at {stream.place(row)}, by {time[row - 1] - time[row]:.6g} s. "
-            "The file is damaged, or holds more than one take: put each in a file of its own, "
-            "in order of time."
-        )
-    repeats = time[1:] == time[:-1]
-    if not repeats.any():
-        return stream
-    moved = repeats & (np.abs(np.diff(stream.position, axis=0)) > 0).any(axis=1)
-    if moved.sum() > max(0.4 * len(time), 10):
-        raise ValueError(
-            f"{moved.mean():.0%} of the samples have the time of the one before and another pose, "
-            f"as at {stream.place(int(np.argmax(moved)) + 1)}. If the clock is too coarse, give "
-            f"{argument('rate')}. If the rows take turns among devices, give {argument('device')}."
-        )
-    last = np.flatnonzero(np.append(~repeats, True))
-    filled = latest_usable(np.isfinite(stream.position[:, 0]))[last]
-    return stream.take(np.where(time[filled] == time[last], filled, last))
+def is_rounded(values: Floats, step: float) -> bool:
+    """Whether rows that vary all lie on a grid of this step."""
+    steps = values[np.isfinite(values).all(axis=1)] / step
+    on_grid = (np.abs(steps - steps.round()) < 1e-3).all()
+    return bool(on_grid and np.count_nonzero(np.diff(steps, axis=0).any(axis=1)) > 10)
 
 
 def has_round_rotation(stream: Stream) -> Flags:
@@ -157,7 +135,7 @@ def mark_losses(name: str, stream: Stream, reading: Reading, exact: bool) -> Non
         else is_somewhere(stream.position)
     )
     placed = valid.copy()
-    if stream.rotation is not None:
+    if stream.rotation is not None and reading.given.get("rotation") != "none":
         length2 = row_dots(stream.rotation, stream.rotation)
         valid &= np.isfinite(length2) & ((length2 > 0) | (stream.rotation.shape[1] == 3))
     if stream.tracked is None:
@@ -166,7 +144,8 @@ def mark_losses(name: str, stream: Stream, reading: Reading, exact: bool) -> Non
     if not exact and not stream.tracked.any() and len(np.unique(stream.position[placed, 0])) > 9:
         reading.doubt(
             f"the {name} moves, but its flags or its rotation say that it is never tracked. "
-            f"If they mean something else, leave them out with {argument('columns')}."
+            f"If a flag means something else, leave it out with {argument('columns')}, as in "
+            "columns={NAME: None}; if the rotation is all zeros, give rotation='none'."
         )
     stream.position[~valid] = np.nan
 
@@ -180,55 +159,3 @@ def mark_losses(name: str, stream: Stream, reading: Reading, exact: bool) -> Non
 
 def nearest(time: Floats, to: Floats) -> Rows:
     return np.searchsorted((time[1:] + time[:-1]) / 2, to)
-
-
-def on_one_clock(streams: dict[str, Stream], reading: Reading) -> dict[str, Stream]:
-    """The clock is that of the device with the most samples, and others' where it has none."""
-    lead = max(streams, key=lambda name: len(streams[name].time) * (1.02 if name == "head" else 1))
-    clock, step = streams[lead].time, usual_step(streams[lead].time)
-    apart = [name for name, own in streams.items() if not _same_frames(own.time, clock, step)]
-    for name in apart:
-        time = streams[name].time
-        if time[0] > clock[-1] or time[-1] < clock[0]:
-            raise ValueError(
-                f"the {name} and {lead} devices have no time in common. They must share a clock."
-            )
-        clock = np.union1d(clock, time[np.abs(clock[nearest(clock, time)] - time) > 0.75 * step])
-    if apart:
-        reading.note("clock", f"{lead} (the other devices are read at its times)")
-    return {
-        name: dataclasses.replace(own, time=clock)
-        if name not in apart and len(own.time) == len(clock)
-        else _read_at(own, clock, step)
-        for name, own in streams.items()
-    }
-
-
-def _same_frames(time: Floats, clock: Floats, step: float) -> bool:
-    """Scripts that each stamp their own row of a frame differ by a part of it."""
-    if time is clock or len(time) != len(clock):
-        return time is clock
-    offset = np.abs(time - clock)
-    return bool(np.mean(offset < step / 2) > 0.9 and np.mean(offset < 2 * step) > 0.999)
-
-
-def _read_at(stream: Stream, clock: Floats, step: float) -> Stream:
-    """Interpolate between neighbouring samples. Where samples are missing, the device is lost."""
-    time, own_step = stream.time, usual_step(stream.time)
-    result = stream.take(nearest(time, clock))
-    on_sample = np.abs(result.time - clock) < 1e-6
-    after = np.clip(np.searchsorted(time, clock), 1, len(time) - 1)
-    span = time[after] - time[after - 1]
-    share = (clock - time[after - 1]) / span
-    shared_clock = on_sample.sum() == len(time) and own_step < 1.5 * step
-    between = ~on_sample & (share > 0) & (share < 1) & (span < 2.5 * own_step) & (not shared_clock)
-    between &= stream.usable[after] & stream.usable[after - 1]
-    after, share = after[between], share[between, None]
-    result.position[between] = stream.position[after - 1] * (1 - share)
-    result.position[between] += stream.position[after] * share
-    if stream.rotation is not None and result.rotation is not None:
-        a, b = stream.rotation[after - 1], stream.rotation[after]
-        result.rotation[between] = a * (1 - share) + b * np.copysign(share, row_dots(a, b)[:, None])
-    result.tracked = result.usable & (between | (np.abs(result.time - clock) < step / 2))
-    result.time = clock
-    return result

@@ -1,55 +1,81 @@
-"""Open a text file, whatever its byte-order mark and line ends."""
+"""The text of a file, plain or compressed, as UTF-8 with Unix line ends."""
 
-import codecs
+import bz2
+import gzip
+import io
 import json
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import pyarrow as pa
 
 from locotune.core import memory
 
-DEEPEST_JSON = 64
-JSON_GROWTH = 12
+MOST_COMPRESSION = 200  # a table of motion has 3 to 10
+SHORTER = "Split it into shorter takes."
+FORMATS = (
+    "locotune reads tables (CSV, Parquet, Excel, JSON Lines, Motive, Vicon, TRC, TUM), folders of "
+    "a table for each device, C3D, .bsor, .xror, IWER and A-Frame JSON, and its own HDF5."
+)
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
+_PIECE = 1 << 22
+_GROWTH = 5  # the memory that reading a table takes, in sizes of its text
+_DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+
+
+def _only_member(path: Path) -> Any:
+    with zipfile.ZipFile(path) as archive:
+        names = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
+        if len(names) != 1:
+            raise ValueError(f"it is a zip archive of {len(names):,} files. Unpack it.")
+        return archive.open(names[0])
+
+
+_UNPACKERS: dict[bytes, Callable[[Path], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+    b"PK\x03\x04": _only_member,
+    b"\x28\xb5\x2f\xfd": lambda path: pa.input_stream(path, compression="zstd"),
 }
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 
-def as_utf8(data: bytes) -> bytes:
-    """Other single-byte encodings pass as they are: numbers and usual names are ASCII in all."""
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return data.decode(encoding, "replace").encode()
-    while data.startswith(codecs.BOM_UTF8):
-        data = data[len(codecs.BOM_UTF8) :]
-    return data
+def opening(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        return stream.read(4096)
 
 
-def read_bytes(path: Path, growth: float) -> bytes:
-    """`growth` is the memory that reading takes, in sizes of the file."""
-    memory.require(growth * path.stat().st_size, f"reading {path}", "Split it into shorter takes.")
-    data = as_utf8(path.read_bytes())
-    return data if b"\n" in data[: 1 << 20] else data.replace(b"\r", b"\n")
+def read(path: Path, encoding: str | None) -> bytes:
+    start, size = opening(path), path.stat().st_size
+    for magic, unpack in _UNPACKERS.items():
+        if start.startswith(magic):
+            try:
+                return _decoded(lambda: unpack(path), size, encoding)  # noqa: B023
+            except _DAMAGE as error:
+                raise ValueError(
+                    f"it cannot be unpacked ({error}). Copy it again, or save it as CSV."
+                ) from None
+    memory.require(_GROWTH * size, f"reading {path}", SHORTER)
+    return _decoded(lambda: path.open("rb"), size, encoding)
 
 
-def parse_json(data: bytes) -> Any:
-    brackets = np.frombuffer(data.translate(None, _NOT_BRACKETS), np.uint8)
-    opens = (brackets == ord("[")) | (brackets == ord("{"))
-    too_deep = ValueError(f"the JSON is nested more than {DEEPEST_JSON} deep, which is the limit.")
-    if np.cumsum(2 * opens.view(np.int8) - 1).max(initial=0) > DEEPEST_JSON:
-        raise too_deep
-    try:
-        return json.loads(data.decode(errors="replace"))
-    except RecursionError:
-        raise too_deep from None
-    except json.JSONDecodeError as error:
-        raise ValueError(
-            f"the JSON is cut off or not valid at line {error.lineno}, column {error.colno}: "
-            f"{error.msg}."
-        ) from None
+def _decoded(source: Callable[[], Any], size: int, encoding: str | None) -> bytes:
+    with source() as stream:
+        start = stream.read(8)
+    pieces: list[bytes] = []
+    with io.TextIOWrapper(source(), encoding or json.detect_encoding(start), "replace") as text:
+        while piece := text.read(_PIECE).encode():
+            if not pieces and (b"\0" in piece[:4096].rstrip(b"\0") or not piece.strip(b"\0")):
+                raise ValueError(f"this is not a recording: it starts with {start!r}. {FORMATS}")
+            pieces.append(piece if pieces else piece.removeprefix("\ufeff".encode()))
+            if len(pieces) > 4 + MOST_COMPRESSION * size // _PIECE:
+                raise ValueError(
+                    f"it unpacks to over {MOST_COMPRESSION} times its size, which is the limit. "
+                    "Unpack it yourself."
+                )
+            memory.require((_GROWTH - 1) * _PIECE * len(pieces), "reading its text", SHORTER)
+    return b"".join(pieces).rstrip(b"\0")  # a crash leaves zeros

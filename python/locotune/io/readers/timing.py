@@ -1,13 +1,14 @@
 """Find a table's clock, and its unit."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from locotune.core.errors import suggestion
-from locotune.core.parameters import Flags, Floats
+from locotune.core.parameters import Floats
 from locotune.io.readers import dates
-from locotune.io.readers.cells import LONG, TEXT, Table
+from locotune.io.readers.cells import Table, is_text
 from locotune.io.readers.names import Role
 from locotune.io.readers.reading import SECONDS, Finding, Reading, argument
 from locotune.io.readers.streams import Rows, usual_step
@@ -24,21 +25,21 @@ class Stamps(NamedTuple):
     unit: str = ""
 
 
-def _from_integers(column: int, values: Any, known: Flags) -> Stamps:
-    origin = values[np.argmax(known)]
-    return Stamps(column, float(origin), np.where(known, values - origin, np.nan))
-
-
-def _stamps(table: Table, column: int) -> Stamps:
-    kinds = table.kinds[column]
-    first = np.flatnonzero(kinds[:1000] == TEXT)[:20].tolist()
-    if any(dates.looks_like_time(table.cell(row, column)) for row in first):
-        return Stamps(column, *dates.seconds(table.characters(column, 48)), "date")
+def _stamps(table: Table, column: int, layout: str | None = None) -> Stamps:
+    cells, examples = table.columns[column], table.examples(column)
+    if layout or pa.types.is_temporal(cells.type) or any(map(dates.looks_like_time, examples)):
+        return Stamps(column, *dates.seconds(cells, examples, layout), "date")
     values = table.numbers(column)
     known = np.isfinite(values)
-    if (kinds[known] == LONG).all():
-        return _from_integers(column, table.whole_numbers(column), known)
-    return _from_integers(column, values, known)
+    if known.any() and 2**53 < values[known].min() <= values[known].max() < 9e18:
+        if is_text(cells):
+            cells = pc.struct_field(pc.extract_regex(cells, r"^\s*(?P<n>\d+)(?:[.,]0*)?\s*$"), "n")
+        if np.array_equal(pc.is_valid(cells), known):
+            whole = np.asarray(cells.cast(pa.int64(), safe=False).fill_null(0))
+            first = whole[np.argmax(known)]
+            return Stamps(column, float(first), np.where(known, whole - first, np.nan))
+    origin = values[np.argmax(known)]
+    return Stamps(column, float(origin), np.where(known, values - origin, np.nan))
 
 
 def _summed(stamps: Stamps, rows: Rows | slice) -> Stamps:
@@ -72,17 +73,15 @@ def _with_seconds(table: Table, roles: list[Role | None], part: Stamps) -> Stamp
 
 def choose(table: Table, roles: list[Role | None], rows: Rows | slice, reading: Reading) -> Stamps:
     """The steadiest column of times, over one device's `rows`; with a rate, of frame numbers."""
-    by_frame = "rate" in reading.given
+    by_frame, layout = bool(reading.known("rate")), reading.given.get("time_format")
     kinds = [role and role.kind for role in roles]
     kind = "frame" if by_frame else "time" if "time" in kinds else "interval"
     columns = [i for i, own in enumerate(kinds) if own == kind]
     if (name := reading.given.get("time_column")) is not None:
-        columns = [i for i, own in enumerate(table.names) if own.lower() == name.lower()][:1]
-        if not columns:
-            raise ValueError(f"there is no column {name!r}. {suggestion(name, table.names)}")
+        columns = [table.find(name)]
     best, least = None, np.inf
     for column in columns:
-        stamps = _with_seconds(table, roles, _stamps(table, column))
+        stamps = _with_seconds(table, roles, _stamps(table, column, None if by_frame else layout))
         if kinds[column] == "interval" and _flaws(stamps, rows) > 0.25:  # some are times after all
             stamps = _summed(stamps, rows)
         if (flaws := _flaws(stamps, rows)) < least - 1e-3:
@@ -97,6 +96,8 @@ def choose(table: Table, roles: list[Role | None], rows: Rows | slice, reading: 
             f"no column has a usual name for the time. Name it with {argument('time_column')}, "
             f"or, for frames or rows that are evenly spaced, give {argument('rate')}."
         )
+    if by_frame and name and kinds[best.column] == "time" and usual_step(best.offsets) % 1:
+        return Stamps(None, 0, np.arange(len(table), dtype=float))  # it holds no frame numbers
     why = "given" if name else "the steadiest clock" if len(columns) > 1 else "its name"
     reading.note("time_column", f"{table.names[best.column]} ({why})")
     role = roles[best.column]
@@ -139,12 +140,9 @@ def _seconds(values: Floats, unit: str) -> Floats:
 
 def in_seconds(stamps: Stamps, rows: Rows | slice, reading: Reading) -> tuple[float, Floats]:
     """When the table starts, and the seconds since. `rows` are one device's."""
-    if "rate" in reading.given:
-        rate = reading.record("rate", Finding(reading.given["rate"], "given"))
+    if reading.known("rate"):
+        rate = reading.settle("rate")
         return stamps.origin / rate, stamps.offsets / rate
-    if stamps.unit == "date":
-        reading.note("time_unit", "dates and times of day")
-        return stamps.origin, stamps.offsets
     own = stamps.offsets[rows]
     if not (step := usual_step(own) if len(own) > 1 else 0):
         if len(own) > 1:
@@ -153,5 +151,8 @@ def in_seconds(stamps: Stamps, rows: Rows | slice, reading: Reading) -> tuple[fl
                 f"{argument('time_column')}, or give {argument('rate')}."
             )
         return 0, stamps.offsets
+    if stamps.unit == "date":
+        reading.note("time_unit", "dates and times of day")
+        return stamps.origin, stamps.offsets
     unit = reading.settle("time_unit", lambda: _unit(stamps, step))
     return stamps.origin * SECONDS[unit], _seconds(stamps.offsets, unit)

@@ -1,6 +1,5 @@
 """The JSON of two WebXR recorders: Meta's IWER, and A-Frame's motion capture."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import xarray as xr
 
 from locotune.core import memory
 from locotune.core.parameters import Floats
-from locotune.io.readers import devices, streams, text
+from locotune.io.readers import devices, streams
 from locotune.io.readers.assembly import assemble
 from locotune.io.readers.names import roles_of
 from locotune.io.readers.reading import Reading
@@ -27,9 +26,14 @@ def _fold(pairs: Any) -> Any:
     return {key.lower(): value for key, value in pairs.items()} if isinstance(pairs, dict) else {}
 
 
-def read(path: Path, reading: Reading) -> xr.Dataset:
-    reading.allow_only("a WebXR recording", "device", *streams.OPTIONS)
-    document = text.parse_json(text.read_bytes(path, text.JSON_GROWTH))
+def is_recording(document: Any) -> bool:
+    top = _fold(document)
+    entities = [top, *map(_fold, top.values())]
+    return {"schema", "frames"} <= top.keys() or any("poses" in own for own in entities)
+
+
+def read(document: dict[str, Any], name: str, reading: Reading) -> xr.Dataset:
+    reading.allow_only("a WebXR recording", "device", "encoding", *streams.OPTIONS)
     top = _fold(document)
     reading.state("WebXR's convention", length_unit="m", handedness="right", up="y")
     if "schema" in top and "frames" in top:
@@ -39,15 +43,12 @@ def read(path: Path, reading: Reading) -> xr.Dataset:
     reading.attrs["source"] = "A-Frame motion capture"
     reading.state("A-Frame's convention", rotation="yxz", angle_unit="deg")
     if "poses" in top:
-        device = devices.only_device(path.stem, "right" if "gamepad" in top else "head", reading)
+        device = devices.only_device(name, "right" if "gamepad" in top else "head", reading)
         return assemble({device: _entity(device, top)}, reading)
-    if names := [name for name in document if _fold(document[name]).get("poses")] if top else []:
-        found = devices.assign(names, reading)
-        return assemble({d: _entity(n, _fold(document[n])) for d, n in found.items()}, reading)
-    raise ValueError(
-        "this JSON is not a recording: it has neither IWER's 'schema' and 'frames' nor A-Frame's "
-        "'poses'."
-    )
+    if not (labels := [label for label in document if _fold(document[label]).get("poses")]):
+        raise ValueError("the recording is empty.")
+    found = devices.assign(labels, reading)
+    return assemble({d: _entity(n, _fold(document[n])) for d, n in found.items()}, reading)
 
 
 def _entity(name: str, entity: dict[str, Any]) -> Stream:

@@ -1,6 +1,7 @@
 """XR Open Recordings: a BSON document whose frames are compressed with fpzip."""
 
 import importlib.util
+import io
 import struct
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import xarray as xr
 
 from locotune.core import memory
 from locotune.core.parameters import Floats
-from locotune.io.readers import devices, streams
+from locotune.io.readers import bsor, devices, streams
 from locotune.io.readers.assembly import assemble
 from locotune.io.readers.reading import Reading
 from locotune.io.readers.streams import Stream
@@ -21,70 +22,60 @@ MOST_NUMBERS = 1 << 28
 MOST_NUMBERS_PER_BYTE = 256  # real motion has about 0.3
 
 _DAMAGED = "Copy it again from its source."
-# fpzip trusts its input, and can crash on a damaged stream, so it runs in a process of its own.
+# fpzip trusts its input, and can crash on a damaged stream or believe any size that it claims. So
+# it runs in a process of its own, which has room for the most numbers and no more.
 _UNPACK = """
-import sys
-sys.path[:] = sys.argv[1:]
-import fpzip
-sys.stdout.buffer.write(fpzip.decompress(sys.stdin.buffer.read()).data)
+import io, sys
+most, sys.path[:] = int(sys.argv[1]), sys.argv[2:]
+import fpzip, numpy, psutil
+packed, own = sys.stdin.buffer.read(), psutil.Process()
+if hasattr(own, "rlimit"):
+    cap = own.memory_info().vms + 24 * most + 2**26
+    own.rlimit(psutil.RLIMIT_AS, [min(x % 2**64, cap) for x in own.rlimit(psutil.RLIMIT_AS)])
+table = fpzip.decompress(packed)
+if table.size > most:
+    raise MemoryError
+numpy.save(stream := io.BytesIO(), table.reshape(-1, table.shape[-1]))
+sys.stdout.buffer.write(stream.getbuffer())
 """
 
 
 def is_xror(opening: bytes) -> bool:
     """A BSON document opens with its size, and then the type and the name of an element."""
-    return opening[5:].startswith((b"$schema\0", b"info\0", b"frames\0", b"events\0"))
-
-
-def _fpzip_header(packed: bytes) -> tuple[int, int, int]:
-    """The bytes in a number, and the rows and columns. They are range-coded, like the rest."""
-    rest = iter(packed[4:64] + bytes(128))
-    code, low, span = int.from_bytes(packed[:4]), 0, 0xFFFFFFFF
-    fields = []
-    for bits in (8, 8, 8, 8, 16, 8, 1, 7, *[16] * 8):
-        if not (span := span >> bits):
-            break
-        fields.append(value := (code - low) % 2**32 // span)
-        low, shifts = (low + span * value) % 2**32, 0
-        while not (low << 8 * shifts ^ (low << 8 * shifts) + span) % 2**32 >> 24 and shifts < 4:
-            span, shifts = (span << 8) % 2**32, shifts + 1
-        if not span >> 16:
-            shifts += 2
-            span = -(low << 8 * shifts) % 2**32
-        for _ in range(shifts):
-            code, low = (code << 8 | next(rest)) % 2**32, (low << 8) % 2**32
-    if len(fields) < 16 or fields[:4] != list(b"fpz\0") or max(fields) >> 16:
-        raise ValueError(f"its frames are not an fpzip stream. {_DAMAGED}")
-    nx, ny, nz, nf = (fields[i] + (fields[i + 1] << 16) for i in range(8, 16, 2))
-    return 8 if fields[6] else 4, ny * nz * nf, nx
+    return opening[5:].startswith(
+        (b"$schema\0", b"$id\0", b"_id\0", b"info\0", b"frames\0", b"events\0")
+    )
 
 
 def _unpack(packed: bytes, width: int) -> Floats:
-    size, rows, columns = _fpzip_header(packed)
-    if columns != width or not rows:
-        raise ValueError(
-            f"its frames are {rows:,} rows of {columns:,} numbers, but its devices need rows of "
-            f"{width}. {_DAMAGED}"
-        )
-    if rows * columns > (most := min(MOST_NUMBERS, MOST_NUMBERS_PER_BYTE * len(packed))):
-        raise ValueError(
-            f"it claims {rows * columns:,} numbers, and the limit for its size is {most:,}. "
-            f"{_DAMAGED}"
-        )
-    memory.require(40 * rows * columns, "the frames", "Read it on a machine with more.")
+    if not packed.startswith(b"fpy)"):  # "fpz", range-coded
+        raise ValueError(f"its frames are not an fpzip stream. {_DAMAGED}")
+    most = min(MOST_NUMBERS, MOST_NUMBERS_PER_BYTE * len(packed), memory.available() // 40)
     try:
         done = subprocess.run(
-            [sys.executable, "-c", _UNPACK, *sys.path],
+            [sys.executable, "-c", _UNPACK, str(most), *sys.path],
             input=packed,
             capture_output=True,
-            timeout=30 + rows * columns / 1e6,
+            timeout=30 + len(packed) / 1e6,
             check=True,
         )
-    except subprocess.SubprocessError:
+    except subprocess.SubprocessError as error:
+        if b"MemoryError" in (getattr(error, "stderr", None) or b""):
+            raise ValueError(
+                f"it claims over {most:,} numbers, which is the limit for its size and this "
+                f"machine's memory. {_DAMAGED}"
+            ) from None
         raise ValueError(f"fpzip could not unpack its frames. {_DAMAGED}") from None
-    return np.frombuffer(done.stdout, f"f{size}").reshape(rows, columns).astype(np.float64)
+    table: Floats = np.load(io.BytesIO(done.stdout))
+    if table.shape[1] != width:
+        raise ValueError(
+            f"its frames are rows of {table.shape[1]:,} numbers, but its devices need rows of "
+            f"{width}. {_DAMAGED}"
+        )
+    return table.astype(np.float64)
 
 
-def _document(path: Path) -> tuple[list[dict[str, Any]], Any, dict[str, str]]:
+def _document(path: Path) -> tuple[list[dict[str, Any]], Any, dict[str, Any]]:
     """The devices, the frames and a few attributes. The player's name and id are left behind."""
     try:
         from bson.errors import BSONError
@@ -109,8 +100,14 @@ def _document(path: Path) -> tuple[list[dict[str, Any]], Any, dict[str, str]]:
         found = [
             dict(own) | {"axes": [*map(str, own["axes"])]} for own in info["hardware"]["devices"]
         ]
-        app = info.get("software", {}).get("app", {}).get("name")
-        return found, document["frames"], {"app": app} if isinstance(app, str) else {}
+        software, attrs = info.get("software", {}), dict[str, Any]()
+        if isinstance(app := software.get("app", {}).get("name"), str):
+            attrs["app"] = app.replace("\0", "")
+        play = software.get("activity", {})
+        if app == "Beat Saber" or "modifiers" in play or "speed" in play:
+            speed = float(play.get("speed") or 0)
+            attrs["song_speed"] = bsor.song_speed(str(play.get("modifiers")), speed)
+        return found, document["frames"], attrs
     except (BSONError, KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
         raise ValueError(
             f"it is damaged, or not an XROR file ({error!r:.100}). {_DAMAGED}"
@@ -141,9 +138,8 @@ def read(path: Path, reading: Reading) -> xr.Dataset:
             )
     if not labelled:
         raise ValueError("none of its devices has a position.")
-    reading.attrs |= {"source": "XROR recording"} | {
-        k: v.replace("\0", "") for k, v in attrs.items()
-    }
+    reading.attrs |= {"source": "XROR recording"} | attrs
+    bsor.doubt_speed(attrs.get("song_speed", 1), reading)
     reading.state("XROR's convention", length_unit="m", handedness="left", up="y", rotation="xyzw")
     if len(labelled) == 1 and not devices.match(labelled, reading):
         chosen = {devices.only_device(path.stem, "right", reading): next(iter(labelled))}

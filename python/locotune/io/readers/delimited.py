@@ -1,0 +1,149 @@
+"""Have PyArrow split the rows of a CSV or TSV, once `dialect` has said how they are written."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from locotune.core import memory
+from locotune.io.readers import text
+from locotune.io.readers.cells import Cells, Table, flags
+from locotune.io.readers.dialect import OPENING, VECTOR, Dialect, cells_of
+from locotune.io.readers.streams import Rows
+
+_CELLS_PER_BYTE = 4  # a cell takes a byte at least, unless its line stops short
+
+
+def read(data: bytes, form: Dialect) -> Table:
+    title = data[:OPENING].split(b"\n", form.first_row)[: form.first_row]
+    body = _as_csv(data[sum(map(len, title)) + len(title) :], form.separator)
+    body, lines = _with_closed_quotes(body, form.separator)
+    width = max(len(form.names), form.width)
+    if len(lines) * width > _CELLS_PER_BYTE * len(data) + 10**6:
+        raise ValueError(f"it has {width:,} columns, but nearly all of its lines are shorter.")
+    size = f"a table of {len(lines):,} lines and {width:,} columns"
+    memory.require(len(body) + 24 * len(lines) * width, size, text.SHORTER)
+    columns, counts = _split(body, form, width)
+    table = Table(
+        form.names + [""] * (width - len(form.names)),
+        columns,
+        form.first_row + 1 + lines[np.minimum(np.arange(len(counts)), len(lines) - 1)],
+        counts,
+        decimal=form.decimal,
+        title=b"\n".join(title).decode(),
+        named=len(form.names),
+        is_unfinished=not data.endswith(b"\n"),
+    )
+    if all(cells.null_count for cells in columns):
+        filled = np.logical_or.reduce([flags(pc.is_valid(cells)) for cells in columns])
+        table = table if filled.all() else table.take(filled)
+    if not len(table):
+        raise ValueError("this is not a recording: it has a header and no rows.")
+    last = data[-OPENING:].rstrip().rpartition(b"\n")[2]
+    table.is_cut = bool(
+        last.count(b"(") > last.count(b")")
+        or last.count(b'"') % 2
+        or re.search(rb"[,;\t ]-$|\d[eE][-+]?$", last[-3:])
+        or table.counts[-1] < table.counts[-2:][0]
+    )
+    return table
+
+
+def _as_csv(body: bytes, separator: str) -> bytes:
+    """Loggers align their columns with blanks, and leave the commas of (1, 2, 3) unquoted."""
+    mark = separator.encode()
+    if separator == " ":
+        body = body.replace(b"\t", b" ")
+        while b"  " in body:
+            body = body.replace(b"  ", b" ")
+        body = body.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
+    for pair in (b"()", b"[]"):
+        first, last = pair[:1], pair[1:]
+        start = body.rfind(b"\n", 0, body.find(first)) + 1 if first in body else len(body)
+        sample = body[start : start + 20_000].decode(errors="replace")
+        found = [own for own in VECTOR.finditer(sample) if own[0][0] == chr(pair[0])]
+        if any('"' in own[0] for own in found):  # as a spreadsheet saves such cells again
+            body = body.replace(b'"', b"")
+        elif not any(
+            separator in own[0] and sample[: own.start()].rpartition("\n")[2].count('"') % 2 == 0
+            for own in found[:50]
+        ):
+            continue
+        body = body.replace(b'"' + first, first).replace(last + b'"', last)
+        body = body.replace(first, b'"' + first).replace(last, last + b'"')
+    if b'"' in body and b' "' in body[:OPENING] and separator != " ":
+        body = re.sub(re.escape(mark) + rb' +"', lambda _: mark + b'"', body)
+    return body
+
+
+def _with_closed_quotes(body: bytes, separator: str) -> tuple[bytes, Rows]:
+    """Blank any quote that would swallow the rows after it. Also the line, from 0, of each row."""
+    if b'"' not in body:
+        return body, np.arange(body.count(b"\n") + 1)
+    lines = pc.list_flatten(pc.split_pattern(pa.array([body], pa.large_binary()), "\n"))
+    codes = np.frombuffer(body, np.uint8)
+    ends = np.cumsum(np.asarray(pc.binary_length(lines)) + 1) - 1
+    is_odd = (
+        np.add.reduceat(np.r_[codes == ord('"'), False], np.r_[0, ends[:-1] + 1], dtype="u1") & 1
+    )
+    if not len(odd := np.flatnonzero(is_odd)):
+        return body, np.arange(len(lines))
+    # The lines of a cell that holds a line break make up one row between them.
+    marks = np.asarray(pc.count_substring(lines, separator))
+    so_far = np.cumsum(marks)
+    between = so_far[odd[1:]] - so_far[odd[:-1]] + marks[odd[:-1]]
+    is_pair = between < 1.5 * np.quantile(marks, 0.9)
+    mended, inside, i = bytearray(body), np.zeros(len(lines), np.bool_), 0
+    while i < len(odd):
+        if i < len(is_pair) and is_pair[i]:
+            inside[odd[i] + 1 : odd[i + 1] + 1] = True
+            i += 1
+        else:
+            mended[body.rindex(b'"', 0, ends[odd[i]])] = ord(" ")
+        i += 1
+    return bytes(mended), np.flatnonzero(~inside)
+
+
+def _split(body: bytes, form: Dialect, width: int) -> tuple[list[Cells], Rows]:
+    """The columns, and the cells in each row. PyArrow hands back rows of an unusual length."""
+    odd: dict[int, list[str]] = {}
+
+    def set_aside(row: Any) -> str:
+        odd[row.number - 1] = cells_of(row.text, form.separator, whole_vectors=False)
+        return "skip"
+
+    names = [str(i) for i in range(form.width)]
+    parsed = pyarrow.csv.read_csv(
+        pa.BufferReader(body),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=4 * OPENING),
+        pyarrow.csv.ParseOptions(
+            delimiter=form.separator,
+            newlines_in_values=b'"' in body,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()),
+            null_values=[""],
+            strings_can_be_null=True,
+            check_utf8=False,
+        ),
+    )
+    blank = pa.chunked_array([pa.nulls(parsed.num_rows, pa.string())])
+    columns = [*parsed.columns, *[blank] * (width - form.width)]
+    counts = np.full(parsed.num_rows + len(odd), form.width)
+    if odd:
+        order = np.argsort(np.r_[np.delete(np.arange(len(counts)), [*odd]), [*odd]], kind="stable")
+        for i, cells in enumerate(columns):
+            more = pa.array([(own[i:] or [""])[0] or None for own in odd.values()], pa.string())
+            cells = pa.chunked_array([*cells.chunks, more])
+            columns[i] = cells.take(order) if min(odd) < parsed.num_rows else cells
+        filled = (max((i + 1 for i, c in enumerate(own) if c), default=0) for own in odd.values())
+        counts[[*odd]] = np.maximum([*filled], [min(len(own), width) for own in odd.values()])
+    # A separator at the end of a line makes no cell.
+    for i in range(width, len(form.names) or width, -1):
+        counts[(counts == i) & ~flags(pc.match_substring_regex(columns[i - 1], r"\S"))] -= 1
+    return columns, counts
