@@ -39,7 +39,7 @@ def _multiply(g: Graph, a: Value, b: Value) -> Value:
 def _power(g: Graph, base: Value, power: Value) -> Value:
     if power.number == 0.5:
         return g.apply("SQRT", base)
-    if power.number in range(-_LONGEST_PRODUCT, _LONGEST_PRODUCT + 1):
+    if power.number is not None and power.number in range(-_LONGEST_PRODUCT, _LONGEST_PRODUCT + 1):
         product = g.one
         for _ in range(abs(int(power.number))):
             product = g.scale(base, product)

@@ -13,7 +13,7 @@ from locotune.laws.values import quat, vec2, vec3
 
 LONGEST_HISTORY = 64
 
-Held = TypeVar("Held", bool, float, vec2, vec3, quat)
+Held = TypeVar("Held", bound=float | vec2 | vec3 | quat)
 
 
 def as_constant(value: object, name: str | None = None) -> Constant | None:
@@ -73,7 +73,7 @@ class Param:
             raise LawError('a Param\'s unit and doc are text, as in Param(60, "1/s", "The gain.").')
         self.type, self.default = given.type, given.value
         self.unit, self.doc, self.usual = unit or "1", doc, usual
-        self.low, self.high = (0, 1) if self.type is Type.BOOL else (low, high)
+        self.low, self.high = (0.0, 1.0) if self.type is Type.BOOL else (low, high)
         if not self.low <= self.default <= self.high:
             raise LawError(f"a Param's default is {default}, but it must be from {low} to {high}.")
         if usual is not None and not (
@@ -129,7 +129,7 @@ class History(Generic[Held]):
                 f"a History's size is {size!r}, but it must be a whole number from 1 to "
                 f"{LONGEST_HISTORY}."
             )
-        self.size = int(size)
+        self.size: int = int(size)
         self._pushed: list[Held] = []
 
     def push(self, value: Held) -> None:

@@ -116,8 +116,8 @@ class Statements(Expressions):
             ):
                 return [self._assign(target, self.value(v))]
             case ast.Assign(targets=targets, value=v):
-                kept, value = self._keep("value", self.value(v))
-                return [*kept, *(self._assign(target, value) for target in targets)]
+                kept, shared = self._keep("value", self.value(v))
+                return [*kept, *(self._assign(target, shared) for target in targets)]
             case ast.AugAssign():
                 return [self._update(node)]
             case ast.If():
@@ -297,7 +297,7 @@ class Statements(Expressions):
     def _return(self, node: ast.Return) -> tree.Return:
         nothing = node.value is None or ast.unparse(node.value) == "None"
         value = None if nothing or node.value is None else self.value(node.value)
-        kind = value and value.type
+        kind = value.type if value else None
         if self._returns and (earlier := self._returns[0][1]) is not kind:
             said = [a(k) if k else "nothing" for k in (kind, earlier)]
             self.fail(node, f"this returns {said[0]}, but an earlier line returns {said[1]}.")

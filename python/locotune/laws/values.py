@@ -110,7 +110,7 @@ class quat(Axes):
     def __init__(self, x: float, y: float, z: float, w: float) -> None:
         super().__init__(x, y, z, w)
 
-    @overload
+    @overload  # type: ignore[override]
     def __mul__(self, other: "quat | float") -> "quat": ...
     @overload
     def __mul__(self, other: vec3) -> vec3: ...

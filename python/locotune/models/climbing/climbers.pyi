@@ -1,8 +1,9 @@
 # Written by docs/generate.py, so that editors complete every parameter.
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from locotune.core.component import Component
+from locotune.core.drawing import Drawing
 from locotune.core.model import Model
 from locotune.core.parameters import Sweepable
 from locotune.core.ranges import Range
@@ -32,6 +33,8 @@ class Cube(Material):
         Its friction at rest, if that is more.
     damping : 0 to 1e+06 1/s, default 0
         The drag of its Rigidbody.
+    angular_damping : 0 to 1e+06 1/s, default 0.05
+        Its angular drag.
     x : -100000 to 100000 m, default 0
         Where its centre starts, to the right.
     base : -100000 to 100000 m, default 0
@@ -46,6 +49,7 @@ class Cube(Material):
     friction: Any
     static_friction: Any
     damping: Any
+    angular_damping: Any
     x: Any
     base: Any
     z: Any
@@ -58,6 +62,7 @@ class Cube(Material):
         friction: Sweepable = 0.6,
         static_friction: Sweepable = 0.0,
         damping: Sweepable = 0.0,
+        angular_damping: Sweepable = 0.05,
         x: Sweepable = 0.0,
         base: Sweepable = 0.0,
         z: Sweepable = -0.5,
@@ -83,13 +88,14 @@ class Climber(Model):
     def choices(self) -> dict[str, float]: ...
     def _example(self) -> Script: ...
     def feed(self, input: Any) -> ClimbFeed: ...
+    def _to_feed(self, input: Any) -> tuple[Any, Scenery, ClimbState]: ...
     @classmethod
     def option_kinds(cls) -> dict[str, dict[str, Any]]: ...
     def retime_factor(self, rate: float, to: float) -> float: ...
     def traps(self, case: Case) -> Iterator[Finding]: ...
     def replayer(self) -> ClimbReplayer: ...
     @classmethod
-    def drawing(cls, world: Any) -> "Drawing": ...
+    def drawing(cls, world: Any) -> Drawing: ...
 
 class SpringClimb(Climber):
     """Climbing on physics hands: while a hand touches, a spring and a drag act on the body.
@@ -125,7 +131,7 @@ class SpringClimb(Climber):
     hand_gravity : True or False, default True
         Whether gravity acts on the hands.
     hand_rolling : True or False, default True
-        Let flat faces turn the hands, as in the engine. Without it a sweep is faster and less true.
+        Let contacts turn the hands, as in the engine. Without it a sweep is faster and less true.
     linear_damping : 0 to 1e+06 1/s, default 0
         The drag of each hand's Rigidbody.
     angular_damping : 0 to 1e+06 1/s, default 0.05
@@ -159,7 +165,8 @@ class SpringClimb(Climber):
     hand_combine : "average", "minimum", "multiply" or "maximum", default "maximum"
         How the hands' friction combines with a surface's.
     drag : InverseDrag, ConstantDrag, ExponentialDrag or PiecewiseDrag, default InverseDrag()
-        The factor on `climb_drag`, by a touching hand's speed.
+        The factor on `climb_drag`, by a touching hand's speed. For a curve of your own, give a
+        function of the speed, or see `drag_curve`.
     cube : Cube, optional
         A loose cube to push or lift."""
 
@@ -229,13 +236,14 @@ class SpringClimb(Climber):
         initial: ClimbState | Mapping[str, Any] | None = ...,
         body_combine: str = ...,
         hand_combine: str = ...,
-        drag: DragCurve = ...,
+        drag: DragCurve | Callable[..., float] = ...,
         cube: Cube | None = ...,
     ) -> None: ...
     drag: DragCurve
     cube: Cube | None
     hand_combine: str
 
+    def feed(self, input: Any) -> ClimbFeed: ...
     def stable_drag(self, *, rate: float = ..., hands: int = ...) -> float:
         """The drag factor below which a hold with so many hands is stable.
 

@@ -129,7 +129,7 @@ def _make(function: FunctionType, law: tree.Law) -> type[DragLaw]:
         "_program": compile_law(law, CurvePorts()),
     }
     naming = {"__module__": function.__module__, "__doc__": function.__doc__}
-    cls: Any = type(DragLaw)(function.__name__, (DragLaw,), members | naming)
+    cls: Any = type(function.__name__, (DragLaw,), members | naming)
     cls.declare(*(row_of(name, p) for name, p in _params_of(function).items()))
     _MADE[function] = cls
     return _MADE[function]

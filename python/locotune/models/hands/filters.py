@@ -176,7 +176,7 @@ class Filtered(Source):
     def fix(self, values: Mapping[str, float]) -> Source:
         if self._kept is None or self._kept[0] != values:  # a feed asks several times in a row
             source, filter = self.source.fix(values), self.filter.fixed_from("filter_", values)
-            timing = {k: values[k] for k in ("rate", "phase", "frame_rate") if k in values}
+            timing: Any = {k: values[k] for k in ("rate", "phase", "frame_rate") if k in values}
             run = simulate(filter, source, **timing, threads=1, progress=False)
             self._kept = dict(values), _Samples(source, run, values["phase"] / values["rate"])
         return self._kept[1]

@@ -104,7 +104,7 @@ def _stepped(model: Any, reads: list[tuple[Any, Any]], h: float) -> Iterator[_St
 
 
 def _start(target: Pose, initial: Mapping[str, Any]) -> _State:
-    given = {
+    given: dict[str, Any] = {
         k: (quat if k == "rotation" else vec3)(*v) for k, v in initial.items() if v is not None
     }
     return _State(*target)._replace(**given)

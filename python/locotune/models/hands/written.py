@@ -84,7 +84,7 @@ def _take_defaults(cls: Any, body: Mapping[str, Parameter]) -> None:
                 f"{cls.__name__}: {name} is already a parameter of the hand's body. To change its "
                 f"default write `{name} = {value.default:g}`. If it is the law's own, rename it."
             )
-        old = inherited.get(name)
+        old: Any = inherited.get(name)
         if isinstance(value, numbers.Real) and (isinstance(old, Param) or name in body):
             row = body[name] if name in body else row_of(name, old)
             default = row.check_scalar(value, cls.__name__)

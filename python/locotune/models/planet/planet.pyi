@@ -5,6 +5,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from locotune.core.clock import Clock
+from locotune.core.drawing import Drawing
 from locotune.core.model import Feed, Model, Tables
 from locotune.core.parameters import Sweepable
 from locotune.core.ranges import Range
@@ -104,4 +105,4 @@ class Planet(Model):
     def usual_ranges(cls) -> dict[str, Range]: ...
     def replayer(self) -> PlanetReplayer: ...
     @classmethod
-    def drawing(cls, world: Any) -> "Drawing": ...
+    def drawing(cls, world: Any) -> Drawing: ...

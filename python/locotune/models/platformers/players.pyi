@@ -3,6 +3,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 from locotune.core.component import Component
+from locotune.core.drawing import Drawing
 from locotune.core.model import Model
 from locotune.core.parameters import Parameterized, Sweepable
 from locotune.core.ranges import Range
@@ -71,7 +72,7 @@ class Platformer(Model):
     def traps(self, case: Case) -> Iterator[Finding]: ...
     def replayer(self) -> PlayerReplayer: ...
     @classmethod
-    def drawing(cls, world: Any) -> "Drawing": ...
+    def drawing(cls, world: Any) -> Drawing: ...
     def component(self, engine: str) -> Component | None: ...
 
 class SlopeWalker(Platformer):

@@ -3,6 +3,7 @@ from abc import ABCMeta
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from locotune.core.drawing import Drawing
 from locotune.core.model import Model
 from locotune.core.parameters import Parameter, Sweepable, Value
 from locotune.core.ranges import Range
@@ -56,7 +57,7 @@ class Pointer(Model, metaclass=ABCMeta):
         """A ray's curve is the same at any rate."""
 
     @classmethod
-    def drawing(cls, world: Any) -> "Drawing": ...
+    def drawing(cls, world: Any) -> Drawing: ...
 
 class Ray(Pointer):
     """A curve of chords, cast from a hand's aim."""

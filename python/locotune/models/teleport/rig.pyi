@@ -6,6 +6,7 @@ import xarray as xr
 
 from locotune.core.parameters import Sweepable
 from locotune.core.ranges import Range
+from locotune.models.hands.filters import Filter
 from locotune.models.teleport.line import LineVisual
 from locotune.models.teleport.providers import Provider
 from locotune.models.teleport.rays import Pointer, Ray
@@ -52,7 +53,7 @@ class Rig(Pointer):
         For the metrics: a teleport this soon after another is an accident.
     reaction_time : 0 to 10000 s, default 0.1
         For the metrics: the player meant where the ray was this long before.
-    scene, targets, line, side, select, initial
+    scene, targets, line, side, select, initial, filter, joint
         As for `ProjectileRay`.
     ray : StraightRay, ProjectileRay or BezierRay, default ProjectileRay()
         The curve that finds a target. Its parameters sweep as `ray_<name>`.
@@ -103,6 +104,8 @@ class Rig(Pointer):
         secondary_device: str | None = ...,
         providers: Provider | Iterable[Provider] = ...,
         initial: RigState | Mapping[str, Any] | None = ...,
+        filter: Filter | None = ...,
+        joint: str | None = ...,
     ) -> None: ...
     ray: Ray
     primary_device: str | None
