@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 from scipy.spatial.transform import Rotation
 
 import locotune as lt
@@ -19,6 +19,7 @@ from web.command import capturing
 from web.relay import Relay
 
 PATIENCE = 90  # s
+VIEWPORT = {"width": 320, "height": 240}
 pytestmark = pytest.mark.timeout(600)
 
 
@@ -49,12 +50,11 @@ def stack(tmp_path, monkeypatch):
 class Headset:
     """A browser of its own, and a note of what it asked for and of what went wrong in it."""
 
-    def __init__(self, context, scripts, address):
+    def __init__(self, context, scripts):
         self.page, self._scripts, self.errors, self.asked = context.new_page(), scripts, [], []
         self.page.set_default_timeout(1000 * PATIENCE)
         self.page.on("pageerror", lambda error: self.errors.append(error))
         self.page.on("request", lambda request: self.asked.append(request.url))
-        self.page.goto(address)
         self.status = self.page.locator("#status")
 
     def press(self, **feed):
@@ -89,8 +89,11 @@ class Headset:
 @pytest.fixture
 def wear(browser, scripts, stack):
     def wear(address):
-        options = {"ignore_https_errors": True, "viewport": {"width": 320, "height": 240}}
-        return Headset(stack.enter_context(browser.new_context(**options)), scripts, address)
+        # Chromium takes the emulator's scripts for a good certificate, and forgets a click-through.
+        context = browser.new_context(ignore_https_errors=True, viewport=VIEWPORT)
+        headset = Headset(stack.enter_context(context), scripts)
+        headset.page.goto(address)
+        return headset
 
     return wear
 
@@ -192,7 +195,8 @@ def test_all_that_was_fed_comes_back_through_an_outage_a_reload_and_a_kill(wear,
     assert not motion["tracked"][join + 1].any()
     assert details(motion, "marker").count("hold still") == 1
     assert details(motion, "refused") == []
-    assert {urlsplit(url).netloc for url in headset.asked} == {urlsplit(address).netloc}
+    asked = {urlsplit(url).netloc for url in headset.asked if not url.startswith("data:")}
+    assert asked == {urlsplit(address).netloc}
 
 
 def test_the_wearer_is_led_through_the_routine(wear, stack, tmp_path):
@@ -222,7 +226,7 @@ def test_the_wearer_is_led_through_the_routine(wear, stack, tmp_path):
     assert motion["event_time"].values[0] < -2.9  # the session began, and then came the countdown
     assert "Quest 3" in motion.attrs["browser"]
     assert_as_fed(motion)
-    assert motion["tracked"].mean() > 0.7  # a stall of the browser's is a gap
+    assert (motion["flags"] == 15).all()
 
 
 def journal_of(path):
@@ -302,3 +306,66 @@ def test_a_browser_with_no_headset_says_so_and_a_second_headset_is_turned_away(w
     laptop.press()
     expect(laptop.status).to_contain_text("Another device has joined")
     assert laptop.page.evaluate("!fed.device.activeSession")
+
+
+def test_past_the_certificates_warning_the_link_works_and_comes_back(browser, stack, take):
+    relay, address = relayed(take.address, stack)
+    headset = Headset(stack.enter_context(browser.new_context()), None)
+    with pytest.raises(Error, match="ERR_CERT_AUTHORITY_INVALID"):
+        headset.page.goto(address)
+    headset.page.click("#details-button")
+    headset.page.click("#proceed-link")
+    expect(headset.page.locator("main button")).to_be_enabled()
+    assert headset.page.evaluate("'xr' in navigator")
+    headset.page.evaluate(
+        "async () => (window.link = new (await import('/page/link.js')).Link()).join('local')"
+    )
+    relay.set("down")
+    headset.until(lambda: headset.page.evaluate("link.isDown"))
+    relay.set("up")
+    headset.until(lambda: headset.page.evaluate("!link.isDown"))
+
+
+READ = """async (sources) => {
+  const frame = new (await import("/page/frame.js")).Frame();
+  const poseAt = (x) => ({ transform: { position: { x, y: 0, z: 0 }, orientation: { w: 1 } } });
+  for (const source of sources) source.hand &&= new Map([["wrist", source.hand]]);
+  frame.read({ getPose: poseAt, getJointPose: poseAt }, null, poseAt(0), sources);
+  const [grip, aim, wrist] = [frame.poses[1][1], frame.poses[3][1], frame.joints[0][0]];
+  return [grip, aim, wrist, ...frame.inputs[0]];
+}"""
+
+
+def source(profile, buttons=0, axes=(), pressed=(), **others):
+    """A left input source whose grip is at x = 1 and whose aim is at 2."""
+    states = [{"pressed": i in pressed, "value": (i + 1) / 4} for i in range(buttons)]
+    gamepad = {"buttons": states, "axes": list(axes)} if buttons else None
+    own = {"handedness": "left", "profiles": [profile], "gripSpace": 1, "targetRaySpace": 2}
+    return own | {"targetRayMode": "tracked-pointer", "gamepad": gamepad} | others
+
+
+def test_devices_that_the_emulator_lacks_are_read_as_their_profiles_say(wear, take):
+    page, no, stick = wear(take.address).page, np.nan, (0, 0, 0.5, 1)
+    pinch = source("generic-button", targetRayMode="transient-pointer")
+    cases = [  # the grip, aim and wrist; trigger, squeeze and stick; then the six buttons
+        (
+            [source("htc-vive", 3, (0.5, 1), [2])],
+            [1, 2, no, 0.25, 0.5, 0.5, -1, no, no, no, 1, 0, 0],
+        ),
+        (
+            [source("valve-index", 5, stick, [4], hand=3)],
+            [1, 2, 3, 0.25, 0.5, 0.5, -1, 1, no, no, 0, 0, 0],
+        ),
+        (
+            [source("meta-quest-touch-plus", 8, stick, [7])],
+            [1, 2, no, 0.25, 0.5, 0.5, -1, 0, 0, 1, 0, 0, 0],
+        ),
+        (
+            [source("oculus-hand", 10, (), [0, 5], hand=3)],  # a swipe is no marker button
+            [no, 2, 3, 0.25, no, no, no, no, no, no, no, 1, no],
+        ),
+        ([pinch, source("generic-hand", hand=3, targetRaySpace=4)], [no, 4, 3, *10 * [no]]),
+        ([pinch], 13 * [no]),
+    ]
+    for sources, expected in cases:
+        np.testing.assert_array_equal(page.evaluate(READ, sources), expected)

@@ -1,4 +1,4 @@
-"""A stand-in for the page, written from the manual's account of what it sends."""
+"""A stand-in for the page, with its own account of a frame's layout."""
 
 import hashlib
 import http.client

@@ -63,6 +63,14 @@ def test_the_code_pairs_one_device(take, visit):
     assert visit(take, first.device).pair() == 200
 
 
+def test_an_older_tab_is_heard_until_a_newer_one_reports(take, page, visit):
+    newer = visit(take, page.device)
+    newer.pair()
+    page.report(0)
+    newer.report(0)
+    assert page.post(pack(page.sample(3))) == 403
+
+
 def test_each_take_has_its_own_code_and_tokens(begin, visit, page):
     others = [begin(f"{name}.h5") for name in "ab"]
     assert len({page.code, *(other.address[-6:] for other in others)}) > 1

@@ -24,6 +24,7 @@ from locotune.core import memory
 from locotune.core.errors import CaptureError
 from locotune.recorder.source import WAIT_SECONDS
 from locotune.recorder.take import Take, capture, check_not_served
+from locotune.recorder.web.network import own_addresses
 
 _REFRESH_SECONDS = 0.2
 _OVER_THE_NETWORK = """\
@@ -154,6 +155,8 @@ def _from_browser(arguments: argparse.Namespace, settings: dict[str, Any]) -> No
         _say("Type that whole address into the headset's browser, and press the page's button.")
         if not arguments.usb:
             _say(_OVER_THE_NETWORK)
+        if not (arguments.usb or arguments.host) and (others := own_addresses()[1:]):
+            _say(f"For another of this computer's networks, give --host {' or '.join(others)}.")
         _say("Ctrl-C ends the take.")
         _record(take, asked)
 

@@ -87,6 +87,9 @@ class Gate:
         stream = self._streams.get(token)
         if not (self._paired_requests if stream else self._stranger(address).requests).spend():
             raise RefusalError(HTTPStatus.TOO_MANY_REQUESTS, "Too many requests. Wait a moment.")
+        # A tab that was left open would otherwise speak for the take while a newer one records.
+        while stream and (oldest := next(iter(self._streams))) != token:
+            del self._streams[oldest]
         return stream
 
     def check_code(self, address: str, code: str) -> None:

@@ -18,7 +18,6 @@ from locotune.recorder.web.timeline import Timeline
 
 SILENT_SECONDS = 2  # the page reports ten times a second, also when it has no frames
 _OVERDUE_SECONDS = 15  # how long a take whose time is up waits for a page that is out of reach
-_CLOCK_SLACK_SECONDS = 5
 _LONGEST_SLEEP_SECONDS = 2 * 86_400
 _EARLY_EVENTS = 256
 
@@ -93,11 +92,11 @@ class Ledger:
             self._ended = self._sealed > self._until and (self._samples != 1 or self._is_overdue())
 
     def _check_clock(self, batch: Batch, sent: float | None) -> None:
-        now = self._clock.now()
-        if sent is not None:  # it runs on while this computer sleeps
-            read_time(sent, now + _LONGEST_SLEEP_SECONDS)
-        read_time(batch.sealed, max(now, self._sealed, sent or 0) + _CLOCK_SLACK_SECONDS)
-        if sent is not None:
+        latest = self._clock.now() + _LONGEST_SLEEP_SECONDS  # it runs while this computer sleeps
+        if sent is None:  # the batch is from before a reload
+            read_time(batch.sealed, latest)
+        else:
+            read_time(batch.sealed, read_time(sent, latest))
             self._clock.follow(sent)
 
     def _store(self, batch: Batch) -> None:
@@ -213,7 +212,7 @@ class Ledger:
         if self.silence > SILENT_SECONDS:
             return "the headset is out of reach; its page keeps what it samples"
         if not self._samples:
-            return "the headset is counting down"
+            return "the headset has joined"
         if self._sealed - self._timeline.time > SILENT_SECONDS:
             return "paused: the page is not showing in the headset"
         return ""

@@ -41,7 +41,7 @@ class Server:
             lambda: self._receive(http()),
             sock=listener,
             ssl=tls,
-            ssl_handshake_timeout=STRANGER_SECONDS if tls else None,
+            ssl_handshake_timeout=STRANGER_SECONDS / 2 if tls else None,
         )
         await self._closing.wait()
         listening.close()
@@ -59,10 +59,10 @@ class Server:
         return connection
 
     def _dismiss(self, connection: web.RequestHandler) -> None:
-        self._strangers.pop(connection).cancel()
+        """One that is still shaking hands has no transport yet, and is left to its timer."""
+        self._strangers.pop(connection, None)
         if connection.transport:
             connection.transport.abort()
-        connection.force_close()
 
     async def _handle(self, request: web.BaseRequest) -> web.Response:
         response, is_paired = await self._site.answer(request)

@@ -80,7 +80,9 @@ class Site:
             return await self._pair(request)
         if request.method == "POST" and (found := _BATCH.fullmatch(path)):
             if stream is None:
-                raise RefusalError(HTTPStatus.FORBIDDEN, "This page's take is over.")
+                raise RefusalError(
+                    HTTPStatus.FORBIDDEN, "This page's take is over, or goes on in another tab."
+                )
             return await self._receive(request, stream, int(found[1]))
         if request.method in ("GET", "HEAD"):
             if found := _CODE.fullmatch(path):

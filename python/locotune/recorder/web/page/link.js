@@ -46,6 +46,7 @@ export class Link {
   #since = 0;
   #events = [];
   #failingSince = Infinity;
+  #joining = null;
   #wake = () => {};
   #restored = this.#restore();
 
@@ -55,7 +56,11 @@ export class Link {
   }
 
   /** Join the take, after what an earlier loading of the page left has gone in. */
-  async join(space) {
+  join(space) {
+    return (this.#joining ??= this.#join(space).finally(() => (this.#joining = null)));
+  }
+
+  async #join(space) {
     await this.#restored;
     const browser = printable(navigator.userAgent);
     const hello = JSON.stringify({ code: this.#code, device: deviceKey(), browser, space });
