@@ -147,6 +147,12 @@ def test_closed_forms_of_users_laws():
     assert lt.linearize(Uneven(swirl=40)).spectral_radius == pytest.approx(abs(0.8 + 0.8j))
 
 
+def test_a_limit_is_left_out_at_every_gain():
+    gain, rate = np.arange(5, 300, 5.0), np.arange(30, 145, 2.0)
+    found = lt.stability(toolkits.SteamVRHand(velocity_magic=100 * gain), rate=rate)
+    assert_allclose(found.spectral_radius, abs(1 - 100 * gain[:, None] / rate**2), atol=1e-7)
+
+
 def test_a_delay_is_unstable_where_the_stepper_runs_away():
     hand = Late(gain=[5, 15, 25, 60], gravity=0)
     strayed = lt.sweep(hand, lt.Step(duration=30), metrics="position_max").position_max

@@ -104,8 +104,9 @@ class Slopes:
     def _responsive_size(self) -> Any:
         found: Any = 0.0
         for size in _SIZES:
-            moved = self._after(self._apart(size))[self._position] - self._still[self._position]
-            found = np.where((found == 0) & (moved != -size) & (moved != 0), size, found)
+            together = dict.fromkeys((self._position, self._target), -size)
+            apart, on = (self._after(o)[self._position] for o in (self._apart(size), together))
+            found = np.where((found == 0) & (apart != on), size, found)
             if found.all():
                 break
         found = np.where(found == 0, _SIZES[0], found)
