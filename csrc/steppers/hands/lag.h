@@ -10,61 +10,90 @@
 #define FURTHEST_ASTRAY 100.0 /* times the target's variance */
 
 typedef struct {
-    vsum behind, ahead, error[3]; /* of e.d at j = 1 and -1, and of e */
-    vec3 group;                   /* the sum of e in the group so far */
-    int grouped;
-    const float *ways; /* the group's */
-    vf recent[MOST_SHIFTS], total[MOST_SHIFTS];
+    const float *ways; /* the chunk's */
+    int filled;        /* rows in `slots` */
+    vec3 error;        /* this and `recent` are sums since the last flush: of e, and of e.d */
+    vf recent[MOST_SHIFTS];
+    vec3 slots[SLOTS], total_error;
+    vf total[MOST_SHIFTS];
 } lag_sums;
 
-LT_INLINE void lag_end_group(lag_sums *s, int far, vec3 sum)
+/* Add e.d to `count` sums. Returns the ways after theirs. */
+LT_INLINE const float *add_level(vf *sums, int count, const float *ways, const vec3 *errors,
+                                 int groups)
 {
-    const float *way = s->ways;
-    for (vf *recent = s->recent, *end = recent + far; recent < end; recent++, way += 3) {
-        vec3 d = v3_set(way);
-        *recent = vf_fma(sum.z, d.z, vf_fma(sum.y, d.y, vf_fma(sum.x, d.x, *recent)));
-    }
-    s->ways = way;
-    s->error[0].recent = vf_add(s->error[0].recent, sum.x);
-    s->error[1].recent = vf_add(s->error[1].recent, sum.y);
-    s->error[2].recent = vf_add(s->error[2].recent, sum.z);
-}
-
-/* Rows in a run of tracked ones. `before` is the error in the row before the first, and `moves`
- * the first's move, with the next ones `stride` bytes apart. */
-LT_INLINE void lag_add(lag_sums *s, const target_shifts *t, vec3 before, const vec3 *errors,
-                       const float *moves, size_t stride, int count, bool ends_run)
-{
-    vf behind = s->behind.recent, ahead = s->ahead.recent;
-    vec3 group = s->group;
-    int grouped = s->grouped;
-    for (int i = 0; i < count; i++) {
-        vec3 move = v3_set((const float *)((const char *)moves + (size_t)i * stride));
-        behind = vf_add(behind, v3_dot(errors[i], move));
-        ahead = vf_sub(ahead, v3_dot(i ? errors[i - 1] : before, move));
-        group = v3_add(group, errors[i]);
-        if (++grouped == t->group || (ends_run && i == count - 1)) {
-            lag_end_group(s, t->far, group);
-            group = v3_zero();
-            grouped = 0;
+    for (vf *sum = sums; sum < sums + count; sum++) {
+        vf terms[2] = {*sum, vf_zero()}; /* two chains, where one would be long to wait for */
+        for (int i = 0; i < groups; i++) {
+            vec3 d = v3_set(ways + 3 * i), e = errors[i];
+            terms[i / 2] = vf_fma(e.z, d.z, vf_fma(e.y, d.y, vf_fma(e.x, d.x, terms[i / 2])));
         }
+        *sum = groups > 2 ? vf_add(terms[0], terms[1]) : terms[0];
+        ways += 3 * groups;
     }
-    s->behind.recent = behind;
-    s->ahead.recent = ahead;
-    s->group = group;
-    s->grouped = grouped;
+    return ways;
 }
 
+LT_INLINE void lag_add_chunk(lag_sums *s, const target_shifts *t, const vec3 *slots)
+{
+    int singles = t->at_level[0], doubles = t->at_level[1], wholes = t->at_level[2];
+    const float *ways = add_level(s->recent, singles, s->ways, slots, SLOTS);
+    vec3 pairs[2] = {v3_add(slots[0], slots[1]), v3_add(slots[2], slots[3])};
+    ways = add_level(s->recent + singles, doubles, ways, pairs, 2);
+    vec3 all = v3_add(pairs[0], pairs[1]);
+    s->ways = add_level(s->recent + singles + doubles, wholes, ways, &all, 1);
+    s->error = v3_add(s->error, all);
+}
+
+static inline void lag_add_row(lag_sums *s, const target_shifts *t, vec3 error, bool ends_run)
+{
+    vec3 *slot = &s->slots[t->slot_rows == 1 ? s->filled : s->filled / t->slot_rows];
+    *slot = v3_add(*slot, error);
+    if (++s->filled == SLOTS * t->slot_rows || ends_run) {
+        lag_add_chunk(s, t, s->slots);
+        memset(s->slots, 0, sizeof s->slots);
+        s->filled = 0;
+    }
+}
+
+/* The next rows of a run of tracked ones. */
+LT_INLINE void lag_add(lag_sums *s, const target_shifts *t, const vec3 *errors, int count,
+                       bool ends_run)
+{
+    int i = 0;
+    for (; t->slot_rows == 1 && s->filled == 0 && i + SLOTS <= count; i += SLOTS) {
+        lag_add_chunk(s, t, errors + i);
+    }
+    for (; i < count; i++) {
+        lag_add_row(s, t, errors[i], ends_run && i == count - 1);
+    }
+}
+
+/* Totals of float32 will do, as each takes few sums. */
 static inline void lag_flush(lag_sums *s, const target_shifts *t)
 {
-    vsum_flush(&s->behind);
-    vsum_flush(&s->ahead);
-    for (int i = 0; i < 3; i++) {
-        vsum_flush(&s->error[i]);
-    }
-    for (int i = 0; i < t->far; i++) {
+    s->total_error = v3_add(s->total_error, s->error);
+    s->error = v3_zero();
+    for (int i = 0; i < t->count - 1; i++) {
         s->total[i] = vf_add(s->total[i], s->recent[i]);
         s->recent[i] = vf_zero();
+    }
+}
+
+/* Grouping blurs the hand's part of the misfit over the shifts around. Take that back. */
+static inline void sharpen(const target_shifts *t, double *misfits)
+{
+    double bends[MOST_SHIFTS] = {0}, slope = 0;
+    for (int i = 0; i + 1 < t->count; i++) {
+        const target_shift *at = &t->at[i];
+        double next = (misfits[i + 1] - at[1].spread - misfits[i] + at->spread) * at->per_row;
+        bends[i] = i > 0 ? 2 * (next - slope) / (at[1].rows - at[-1].rows) : 0;
+        slope = next;
+    }
+    bends[0] = bends[1];
+    bends[t->count - 1] = bends[t->count - 2];
+    for (int i = 0; i < t->count; i++) {
+        misfits[i] -= t->at[i].blur * (bends[i] - bends[t->zero]);
     }
 }
 
@@ -156,15 +185,12 @@ static inline shift_fit best_shift(const target_shifts *t, const double *misfits
 static inline double lag_of(const lag_sums *s, const target_shifts *t, int lane, double error2,
                             double interval)
 {
-    const double error[3] = {s->error[0].total[lane], s->error[1].total[lane],
-                             s->error[2].total[lane]};
+    double error[3];
+    v3_get(&s->total_error, lane, error);
     double misfits[MOST_SHIFTS], least = 0, most = 0, response = 0, way2 = 0;
     for (int i = 0; i < t->count; i++) {
         const target_shift *shift = &t->at[i];
-        double along = shift->rows == 0    ? 0
-                       : shift->rows == 1  ? s->behind.total[lane]
-                       : shift->rows == -1 ? s->ahead.total[lane]
-                                           : vf_get(&s->total[i < t->zero ? i : i - 3], lane);
+        double along = shift->rows == 0 ? 0 : vf_get(&s->total[shift->sum], lane);
         double misfit = misfits[i] = shift->misfit - 2 * (along - dot3(error, shift->offset));
         double answered = fabs(misfit - shift->spread);
         least = misfit < least ? misfit : least;
@@ -175,6 +201,7 @@ static inline double lag_of(const lag_sums *s, const target_shifts *t, int lane,
     if (t->at[t->zero].move2 <= 0) {
         return 0;
     }
+    sharpen(t, misfits);
     shift_fit best = best_shift(t, misfits, most - least);
     double astray = error2 - dot3(error, error) / t->rows + best.misfit;
     bool follows = response > LEAST_RESPONSE * way2 && astray < FURTHEST_ASTRAY * t->variance;

@@ -51,7 +51,7 @@ LT_INLINE void score_and_turn_targets(hand_run *run, int64_t k, bool shakes)
         score_angle(scores, error);
         r->error = quat_mul(turn, error);
         if (shakes) {
-            shake_add(&scores->shake, &filter, &r->stride, 1);
+            shake_add(&scores->shake, filter, &r->stride, 1);
         }
     }
 }
@@ -71,7 +71,7 @@ static void rotate(hand_run *run, int64_t start, int64_t stop)
         if (!is_turned) {
             turn_targets(run, k);
         }
-        if (run->any_cap || s->counts_limits) {
+        if (run->any_cap || (LAW_HAS_LIMIT && s->counts_limits)) {
             apply_torques(run, k, true);
         } else {
             apply_torques(run, k, false);

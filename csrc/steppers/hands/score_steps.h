@@ -142,19 +142,26 @@ LT_INLINE void score_errors(position_scores *p, const vec3 *errors, int count, i
     p->scored_change = scored_change;
 }
 
-/* `count` steps from k, without a frame rate. Several at once keep the sums in registers. */
+/* Rows in a run of tracked ones, with the hand's move in each. Several at once keep the sums in
+ * registers. */
+LT_INLINE void score_rows(hand_scores *s, int v, int count, const vec3 *errors, const vec3 *moves,
+                          int64_t history, bool ends_run)
+{
+    position_scores *p = &s->positions[v];
+    if (s->shakes) {
+        shake_add(&p->shake, s->filter, moves, count);
+    }
+    score_errors(p, errors, count, history);
+    if (s->shifts) {
+        lag_add(&s->lags[v], s->shifts, errors, count, ends_run);
+    }
+}
+
+/* `count` steps from k, without a frame rate. */
 LT_INLINE void score_positions(hand_scores *s, int v, int64_t k, int count, const vec3 *errors,
                                const vec3 *strides)
 {
-    position_scores *p = &s->positions[v];
-    if (s->shifts) {
-        lag_add(&s->lags[v], s->shifts, p->scored, errors, s->steps[k].move, sizeof *s->steps,
-                count, k + count == s->stretch.stop);
-    }
-    score_errors(p, errors, count, k - s->stretch.start);
-    if (s->shakes) {
-        shake_add(&p->shake, &s->filter, strides, count);
-    }
+    score_rows(s, v, count, errors, strides, k - s->stretch.start, k + count == s->stretch.stop);
 }
 
 /* The drawn pose's move since the last frame, where `rewound` is what this one has yet to draw. */
@@ -178,15 +185,9 @@ static inline void show_position(hand_scores *s, int v, int64_t k, vec3 error, v
         }
         vf rewind = vf_mul(s->interpolation[v], vf_set(frame->rewind));
         vec3 shown = v3_fma(rewind, stride, v3_add(error, v3_set(frame->since_step.move)));
-        if (s->shifts) {
-            lag_add(&s->lags[v], s->shifts, p->scored, &shown, frame->move, 0, 1,
-                    row == last || frame[1].history < 1);
-        }
-        score_errors(p, &shown, 1, (int64_t)frame->history);
-        if (s->shakes) {
-            vec3 move = drawn_move(&p->undrawn, v3_scale(rewind, stride));
-            shake_add(&p->shake, &s->filter, &move, 1);
-        }
+        vec3 move = drawn_move(&p->undrawn, v3_scale(rewind, stride));
+        score_rows(s, v, 1, &shown, &move, (int64_t)frame->history,
+                   row == last || frame[1].history < 1);
         if (s->targets) {
             trace_position(s, v, row, shown, stride);
         }
@@ -244,7 +245,7 @@ static inline void show_rotation(hand_scores *s, int v, int64_t k, quat error, v
         score_angle(r, shown);
         if (s->angle_shakes) {
             vec3 turn = drawn_move(&r->undrawn, rewound);
-            shake_add(&r->shake, &s->filter, &turn, 1);
+            shake_add(&r->shake, s->filter, &turn, 1);
         }
         if (s->targets) {
             trace_rotation(s, v, row, shown, stride);
@@ -261,7 +262,7 @@ LT_INLINE void score_rotation(hand_scores *s, int v, int64_t k, quat error, vec3
     }
     score_angle(&s->rotations[v], error);
     if (s->angle_shakes) {
-        shake_add(&s->rotations[v].shake, &s->filter, &stride, 1);
+        shake_add(&s->rotations[v].shake, s->filter, &stride, 1);
     }
     if (s->targets) {
         trace_rotation(s, v, k, error, stride);

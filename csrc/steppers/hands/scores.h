@@ -9,11 +9,6 @@
 
 #define STEPS_PER_FLUSH 256
 
-static inline double length2(const float *a)
-{
-    return (double)a[0] * a[0] + (double)a[1] * a[1] + (double)a[2] * a[2];
-}
-
 /* The parts that have to follow the input. The others only have their stability checked. */
 static inline unsigned parts_to_follow(const lt_batch *batch)
 {
@@ -59,7 +54,7 @@ static inline void scores_prepare(hand_scores *s, const lt_tile *tile)
     }
     for (int v = 0; s->shifts && v < s->vectors; v++) {
         memset(&s->lags[v], 0, sizeof s->lags[v]);
-        s->lags[v].ways = s->shifts->ways;
+        s->lags[v].ways = *s->shifts->ways;
     }
 }
 

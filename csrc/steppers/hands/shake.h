@@ -15,7 +15,8 @@ typedef struct {
 } shake_filter;
 
 typedef struct {
-    vec3 swing, carried; /* the output before its gain; and its next change, less the next move */
+    vec3 swing;   /* the output, before its gain */
+    vec3 carried; /* its next change, less the next move */
     vsum swing2;
 } shake_sums;
 
@@ -23,7 +24,8 @@ static inline shake_filter shake_filter_of(double interval)
 {
     double k = tan(3.14159265358979323846 * fmin(SHAKE_CUTOFF * interval, HIGHEST_CUTOFF));
     double gain = 1 / (1 + sqrt(2.0) * k + k * k);
-    return (shake_filter){(float)(4 * k * k * gain), (float)(2 * sqrt(2.0) * k * gain), gain};
+    double spring = 4 * k * k * gain;
+    return (shake_filter){(float)spring, (float)(spring + 2 * sqrt(2.0) * k * gain), gain};
 }
 
 /* As if the hand had always made this move. */
@@ -33,14 +35,14 @@ LT_INLINE void shake_restart(shake_sums *s, vec3 move)
     s->carried = v3_neg(move);
 }
 
-LT_INLINE void shake_add(shake_sums *s, const shake_filter *filter, const vec3 *moves, int count)
+LT_INLINE void shake_add(shake_sums *s, shake_filter filter, const vec3 *moves, int count)
 {
-    vf spring = vf_set(filter->spring), damper = vf_set(filter->damper), sum = s->swing2.recent;
+    vf spring = vf_set(filter.spring), damper = vf_set(filter.damper), sum = s->swing2.recent;
     vec3 swing = s->swing, carried = s->carried;
     for (int i = 0; i < count; i++) {
         vec3 change = v3_add(carried, moves[i]);
+        carried = v3_fnma(damper, change, v3_fnma(spring, swing, carried));
         swing = v3_add(swing, change);
-        carried = v3_fnma(spring, swing, v3_fnma(damper, change, carried));
         sum = vf_add(sum, v3_length2(swing));
     }
     s->swing = swing;

@@ -2,8 +2,10 @@
  *
  * Shift the target back by j rows, and call d its way from there to where it is now. A hand with
  * the error e misses the shifted target by d - e. So the misfit, the sum of |d - e|^2, needs from
- * each set only the sum of e.d. That is exact for j = -1 and 1. Further out a hand that fits is
- * smooth, so the sums are taken over groups of rows, and at shifts that lie ever further apart.
+ * each set only the sum of e.d. Near j = 0 that is taken exactly. Further out a hand that fits is
+ * smooth, so the sums go over groups of two rows, then of four, at shifts that lie ever further
+ * apart. That takes a tenth of the work of trying every shift, at 90 Hz.
+ *
  * Outside a run of tracked rows the target holds still, as the hand does before it. */
 #ifndef LT_HAND_SHIFTS_H
 #define LT_HAND_SHIFTS_H
@@ -14,22 +16,28 @@
 
 #define LONGEST_LAG 0.5 /* s */
 #define MOST_SHIFTS 48
-#define MOST_SHIFT_BYTES 256e6 /* beyond this, groups grow */
+#define MOST_WAY_BYTES 256e6 /* beyond this, several rows share a slot */
+
+/* A run of rows is cut into chunks of four slots. A shift of level l groups 2^l slots. */
+enum { SLOTS = 4, LEVELS = 3 };
 
 typedef struct {
-    int rows;         /* j */
+    int rows, level;  /* j, and its level */
+    int sum, way;     /* its place among a set's sums, and among a chunk's ways */
     double misfit;    /* that of a hand with no error */
     double spread;    /* the part of the misfit that no hand affects; it comes from the ends */
     double move2;     /* the sum of the squared moves from this shift to the next row's */
     double offset[3]; /* the mean of d, which is set aside */
+    double blur;      /* the share of the misfit's curvature that grouping adds to it */
+    double per_row;   /* 1 / the rows to the next shift */
 } target_shift;
 
 typedef struct {
     int count, zero; /* the shifts ascend, and `zero` is the place of j = 0 */
-    int group, far;  /* rows in a group, and shifts beyond -1 and 1 */
+    int at_level[LEVELS], slot_rows, chunk_ways;
     double rows, variance;
     target_shift at[MOST_SHIFTS];
-    float ways[]; /* the mean of d, by group, far shift and axis */
+    float ways[][3]; /* the mean of d: by chunk, by shift in the order of the sums, and by group */
 } target_shifts;
 
 /* The moves of the target in a run of tracked steps or frames. The first is zero. */
@@ -94,13 +102,42 @@ static inline void choose_shifts(target_shifts *t, double interval)
     int trailing = space_shifts(last, growth, trails);
     t->zero = space_shifts(last, growth * growth, leads);
     t->count = t->zero + 1 + trailing;
-    t->far = t->count - 3;
     LT_ASSERT(t->count >= 5 && t->count <= MOST_SHIFTS);
     for (int i = 0; i < t->count; i++) {
-        t->at[i].rows = i < t->zero   ? -leads[t->zero - 1 - i]
-                        : i > t->zero ? trails[i - t->zero - 1]
-                                      : 0;
+        int j = i < t->zero ? -leads[t->zero - 1 - i] : i > t->zero ? trails[i - t->zero - 1] : 0;
+        t->at[i] = (target_shift){.rows = j, .level = (j < -1 || j > 2) + (j < -4 || j > 9)};
     }
+}
+
+static inline void lay_out_shifts(target_shifts *t)
+{
+    for (int level = 0, sum = 0; level < LEVELS; level++) {
+        for (target_shift *shift = t->at; shift < t->at + t->count; shift++) {
+            if (shift->level == level && shift->rows != 0) {
+                shift->sum = sum++;
+                shift->way = t->chunk_ways;
+                t->chunk_ways += SLOTS >> level;
+                t->at_level[level]++;
+            }
+        }
+    }
+    double bytes = t->rows / SLOTS * t->chunk_ways * sizeof *t->ways;
+    t->slot_rows = (int)fmax(ceil(bytes / MOST_WAY_BYTES), 1);
+    for (int i = 0; i < t->count; i++) {
+        double group = t->slot_rows << t->at[i].level;
+        t->at[i].blur = (group * group - 1) / 12;
+        t->at[i].per_row = i + 1 < t->count ? 1.0 / (t->at[i + 1].rows - t->at[i].rows) : 0;
+    }
+}
+
+static inline double dot3(const double *a, const double *b)
+{
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static inline double length2(const float *a)
+{
+    return (double)a[0] * a[0] + (double)a[1] * a[1] + (double)a[2] * a[2];
 }
 
 /* Sums over all tracked rows, where p is the target's way since its run began. */
@@ -110,59 +147,54 @@ typedef struct {
     double move2;
 } shift_sums;
 
-/* Writes the groups' means from `ways` on, if it is given, and returns the place after them. */
-static inline float *sum_shift(const target_shifts *t, const tracked_run *run, int j,
-                               shift_sums *total, float *ways)
+/* Writes the run's ways from chunk `chunk` on, and returns the chunk after them. */
+static inline size_t sum_shift(target_shifts *t, const target_shift *shift, const tracked_run *run,
+                               shift_sums *total, size_t chunk)
 {
     shift_sums sums = *total;
     double p[3] = {0}, d[3] = {0};
-    for (int64_t row = 1; row < -j && row < run->rows; row++) {
+    for (int64_t row = 1; row < -shift->rows && row < run->rows; row++) {
         for (int i = 0; i < 3; i++) {
             d[i] -= move_in(run, row)[i];
         }
     }
-    for (int64_t first = 0; first < run->rows; first += t->group) {
-        int64_t stop = first + t->group < run->rows ? first + t->group : run->rows;
-        double places[3] = {0}, way[3] = {0}, share = 1.0 / (double)(stop - first);
-        for (int64_t row = first; row < stop; row++) {
-            const float *now = move_in(run, row), *then = move_in(run, row - j);
+    for (int64_t row = 0; row < run->rows; chunk++) {
+        for (int group = 0; group < SLOTS >> shift->level; group++) {
+            double places[3] = {0}, way[3] = {0};
+            int rows = 0;
+            for (; rows < t->slot_rows << shift->level && row < run->rows; rows++, row++) {
+                const float *now = move_in(run, row), *then = move_in(run, row - shift->rows);
+                for (int i = 0; i < 3; i++) {
+                    places[i] += p[i] += now[i];
+                    way[i] += d[i] += (double)now[i] - then[i];
+                }
+                sums.way2 += dot3(d, d);
+                sums.along += dot3(p, d);
+                sums.move2 += length2(then);
+            }
+            double share = rows ? 1.0 / rows : 0;
+            float *mean = t->ways[chunk * (size_t)t->chunk_ways + (size_t)(shift->way + group)];
+            sums.grouped += share * dot3(places, way);
             for (int i = 0; i < 3; i++) {
-                places[i] += p[i] += now[i];
-                way[i] += d[i] += (double)now[i] - then[i];
-            }
-            sums.way2 += d[0] * d[0] + d[1] * d[1] + d[2] * d[2];
-            sums.along += p[0] * d[0] + p[1] * d[1] + p[2] * d[2];
-            sums.move2 +=
-                (double)then[0] * then[0] + (double)then[1] * then[1] + (double)then[2] * then[2];
-        }
-        sums.grouped += share * (places[0] * way[0] + places[1] * way[1] + places[2] * way[2]);
-        for (int i = 0; i < 3; i++) {
-            sums.way[i] += way[i];
-            if (ways) {
-                ways[i] = (float)(share * way[i]);
+                sums.way[i] += way[i];
+                mean[i] = (float)(share * way[i]);
             }
         }
-        ways = ways ? ways + 3 * t->far : NULL;
     }
     *total = sums;
-    return ways;
+    return chunk;
 }
 
 /* The target's mean place and move. */
 typedef struct {
-    double runs, place[3], move[3];
+    double runs, place[3], move[3], move2;
     double steady[3]; /* the direction of a move that hardly ever changes, else zero */
 } target_means;
-
-static inline double dot3(const double *a, const double *b)
-{
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
 
 static inline target_means measure_target(target_shifts *t, const lt_table *tables)
 {
     target_means m = {0};
-    double place2 = 0, move2 = 0;
+    double place2 = 0;
     tracked_run run;
     for (size_t place = 0; next_run(tables, &place, &run); m.runs++) {
         double p[3] = {0};
@@ -171,14 +203,14 @@ static inline target_means measure_target(target_shifts *t, const lt_table *tabl
             for (int i = 0; i < 3; i++) {
                 m.place[i] += p[i] += move[i];
                 m.move[i] += move[i];
-                move2 += (double)move[i] * move[i];
             }
+            m.move2 += length2(move);
             place2 += dot3(p, p);
         }
         t->rows += (double)run.rows;
     }
     double way2 = dot3(m.move, m.move), rows = fmax(t->rows, 1);
-    bool is_steady = way2 > 0.95 * move2 * (t->rows - m.runs);
+    bool is_steady = way2 > 0.95 * m.move2 * (t->rows - m.runs);
     for (int i = 0; i < 3; i++) {
         m.steady[i] = is_steady ? m.move[i] / sqrt(way2) : 0;
         m.place[i] /= rows;
@@ -196,16 +228,13 @@ static inline void offset_of(const target_means *m, const double *mean, double *
     }
 }
 
-static inline void measure_shift(target_shifts *t, int index, const lt_table *tables,
+static inline void measure_shift(target_shifts *t, target_shift *shift, const lt_table *tables,
                                  const target_means *m)
 {
-    target_shift *shift = &t->at[index];
-    bool is_far = abs(shift->rows) > 1;
-    float *ways = is_far ? t->ways + 3 * (index < t->zero ? index : index - 3) : NULL;
-    shift_sums sums = {0};
+    shift_sums sums = {.move2 = shift->rows == 0 ? m->move2 : 0};
     tracked_run run;
-    for (size_t place = 0; next_run(tables, &place, &run);) {
-        ways = sum_shift(t, &run, shift->rows, &sums, ways);
+    for (size_t place = 0, chunk = 0; shift->rows != 0 && next_run(tables, &place, &run);) {
+        chunk = sum_shift(t, shift, &run, &sums, chunk);
     }
     double mean[3], move[3];
     for (int i = 0; i < 3; i++) {
@@ -215,7 +244,7 @@ static inline void measure_shift(target_shifts *t, int index, const lt_table *ta
     offset_of(m, m->move, move);
     double way2 = sums.way2 - t->rows * dot3(shift->offset, shift->offset);
     /* Within a group it is the hand that is taken as still, not its error. */
-    shift->misfit = way2 - (is_far ? 2 * (sums.along - sums.grouped) : 0);
+    shift->misfit = way2 - (shift->blur > 0 ? 2 * (sums.along - sums.grouped) : 0);
     shift->spread = way2 - 2 * (sums.along - t->rows * dot3(m->place, shift->offset));
     shift->move2 = sums.move2 - t->rows * dot3(move, move);
 }
@@ -230,18 +259,16 @@ static inline void *share_shifts(const lt_tile *tile)
     target_shifts plan = {0};
     choose_shifts(&plan, *(const double *)tables[TABLE_interval].data);
     target_means means = measure_target(&plan, tables);
-    size_t group_bytes = 3 * (size_t)plan.far * sizeof(float);
-    plan.group = (int)fmax(2, ceil(plan.rows * (double)group_bytes / MOST_SHIFT_BYTES));
-    size_t groups = (size_t)(plan.rows / plan.group + means.runs);
-
-    target_shifts *t = malloc(sizeof plan + groups * group_bytes);
+    lay_out_shifts(&plan);
+    size_t chunks = (size_t)(plan.rows / (SLOTS * plan.slot_rows) + means.runs);
+    target_shifts *t = malloc(sizeof plan + chunks * (size_t)plan.chunk_ways * sizeof *t->ways);
     if (!t) {
         lt_refuse(tile, 0, "there is no memory left for lag");
         return NULL;
     }
     *t = plan;
     for (int i = 0; i < t->count && lt_keep_going(tile); i++) {
-        measure_shift(t, i, tables, &means);
+        measure_shift(t, &t->at[i], tables, &means);
     }
     return t;
 }

@@ -1,5 +1,7 @@
 /* One step of a hand's position or rotation: its law, then the engine. Included by kernel.h. */
 
+enum { LAW_HAS_LIMIT = LAW_ACTS != BY_LINEAR_FORCE };
+
 typedef struct {
     law law;
     hand_body body;

@@ -1,10 +1,8 @@
 /* Step the hands' positions. Included by kernel.h. */
 
 /* So few that the processor overlaps one vector's chain of steps with the next vector's. */
-#define STEPS_IN_REGISTERS 4
-
-/* What a pass keeps track of. Each is compiled on its own, and all give the same bits. */
-typedef enum { DISTANCE_ONLY, ALL_METRICS, FRAMES_OR_TRACES } detail;
+#define STEPS_IN_REGISTERS (LAW_HAS_LIMIT ? 1 : 4)
+#define VECTORS_IN_CACHE 4 /* with all their scores */
 
 static void restart_positions(hand_run *run, const hand_start *start)
 {
@@ -17,47 +15,87 @@ static void restart_positions(hand_run *run, const hand_start *start)
     }
 }
 
-LT_INLINE void translate_vector(hand_run *run, int v, int64_t start, int count, detail level)
+LT_INLINE hand_step move_hand(mover *m, const hand_change *target, vec3 *error, vec3 *stride)
 {
-    hand_scores *s = &run->scores;
-    position_scores *p = &s->positions[v];
-    translating *t = &run->positions[v];
-    const hand_change *steps = s->steps + start;
-    vec3 error = t->error, stride = t->stride;
-    vec3 errors[STEPS_IN_REGISTERS], strides[STEPS_IN_REGISTERS];
-    vf error2 = p->error2.recent, worst2 = p->worst2;
-    for (int i = 0; i < count; i++) {
-        error = v3_add(error, v3_set(steps[i].move));
-        hand_step step = mover_step(&t->mover, position_error(error), stride, false);
-        strides[i] = stride = step.stride;
-        errors[i] = error = v3_sub(error, stride);
-        if (level == DISTANCE_ONLY) {
-            score_distance(error, &error2, &worst2);
-            continue;
+    *error = v3_add(*error, v3_set(target->move));
+    hand_step step = mover_step(m, position_error(*error), *stride, false);
+    *stride = step.stride;
+    *error = v3_sub(*error, step.stride);
+    return step;
+}
+
+/* The three ways below give the same bits. This one keeps only the distance. */
+static void translate_plainly(hand_run *run, int64_t start, int64_t stop)
+{
+    for (const hand_change *steps = run->scores.steps + start; start < stop;
+         start += STEPS_IN_REGISTERS, steps += STEPS_IN_REGISTERS) {
+        position_scores *p = run->scores.positions;
+        for (translating *t = run->positions, *end = t + run->scores.vectors; t < end; t++, p++) {
+            vec3 error = t->error, stride = t->stride;
+            vf error2 = p->error2.recent, worst2 = p->worst2;
+            for (int i = 0; i < STEPS_IN_REGISTERS; i++) {
+                move_hand(&t->mover, &steps[i], &error, &stride);
+                score_distance(error, &error2, &worst2);
+            }
+            t->error = error;
+            t->stride = stride;
+            p->error2.recent = error2;
+            p->worst2 = worst2;
         }
-        score_command(s, v, step.command);
-        note_limit(run, start + i, v, step.limited);
-        if (level == ALL_METRICS) {
-            score_speed(s, v, stride);
-        } else {
-            score_position(s, v, start + i, error, stride);
-        }
-    }
-    t->error = error;
-    t->stride = stride;
-    if (level == DISTANCE_ONLY) {
-        p->error2.recent = error2;
-        p->worst2 = worst2;
-    } else if (level == ALL_METRICS) {
-        score_positions(s, v, start, count, errors, strides);
     }
 }
 
-LT_INLINE void translate_tile(hand_run *run, int64_t start, int64_t stop, int at_once, detail level)
+LT_INLINE void record_steps(hand_run *run, int v, int64_t k, vec3 *errors, vec3 *strides)
 {
-    for (int64_t k = start; k < stop; k += at_once) {
-        for (int v = 0, vectors = run->scores.vectors; v < vectors; v++) {
-            translate_vector(run, v, k, at_once, level);
+    translating *t = &run->positions[v];
+    position_scores *p = &run->scores.positions[v];
+    const hand_change *steps = run->scores.steps + k;
+    vec3 error = t->error, stride = t->stride;
+    vf command2 = p->command2.recent, fastest2 = p->fastest2;
+    for (int i = 0; i < STEPS_IN_REGISTERS; i++) {
+        hand_step step = move_hand(&t->mover, &steps[i], &error, &stride);
+        command2 = vf_add(command2, v3_length2(step.command));
+        fastest2 = vf_max(fastest2, v3_length2(stride));
+        if (LAW_HAS_LIMIT) {
+            note_limit(run, k + i, v, step.limited);
+        }
+        errors[i] = error;
+        strides[i] = stride;
+    }
+    t->error = error;
+    t->stride = stride;
+    p->command2.recent = command2;
+    p->fastest2 = fastest2;
+}
+
+/* A whole block is stepped and then scored, a few vectors at a time. */
+static void translate_in_detail(hand_run *run, int64_t start)
+{
+    vec3 errors[VECTORS_IN_CACHE][BLOCK], strides[VECTORS_IN_CACHE][BLOCK];
+    for (int first = 0; first < run->scores.vectors; first += VECTORS_IN_CACHE) {
+        int left = run->scores.vectors - first;
+        int count = left < VECTORS_IN_CACHE ? left : VECTORS_IN_CACHE;
+        for (int i = 0; i < BLOCK; i += STEPS_IN_REGISTERS) {
+            for (int n = 0; n < count; n++) {
+                record_steps(run, first + n, start + i, &errors[n][i], &strides[n][i]);
+            }
+        }
+        for (int n = 0; n < count; n++) {
+            score_positions(&run->scores, first + n, start, BLOCK, errors[n], strides[n]);
+        }
+    }
+}
+
+static void translate_step_by_step(hand_run *run, int64_t start, int64_t stop)
+{
+    hand_scores *s = &run->scores;
+    for (int v = 0; v < s->vectors; v++) {
+        translating *t = &run->positions[v];
+        for (int64_t k = start; k < stop; k++) {
+            hand_step step = move_hand(&t->mover, &s->steps[k], &t->error, &t->stride);
+            score_command(s, v, step.command);
+            note_limit(run, k, v, step.limited);
+            score_position(s, v, k, t->error, t->stride);
         }
     }
 }
@@ -65,13 +103,11 @@ LT_INLINE void translate_tile(hand_run *run, int64_t start, int64_t stop, int at
 static void translate(hand_run *run, int64_t start, int64_t stop)
 {
     const hand_scores *s = &run->scores;
-    int64_t rest = stop - (stop - start) % STEPS_IN_REGISTERS;
-    if (s->frames || s->targets) {
-        rest = start;
+    if (s->frames || s->targets || stop - start < BLOCK) {
+        translate_step_by_step(run, start, stop);
     } else if (s->detailed) {
-        translate_tile(run, start, rest, STEPS_IN_REGISTERS, ALL_METRICS);
+        translate_in_detail(run, start);
     } else {
-        translate_tile(run, start, rest, STEPS_IN_REGISTERS, DISTANCE_ONLY);
+        translate_plainly(run, start, stop);
     }
-    translate_tile(run, rest, stop, 1, FRAMES_OR_TRACES);
 }
