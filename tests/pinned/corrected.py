@@ -4,4 +4,8 @@
 CORRECTED = {
     "*Hand*": ["lag"],
     "PIDHand*": ["overshoot", "settling_time"],
+    "*Climb-stride": ["launch_speed"],
+    "SpringClimb*": ["sag"],
+    "GorillaClimb*": ["sag"],
+    "Planet*": ["jitter"],
 }

@@ -1,5 +1,8 @@
 /* The metrics and traces that both climbers give. Included after rig.h. */
 
+#define SHORTEST_FLIGHT 0.1f /* s; hands that touch again sooner have only flickered */
+#define GROUNDED_HOLD 0.1f   /* for sag, a hold with the body on the ground counts this much */
+
 /* What one step leaves. */
 typedef struct {
     vec3 hands[HANDS];
@@ -8,20 +11,28 @@ typedef struct {
     vf slip;
 } climb_outcome;
 
+/* Speeds are squared. */
+typedef struct {
+    vf free_steps; /* since a hand last touched */
+    vf at_grip, at_release, fastest;
+    vmask is_pending, has_launched;
+} launches;
+
 typedef struct {
     vec3 origin;                 /* the rig's start, moved along by the steps that do not count */
     vec3 velocity, acceleration; /* of the rig, in the last step */
     int history;                 /* steps in a row that counted, up to 2 */
     double steps;
-    vmask was_touching, launched, diverged;
-    vf launch_speed2, peak_speed2, apex, peak_acceleration2, peak_jerk2;
-    vf hold, longest_hold, sag;
+    launches launches;
+    vmask was_hanging, diverged;
+    vf peak_speed2, apex, peak_acceleration2, peak_jerk2;
+    vf hold, hold_sag, longest_hold, sag;
     vsum speed, airborne, wobble2, wobble_steps, slip;
 } climb_scores;
 
 static void scores_init(climb_scores *s, const climber *c)
 {
-    *s = (climb_scores){.origin = c->position};
+    *s = (climb_scores){.origin = c->position, .launches.free_steps = vf_set(1e9f)};
 }
 
 LT_INLINE void watch_speed(climb_scores *s, vec3 velocity)
@@ -45,6 +56,47 @@ LT_INLINE void score_comfort(climb_scores *s, vec3 velocity, float rate)
     s->history += s->history < 2;
 }
 
+/* A later launch counts only if the hands added speed, as they may just have brushed a wall. */
+LT_INLINE void count_launch(launches *l, vmask lanes)
+{
+    lanes = vm_and(lanes, l->is_pending);
+    vmask gains = vf_gt(l->at_release, vf_max(l->at_grip, l->fastest));
+    l->fastest =
+        vf_select(vm_and(lanes, vm_or(gains, vm_not(l->has_launched))), l->at_release, l->fastest);
+    l->has_launched = vm_or(l->has_launched, lanes);
+    l->is_pending = vm_and_not(l->is_pending, lanes);
+}
+
+LT_INLINE void watch_launches(launches *l, vmask touching, vf speed2, bool scored, float rate)
+{
+    vmask was_free = vf_ge(l->free_steps, vf_set(SHORTEST_FLIGHT * rate));
+    vmask lets_go = vm_not(vm_or(touching, vf_is_on(l->free_steps)));
+    count_launch(l, was_free);
+    l->at_grip = vf_select(was_free, speed2, l->at_grip);
+    l->at_release = vf_select(lets_go, speed2, l->at_release);
+    l->is_pending = vm_and_not(scored ? vm_or(l->is_pending, lets_go) : l->is_pending, touching);
+    l->free_steps = vf_select(touching, vf_zero(), vf_add(l->free_steps, vf_set(1.0f)));
+}
+
+/* A body that the hands fail to lift is on the ground, and has sagged the most. */
+LT_INLINE void score_sag(climb_scores *s, vmask holding, vmask on_ground, vf sag)
+{
+    const vf one = vf_set(1.0f);
+    vmask hanging = vm_and_not(holding, on_ground);
+    vmask changed = vm_or(vm_and_not(hanging, s->was_hanging), vm_and(on_ground, s->was_hanging));
+    s->was_hanging = hanging;
+    s->hold = vf_select(holding, vf_select(changed, one, vf_add(s->hold, one)), vf_zero());
+
+    /* A mean that weighs step n by about n^4: a settled hold's last value, a swinging one's middle.
+     */
+    vf share = vf_div(vf_set(5.0f), vf_add(vf_max(s->hold, one), vf_set(4.0f)));
+    sag = vf_select(on_ground, vf_max(sag, vf_zero()), sag);
+    s->hold_sag = vf_fma(share, vf_sub(sag, s->hold_sag), s->hold_sag);
+    vf length = vf_mul(s->hold, vf_select(on_ground, vf_set(GROUNDED_HOLD), one));
+    s->sag = vf_select(vf_gt(length, s->longest_hold), s->hold_sag, s->sag);
+    s->longest_hold = vf_max(s->longest_hold, length);
+}
+
 LT_INLINE void score_holds(climb_scores *s, const climber *c, const climb_step *step,
                            const climb_outcome *out, vf speed2)
 {
@@ -61,12 +113,9 @@ LT_INLINE void score_holds(climb_scores *s, const climber *c, const climb_step *
     s->wobble2.recent = vf_add(s->wobble2.recent, vf_select(any_still, speed2, vf_zero()));
     s->wobble_steps.recent = vf_add(s->wobble_steps.recent, vf_count(any_still));
 
-    vmask hanging = vm_and_not(any_still, vm_or(any_moving, out->body_touching));
-    s->hold = vf_select(hanging, vf_add(s->hold, vf_set(1.0f)), vf_zero());
     sag = vf_select(vm_and(out->touching[LEFT], out->touching[RIGHT]), vf_mul(vf_set(0.5f), sag),
                     sag);
-    s->sag = vf_select(vf_gt(s->hold, s->longest_hold), sag, s->sag);
-    s->longest_hold = vf_max(s->longest_hold, s->hold);
+    score_sag(s, vm_and_not(any_still, any_moving), out->body_touching, sag);
 }
 
 /* `move` is the rig's in this step, taken before rounding to the world's coarser grid. */
@@ -74,8 +123,8 @@ LT_INLINE void score_step(climb_scores *s, const climber *c, const climb_step *s
                           const climb_outcome *out, vec3 move)
 {
     vmask touching = vm_or(out->touching[LEFT], out->touching[RIGHT]);
-    vmask launching = vm_and_not(s->was_touching, vm_or(touching, s->launched));
-    s->was_touching = touching;
+    watch_launches(&s->launches, touching, v3_length2(climber_velocity(c)), step->scored > 0,
+                   c->rate);
     watch_speed(s, climber_velocity(c));
     if (!step->scored) {
         s->origin = v3_add(s->origin, move);
@@ -85,8 +134,6 @@ LT_INLINE void score_step(climb_scores *s, const climber *c, const climb_step *s
     }
     vec3 velocity = v3_scale(vf_set(c->rate), move);
     vf speed2 = v3_length2(velocity);
-    s->launch_speed2 = vf_select(launching, v3_length2(climber_velocity(c)), s->launch_speed2);
-    s->launched = vm_or(s->launched, launching);
     s->peak_speed2 = vf_max(s->peak_speed2, speed2);
     s->apex = vf_max(s->apex, vf_sub(c->position.y, s->origin.y));
     s->speed.recent = vf_add(s->speed.recent, vf_sqrt(speed2));
@@ -124,7 +171,8 @@ static void scores_write(climb_scores *s, const climber *c)
     vec3 covered = v3_sub(c->position, s->origin);
     s->diverged = vm_or(s->diverged, vm_not(vf_lt(v3_length2(covered), vf_set(INFINITY))));
     covered.y = vf_zero();
-    lanes_write_metric(lanes, METRIC_launch_speed, vf_sqrt(s->launch_speed2));
+    count_launch(&s->launches, vm_all());
+    lanes_write_metric(lanes, METRIC_launch_speed, vf_sqrt(s->launches.fastest));
     lanes_write_metric(lanes, METRIC_peak_speed, vf_sqrt(s->peak_speed2));
     lanes_write_metric(lanes, METRIC_apex, s->apex);
     lanes_write_metric(lanes, METRIC_distance, v3_length(covered));

@@ -88,7 +88,7 @@ typedef struct {
     vec3 anchor, anchor_local; /* the last place that is known in both frames */
 
     vf farthest, largest, apex, fastest;
-    vsum air;
+    vsum air, jitter2;
     wide scale, metrics[METRIC_COUNT];
     truth t;
 } planet;
@@ -172,7 +172,9 @@ static bool start_lane(planet *b, lt_lanes lanes, int lane)
     vf_put(&b->p.jump_speed, lane, b->t.jump_speed[lane] = scale * EXACT(jump_speed));
     vf_put(&b->fall, lane, b->t.fall[lane] = scale * EXACT(gravity) / rate);
     vf_put(&b->p.ground_distance, lane, scale * EXACT(ground_distance));
-    vf_put(&b->slow, lane, pow(fmin(EXACT(recentre_speed), 1e9) * scale, 2) * EXACT(recentre));
+    /* A body that stands still is slow enough for a recentre_speed of 0. */
+    double slow = fmax(fmin(EXACT(recentre_speed), 1e9) * scale, 1e-15);
+    vf_put(&b->slow, lane, slow * slow * EXACT(recentre));
     vf_put(&b->period, lane, steps_to_cover(EXACT(recentre_period), rate));
     return true;
 }

@@ -33,6 +33,30 @@ LT_INLINE void score_place(planet *b)
     b->apex = vf_max(b->apex, b->gap);
 }
 
+/* From a float32 to the next further from zero. Rounding the products leaves its leading bit. */
+LT_INLINE vf spacing_at(vf a)
+{
+    vf spread = vf_mul(vf_abs(a), vf_set(0x1p23f + 1));
+    return vf_mul(vf_sub(spread, vf_mul(spread, vf_set(1 - 0x1p-24f))), vf_set(0x1p-23f));
+}
+
+/* The square of what rounding does to a move along one axis. A steady move of many spacings is off
+ * by the same remainder in every step, which may be near zero by luck. So it counts as the rms
+ * over all remainders, which any change of pace would meet. */
+LT_INLINE vf rounding2(vf move, vf place)
+{
+    vf way = vf_abs(move), spacing = spacing_at(place);
+    vf error = vf_min(way, vf_max(vf_sub(spacing, way), vf_mul(spacing, vf_set(0.28867513f))));
+    return vf_mul(error, error);
+}
+
+LT_INLINE void score_move(planet *b, vec3 move)
+{
+    vec3 at = b->position;
+    vf level = vf_add(rounding2(move.x, at.x), rounding2(move.z, at.z));
+    b->jitter2.recent = vf_add(b->jitter2.recent, vf_add(level, rounding2(move.y, at.y)));
+}
+
 /* The character controller, and gravity. Returns false if every lane just walks. */
 LT_INLINE bool control(planet *b, const pad_step *pad, lead *by, vmask *lands)
 {
@@ -40,13 +64,14 @@ LT_INLINE bool control(planet *b, const pad_step *pad, lead *by, vmask *lands)
     const vf zero = vf_zero();
     vec3 walk = v3_scale(vf_mul(vf_set(pad->move), p->speed), cross(b->up, b->right));
     vmask low = vf_le(b->gap, p->ground_distance), pulled = vf_is_on(p->gravity_when_grounded);
-    if (pad->pressed == 0 && !vm_any(vm_or(vm_not(vm_and(low, b->grounded)), pulled))) {
+    if (pad->jump_pressed == 0 && !vm_any(vm_or(vm_not(vm_and(low, b->grounded)), pulled))) {
         b->velocity = walk;
         truth_walk(&b->t, pad->move);
         return false;
     }
     vmask steers = vm_and(low, vm_or(b->grounded, vf_le(dot(b->velocity, b->up), zero)));
-    vmask arrives = vm_and_not(steers, b->grounded), jumps = pad->pressed > 0 ? steers : vm_none();
+    vmask arrives = vm_and_not(steers, b->grounded),
+          jumps = pad->jump_pressed > 0 ? steers : vm_none();
     if (vm_any(arrives)) {
         realign(b, arrives);
         walk = v3_scale(vf_mul(vf_set(pad->move), p->speed), cross(b->up, b->right));
@@ -87,7 +112,8 @@ LT_INLINE vmask take_step(planet *b, const pad_step *pad, double rate, double st
     vf rising = dot(b->velocity, b->up), sunk = vf_sub(vf_neg(b->gap), vf_mul(h, rising));
     vf lift = vf_select(awake, vf_select(lands, sunk, vf_max(sunk, zero)), zero);
     vf allowed = vf_mul(vf_max(b->gap, zero), vf_set((float)-rate));
-    b->position = v3_add(b->position, plus(v3_scale(h, b->velocity), lift, b->up));
+    vec3 move = plus(v3_scale(h, b->velocity), lift, b->up);
+    b->position = v3_add(b->position, move);
     b->velocity = plus(b->velocity, vf_max(vf_sub(allowed, rising), zero), b->up);
 
     put_flags(by.lands, lands);
@@ -96,6 +122,7 @@ LT_INLINE vmask take_step(planet *b, const pad_step *pad, double rate, double st
     truth_move(&b->t, &by, step_time, rate);
     look_down(b);
     score_place(b);
+    score_move(b, move);
     b->fastest = vf_max(b->fastest, speed2);
     return due;
 }
@@ -117,6 +144,7 @@ static void run_lanes(void *state, lt_lanes lanes)
         }
         if (k % STEPS_PER_CHECK == STEPS_PER_CHECK - 1) {
             vsum_flush(&b->air);
+            vsum_flush(&b->jitter2);
             if (!lt_keep_going(lanes.tile)) {
                 return;
             }

@@ -63,10 +63,11 @@ static void write_metrics(planet *b, lt_lanes lanes, size_t steps)
 {
     const lt_batch *batch = lanes.tile->batch;
     vsum_flush(&b->air);
+    vsum_flush(&b->jitter2);
     for (int lane = 0; lane < lanes.count; lane++) {
         double scale = b->scale[lane];
         float largest = (float)vf_get(&b->largest, lane);
-        b->metrics[METRIC_jitter][lane] = sqrt(b->t.jitter[lane] / (double)steps) / scale;
+        b->metrics[METRIC_jitter][lane] = sqrt(b->jitter2.total[lane] / (double)steps) / scale;
         b->metrics[METRIC_drift][lane] = sqrt(b->t.drift[lane]) / scale;
         b->metrics[METRIC_max_distance][lane] = sqrt(vf_get(&b->farthest, lane));
         b->metrics[METRIC_spacing][lane] = (nextafterf(largest, INFINITY) - largest) / scale;
@@ -76,7 +77,7 @@ static void write_metrics(planet *b, lt_lanes lanes, size_t steps)
             lt_write_metric(lanes.tile, i, lanes.first + lane, b->metrics[i][lane]);
         }
         batch->diverged[lanes.tile->first + (size_t)(lanes.first + lane)] =
-            !isfinite(b->t.jitter[lane]) ||
+            !isfinite(b->t.error[0][lane] + b->t.error[1][lane] + b->t.error[2][lane]) ||
             sqrt(vf_get(&b->fastest, lane)) > DIVERGED_SPEED * scale;
     }
 }

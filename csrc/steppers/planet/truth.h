@@ -14,7 +14,7 @@ typedef struct {
     wide position[3], velocity[3], right[3], centre[3], up[3], gap;
     wide radius, speed, jump_speed, fall; /* fall: the speed that gravity adds in a step */
     wide error[3];                        /* the float32 position less this one */
-    wide jitter, drift;                   /* sum and greatest of squares */
+    wide drift;                           /* the greatest square of that */
 } truth;
 
 /* The float32 run's decisions, as 0 or 1, and where it ended the step. */
@@ -118,15 +118,12 @@ LT_INLINE void truth_walk(truth *restrict t, double move)
     }
 }
 
-/* Returns the square of the error in this step's move along one axis. */
-LT_INLINE double truth_move_along(truth *restrict t, const lead *restrict by, int i, int n,
-                                  double h, double lift, double braking)
+LT_INLINE void truth_move_along(truth *restrict t, const lead *restrict by, int i, int n, double h,
+                                double lift, double braking)
 {
     t->position[i][n] += h * t->velocity[i][n] + lift * t->up[i][n];
     t->velocity[i][n] += braking * t->up[i][n];
-    double error = by->position[i][n] - t->position[i][n], change = error - t->error[i][n];
-    t->error[i][n] = error;
-    return change * change;
+    t->error[i][n] = by->position[i][n] - t->position[i][n];
 }
 
 LT_INLINE void truth_move(truth *restrict t, const lead *restrict by, double h, double rate)
@@ -138,9 +135,9 @@ LT_INLINE void truth_move(truth *restrict t, const lead *restrict by, double h, 
         double lift = by->awake[n] * (pushed + by->lands[n] * (sunk - pushed));
         double excess = -0.5 * (t->gap[n] + fabs(t->gap[n])) * rate - rising;
         double braking = 0.5 * (excess + fabs(excess));
-        t->jitter[n] += truth_move_along(t, by, 0, n, h, lift, braking) +
-                        truth_move_along(t, by, 1, n, h, lift, braking) +
-                        truth_move_along(t, by, 2, n, h, lift, braking);
+        truth_move_along(t, by, 0, n, h, lift, braking);
+        truth_move_along(t, by, 1, n, h, lift, braking);
+        truth_move_along(t, by, 2, n, h, lift, braking);
         t->drift[n] =
             larger(t->drift[n], t->error[0][n] * t->error[0][n] + t->error[1][n] * t->error[1][n] +
                                     t->error[2][n] * t->error[2][n]);

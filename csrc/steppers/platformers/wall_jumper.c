@@ -84,9 +84,10 @@ LT_INLINE vmask run_jump(jumper_state *j, player *pl, pad input)
     j->jumping = vm_and_not(j->jumping, resting);
     j->buffer = vf_select(input.pressed, p->jump_buffer_time, vf_max(vf_sub(j->buffer, h), zero));
 
-    vmask may =
-        vm_or(vf_gt(j->coyote, zero), vm_and(j->jumping, vf_lt(j->air_jumps_used, p->air_jumps)));
-    vmask jumps = vm_and(vf_gt(j->buffer, zero), may);
+    /* The original asks only its timers, so a time of 0 stops all jumping there. */
+    vmask in_air = vm_and(j->jumping, vf_lt(j->air_jumps_used, p->air_jumps));
+    vmask may = vm_or(vm_or(resting, vf_gt(j->coyote, zero)), in_air);
+    vmask jumps = vm_and(vm_or(input.pressed, vf_gt(j->buffer, zero)), may);
     if (vm_any(jumps)) {
         j->air_jumps_used = vf_add(j->air_jumps_used, vf_count(vm_and(jumps, j->jumping)));
         j->coyote = vf_select(jumps, zero, j->coyote);
@@ -238,8 +239,11 @@ static void run_lanes(void *state, lt_lanes lanes)
     }
     write_player(pl);
     lanes_write_metric(lanes, METRIC_wall_jumps, j->wall_jumps);
+    /* A jump that never arrives has lost what it has fallen. */
+    vf fallen = vf_min(vf_sub(pl->body.position.y, j->left_wall_at), vf_zero());
     lanes_write_metric(lanes, METRIC_wall_jump_gain,
-                       vf_div(j->gain, vf_max(j->gains, vf_set(1.0f))));
+                       vf_select(vf_is_on(j->gains), vf_div(j->gain, j->gains),
+                                 vf_select(j->off_wall, fallen, vf_zero())));
 }
 
 static void run(const lt_tile *tile) { lanes_for_each(tile, sizeof(jumper), run_lanes); }

@@ -167,19 +167,20 @@ static void write_scores(ray_scores *s, lt_lanes lanes)
         for (int i = 0; i < SUMS; i++) {
             sum[i] = s->sums[i].total[lane];
         }
-        /* Where nothing lands there is nothing to measure; where nothing moves, no error. */
-        double still = sum[HITS] > 0 ? 0 : NAN, bias = 0;
+        /* Too few landings for a spread mean no error only if every frame landed. */
+        double still = sum[HITS] > 0 && sum[HITS] == s->frames ? 0 : NAN, bias = 0;
         for (int i = SPREAD_X; i <= SPREAD_Z; i++) {
             bias += ratio_or(sum[i] * sum[i], sum[HITS], 0);
         }
         double values[] = {
             [METRIC_reach] = ratio_or(sum[REACH], sum[HITS], NAN),
-            [METRIC_scatter] = sqrt(ratio_or(fmax(sum[SPREAD] - bias, 0), sum[HITS], NAN)),
+            [METRIC_scatter] =
+                sum[HITS] > 1 ? sqrt(fmax(sum[SPREAD] - bias, 0) / sum[HITS]) : still,
             [METRIC_jitter] = sqrt(ratio_or(sum[SHAKE], 4 * sum[TRIPLES], still)),
             [METRIC_hit_share] = ratio_or(sum[HITS], s->frames, 0),
             [METRIC_pad_share] = ratio_or(sum[ON_PAD], s->attempts, 0),
             [METRIC_sampling_error] =
-                ratio_or(sum[MISPLACED], sum[COMPARED], ARC_BENT ? NAN : still),
+                ratio_or(sum[MISPLACED], sum[COMPARED], ARC_BENT || sum[HITS] == 0 ? NAN : 0),
             [METRIC_line_lag] = ratio_or(1000 * sum[AGE], lanes.tile->batch->rate * sum[HITS], NAN),
             [METRIC_line_jitter] = sqrt(ratio_or(sum[LINE_SHAKE], 4 * sum[TRIPLES], still)),
         };

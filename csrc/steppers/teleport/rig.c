@@ -101,7 +101,10 @@ static void write_metrics(locomotion *l)
     flush_sums(l);
     for (int lane = 0; lane < l->lanes.count; lane++) {
         l->sums[METRIC_time_locked].total[lane] /= tile->batch->rate;
-        l->sums[METRIC_landing_error].total[lane] /= fmax(l->sums[METRIC_teleports].total[lane], 1);
+        /* A rig that refuses every teleport has not landed well. */
+        double made = l->sums[METRIC_teleports].total[lane];
+        bool failed = made == 0 && l->sums[METRIC_teleports_refused].total[lane] > 0;
+        l->sums[METRIC_landing_error].total[lane] /= failed ? NAN : fmax(made, 1);
         for (int i = 0; i < METRIC_COUNT; i++) {
             lt_write_metric(tile, i, l->lanes.first + lane, l->sums[i].total[lane]);
         }

@@ -41,14 +41,16 @@ public class {{ name }} : MonoBehaviour
     {
         float rise = velocity.y;
         coyote -= h;
-        if (onGround && rise == 0f)
+        bool resting = onGround && rise == 0f;
+        if (resting)
         {
             airJumpsUsed = 0;
             coyote = coyoteTime;
             jumping = false;
         }
         buffer = jumpPressed ? jumpBufferTime : Mathf.Max(buffer - h, 0f);
-        if (buffer > 0f && (coyote > 0f || (jumping && airJumpsUsed < airJumps)))
+        bool mayJump = resting || coyote > 0f || (jumping && airJumpsUsed < airJumps);
+        if ((jumpPressed || buffer > 0f) && mayJump)
         {
             airJumpsUsed += jumping ? 1 : 0;
             coyote = buffer = 0f;
