@@ -4,7 +4,7 @@
 
 #include "engine/rows.h"
 
-#define PAD_COLUMNS(X) X(float, move, ) X(float, held, ) X(float, pressed, )
+#define PAD_COLUMNS(X) X(float, move, ) X(float, jump, ) X(float, jump_pressed, )
 LT_DEFINE_ROW(pad_step, PAD_COLUMNS);
 
 #endif

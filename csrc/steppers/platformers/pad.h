@@ -56,5 +56,6 @@ LT_INLINE pad react(reflex *r, const params *p, senses felt, float rate)
 
 LT_INLINE pad pad_of(const pad_step *step)
 {
-    return (pad){vf_set(step->move), vf_is_on(vf_set(step->held)), vf_is_on(vf_set(step->pressed))};
+    return (pad){vf_set(step->move), vf_is_on(vf_set(step->jump)),
+                 vf_is_on(vf_set(step->jump_pressed))};
 }

@@ -48,7 +48,11 @@ class Table(NamedTuple):
 
     def rows_of(self, records: Sequence[Mapping[str, Any]]) -> NDArray[Any]:
         """A row for each dict of columns."""
-        return np.concatenate([self.rows(0), *(self.rows(**record) for record in records)])
+        rows = self.rows(len(records))
+        for row, record in zip(rows, records, strict=True):
+            for name, values in record.items():
+                row[name] = values
+        return rows
 
     def numbers(self, rows: NDArray[Any] | None) -> NDArray[Any]:
         """As the engine takes them: a view with a number in each cell. None has no rows."""

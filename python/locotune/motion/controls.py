@@ -50,7 +50,7 @@ class Events(NamedTuple):
         return cls(seconds, moves, seconds[presses], seconds.repeat((presses - change).astype(int)))
 
     def read(self, at: Floats) -> NDArray[np.float32]:
-        """A pad_step for each time. A press is latched, so a tap between two steps is not lost."""
+        """PAD at each time. A press is latched, so a tap between two steps is not lost."""
         at = at + _SAME_TIME
         order = np.argsort(self.times, kind="stable")
         move = np.r_[0, self.moves[order]][np.searchsorted(self.times[order], at, "right")]
@@ -58,6 +58,10 @@ class Events(NamedTuple):
             np.searchsorted(np.sort(times), at, "right") for times in (self.presses, self.releases)
         )
         return np.stack([move, down > up, np.diff(down, prepend=0) > 0], axis=1, dtype=np.float32)
+
+    def columns(self, at: Floats) -> dict[str, NDArray[np.float32]]:
+        """The same, by name."""
+        return {trace.name: column for trace, column in zip(PAD, self.read(at).T, strict=True)}
 
 
 _NO_EVENTS = Events(*[np.empty(0)] * 4)

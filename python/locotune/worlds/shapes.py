@@ -77,24 +77,28 @@ class Shape(Material, ABC):
     @abstractmethod
     def geometry(self) -> Geometry: ...
 
-    def row(self) -> Floats:
-        """A shape_row of csrc/geometry/scene.h."""
+    def row(self) -> dict[str, Any]:
+        """The columns of a shape_row (csrc/geometry/scene.h)."""
         kind, centre, axes, half, radius = self.geometry()
-        surface = (
-            self.friction,
-            self.static_friction,
-            COMBINE_MODES.index(self.combine),
-            self.slip,
-        )
-        return np.array([kind, *centre, *axes.flat, *half, radius, *surface])
+        return {
+            "kind": kind,
+            "centre": centre,
+            "axis": axes.ravel(),
+            "half": half,
+            "radius": radius,
+            "friction": self.friction,
+            "static_friction": self.static_friction,
+            "combine": COMBINE_MODES.index(self.combine),
+            "slip": self.slip,
+        }
 
-    def destination(self) -> Floats:
-        """As a teleport target: a target_row of steppers/teleport/targets.h, after its shape."""
+    def destination(self) -> dict[str, Any]:
+        """As a teleport target: columns of a target_row (csrc/steppers/teleport/targets.h)."""
         _, up, back = self.geometry().axes
         if not back.any():  # a plane faces -z as nearly as it can
             back = np.cross((1, 0, 0), up) if abs(up[0]) < 0.999 else np.array([0, 0, 1.0])
             back = np.cross(np.cross(up, back), up)
-        return np.array([0, 0, 0, 0, *up, *-back / np.linalg.norm(back), 0, 0])
+        return {"up": up, "forward": -back / np.linalg.norm(back)}
 
     def _centre(self) -> Floats:
         return np.array([self.x, self.y, self.z])
@@ -161,10 +165,11 @@ _PAD = (
 class Area(Box, parameters=_PAD):
     """A teleport area: a slab that takes the player to where the ray meets it."""
 
-    def destination(self) -> Floats:
-        row = super().destination()
-        row[-2:] = self.match_orientation, self.on_select_enter
-        return row
+    def destination(self) -> dict[str, Any]:
+        return super().destination() | {
+            "match_orientation": self.match_orientation,
+            "on_select_enter": self.on_select_enter,
+        }
 
 
 class Anchor(
@@ -179,10 +184,10 @@ class Anchor(
 ):
     """A teleport anchor: a slab that takes the player to one point, wherever the ray meets it."""
 
-    def destination(self) -> Floats:
-        row, offset = super().destination(), (self.anchor_x, self.anchor_y, self.anchor_z)
-        row[:4] = 1, *self._centre() + np.add(offset, (0, self.height / 2, 0)) @ self._axes()
-        return row
+    def destination(self) -> dict[str, Any]:
+        offset = np.add((self.anchor_x, self.anchor_y, self.anchor_z), (0, self.height / 2, 0))
+        position = self._centre() + offset @ self._axes()
+        return super().destination() | {"is_anchor": True, "position": position}
 
 
 class Sphere(Shape, parameters=(*_PLACE, size("radius", 0.5, "Its radius."), *MATERIAL)):

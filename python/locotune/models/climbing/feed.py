@@ -9,15 +9,14 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from locotune.core.clock import Clock
-from locotune.core.engine import Trace
+from locotune.core.engine import Stepper, Trace
 from locotune.core.model import Feed, Tables
 from locotune.models.climbing.state import ClimbState
 from locotune.motion import schema
 from locotune.motion.source import as_source
 from locotune.worlds.scenes import Scenery
 
-_HEAD, _SCORED = slice(0, 3), 19
-_HANDS = {"left": slice(3, 11), "right": slice(11, 19)}  # position, rotation, speed
+_table = Stepper("spring_climb").table  # both climbers have the same
 
 
 class ClimbFeed(Feed):
@@ -32,7 +31,7 @@ class ClimbFeed(Feed):
 
     def __init__(self, input: Any, scene: Scenery, initial: ClimbState) -> None:
         devices = schema.check_layout(input) if isinstance(input, xr.Dataset) else schema.DEVICES
-        if not set(_HANDS) <= set(devices):
+        if not set(schema.SIDES) <= set(devices):
             raise ValueError(
                 f"climbing needs both hands, but the motion holds only {' and '.join(devices)}."
             )
@@ -45,10 +44,10 @@ class ClimbFeed(Feed):
     def clock(self, values: Mapping[str, float]) -> Clock:
         return Clock.of_run(self.sources["right"].fix(values).duration, values, bytes_per_step=256)
 
-    def _steps(self, values: Mapping[str, float]) -> NDArray[np.float32]:
+    def _steps(self, values: Mapping[str, float]) -> NDArray[Any]:
         clock = self.clock(values)
         count = np.arange(clock.steps)
-        reads, steps = clock.step_reads(count), np.zeros((clock.steps, 20), np.float32)
+        reads, steps = clock.step_reads(count), _table("steps").rows(clock.steps)
         scored = np.ones(clock.steps, np.bool_)
         for device, source in self.sources.items():
             poses, tracked = source.fix(values).poses(reads)
@@ -61,41 +60,40 @@ class ClimbFeed(Feed):
                 )
             poses = poses[schema.latest_usable(tracked)]
             if device == "head":
-                steps[:, _HEAD] = poses[:, :3]
+                steps["head"] = poses[:, :3]
             else:
                 moves = np.diff(poses[:, :3], axis=0, prepend=poses[:1, :3])
-                steps[:, _HANDS[device]] = np.c_[poses, np.linalg.norm(moves, axis=1) * clock.rate]
-        steps[:, _SCORED] = scored
+                hand = steps["hands"][:, schema.SIDES.index(device)]
+                hand["position"], hand["rotation"] = poses[:, :3], poses[:, 3:]
+                hand["speed"] = np.linalg.norm(moves, axis=1) * clock.rate
+        steps["scored"] = scored
         return steps
 
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
         steps = self._steps(values)
-        left, right = (steps[:, hand] for hand in _HANDS.values())
-        poses = [left[:, :3], right[:, :3], steps[:, _HEAD], left[:, 3:7], right[:, 3:7]]
-        return [*poses, steps[:, _SCORED, None] > 0]
+        left, right = steps["hands"].T
+        places = [left["position"], right["position"], steps["head"]]
+        return [*places, left["rotation"], right["rotation"], steps["scored"][:, None] > 0]
 
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
-        steps = self._steps(values)
-        rows = [shape.row() for shape in self.scene.fixed_from("scene_", values).shapes().values()]
-        scene = {"scene": np.array(rows, np.float32)} if rows else {}
-        return {"steps": steps, "start": self._start(steps[0])} | scene
+        steps, shapes = self._steps(values), self.scene.fixed_from("scene_", values).shapes()
+        scene = _table("scene").rows_of([shape.row() for shape in shapes.values()])
+        return {"steps": steps, "start": self._start(steps[0]), "scene": scene}
 
-    def _start(self, first: NDArray[np.float32]) -> NDArray[np.float32]:
+    def _start(self, first: NDArray[Any]) -> NDArray[Any]:
         initial = self.initial
         placed = initial.position is not None
-        row: list[Any] = [
-            placed,
-            initial.position if placed else first[_HEAD] * (-1, 0, -1),
-            initial.velocity,
-        ]
-        for (side, columns), touching in zip(
-            _HANDS.items(), np.asarray(initial.touching), strict=True
-        ):
-            hand, target = getattr(initial, side), first[columns]
-            rotation = np.array(hand.rotation or target[3:7], np.float64)
-            row += [hand.position or target[:3], rotation / np.linalg.norm(rotation)]
-            row += [np.add(hand.velocity, initial.velocity), hand.angular_velocity, touching != 0]
-        return np.hstack(row).astype(np.float32)[None]
+        position = initial.position if placed else first["head"] * (-1, 0, -1)
+        start = _table("start").rows(placed=placed, position=position, velocity=initial.velocity)
+        start["hands"]["touching"] = np.asarray(initial.touching) != 0
+        for side, row, target in zip(schema.SIDES, start["hands"][0], first["hands"], strict=True):
+            hand = getattr(initial, side)
+            rotation = np.array(hand.rotation or target["rotation"], np.float64)
+            row["position"] = hand.position or target["position"]
+            row["rotation"] = rotation / np.linalg.norm(rotation)
+            row["velocity"] = np.add(hand.velocity, initial.velocity)
+            row["angular_velocity"] = hand.angular_velocity
+        return start
 
     def explain(self, reason: str, values: Mapping[str, float]) -> str:
         names = list(self.scene.fixed_from("scene_", values).shapes())

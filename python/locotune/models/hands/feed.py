@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from locotune.core.clock import Clock, Counts
-from locotune.core.engine import Trace
+from locotune.core.engine import Stepper, Trace
 from locotune.core.model import Feed, Tables
 from locotune.core.parameters import Flags, Floats
 from locotune.motion import quaternions
 from locotune.motion.source import Source
 
+_table = Stepper("pd_hand").table  # all hands have the same
 _ROWS_AT_ONCE = 1 << 16  # keeps temporaries small, and Ctrl-C prompt, on a long motion
 
 
@@ -20,6 +21,12 @@ def _pieces(count: int) -> Iterator[tuple[slice, Counts]]:
     for start in range(0, count, _ROWS_AT_ONCE):
         stop = min(start + _ROWS_AT_ONCE, count)
         yield slice(start, stop), np.arange(start, stop)
+
+
+def _read_changes(source: Source, before: Floats, after: Floats, rows: NDArray[Any]) -> Flags:
+    changes, tracked = source.changes(before, after)
+    rows["move"], rows["turn"] = changes[:, :3], changes[:, 3:]
+    return tracked
 
 
 class HandFeed(Feed):
@@ -53,10 +60,10 @@ class HandFeed(Feed):
 
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
         source, clock = self._fix(values)
-        steps, tracked = np.empty((clock.steps, 7), np.float32), np.empty(clock.steps, np.bool_)
+        steps, tracked = _table("steps").rows(clock.steps), np.empty(clock.steps, np.bool_)
         for rows, k in _pieces(clock.steps):
             reads = clock.step_reads(np.r_[max(k[0] - 1, 0), k])
-            steps[rows], tracked[rows] = source.changes(reads[:-1], reads[1:])
+            tracked[rows] = _read_changes(source, reads[:-1], reads[1:], steps[rows])
         edges = np.flatnonzero(np.diff(tracked, prepend=False, append=False))
         if edges.size == 0:
             raise ValueError(
@@ -65,45 +72,54 @@ class HandFeed(Feed):
             )
         tables: Tables = {
             "steps": steps,
-            "stretches": edges.astype(np.int64).reshape(-1, 2),
+            "stretches": _table("stretches").rows(
+                len(edges) // 2, start=edges[::2], stop=edges[1::2]
+            ),
             "start": self._start(source, clock.step_reads(edges[:1])),
             "interval": np.full((1, 1), 1 / (clock.frame_rate or clock.rate)),
         }
         if clock.frames:
             tables |= _frame_tables(source, clock, tracked)
         if tracing:
-            tables["targets"] = source.poses(clock.row_times() + clock.shift)[0]
+            poses = source.poses(clock.row_times() + clock.shift)[0]
+            tables["targets"] = _table("targets").rows(
+                len(poses), position=poses[:, :3], rotation=poses[:, 3:]
+            )
         return tables
 
-    def _start(self, source: Source, time: Floats) -> NDArray[np.float32]:
-        start = np.zeros((1, 13), np.float32)
-        start[0, 6] = 1
+    def _start(self, source: Source, time: Floats) -> NDArray[Any]:
+        start = _table("start").rows()
+        start["to_target"]["turn"] = quaternions.IDENTITY
         if self.initial is not None:
             target = source.poses(time)[0][0]
             if self.initial["position"] is not None:
-                start[0, :3] = target[:3] - self.initial["position"]
+                start["to_target"]["move"] = target[:3] - self.initial["position"]
             if self.initial["rotation"] is not None:
                 inverse = quaternions.inverse(self.initial["rotation"])
-                start[0, 3:7] = quaternions.multiply(target[3:], inverse / np.linalg.norm(inverse))
-            start[0, 7:] = (*self.initial["velocity"], *self.initial["angular_velocity"])
+                turn = quaternions.multiply(target[3:], inverse / np.linalg.norm(inverse))
+                start["to_target"]["turn"] = turn
+            for name in ("velocity", "angular_velocity"):
+                start[name] = self.initial[name]
         return start
 
 
 def _frame_tables(source: Source, clock: Clock, step_tracked: Flags) -> Tables:
-    frames, scored = np.empty((clock.frames, 12), np.float32), np.empty(clock.frames, np.bool_)
+    frames, scored = _table("frames").rows(clock.frames), np.empty(clock.frames, np.bool_)
     first_frames = np.zeros(clock.steps + 1, np.int64)
     for rows, j in _pieces(clock.frames):
         shown, reads = clock.step_shown(j), clock.frame_reads(np.r_[max(j[0] - 1, 0), j])
-        frames[rows, :7], tracked = source.changes(clock.step_reads(shown), reads[1:])
-        frames[rows, 7:10] = source.changes(reads[:-1], reads[1:])[0][:, :3]
-        frames[rows, 10] = clock.rewind(j)
+        tracked = _read_changes(
+            source, clock.step_reads(shown), reads[1:], frames["since_step"][rows]
+        )
+        frames["move"][rows] = source.changes(reads[:-1], reads[1:])[0][:, :3]
+        frames["rewind"][rows] = clock.rewind(j)
         scored[rows] = tracked & step_tracked[shown]
         np.add.at(first_frames, shown + 1, 1)
 
     after_one = scored & np.r_[False, scored[:-1]]
     after_two = after_one & np.r_[False, after_one[:-1]]
-    frames[:, 11] = scored.astype(np.int8) + after_one + after_two - 1
-    frames[~after_one, 7:10] = 0
+    frames["history"] = scored.astype(np.int8) + after_one + after_two - 1
+    frames["move"][~after_one] = 0
     if not scored.any():
         raise ValueError(
             f"the {source.device} hand is not tracked in any frame of {source.origin}."

@@ -34,17 +34,20 @@ class PlanetFeed(Feed):
     def clock(self, values: Mapping[str, float]) -> Clock:
         return Clock.of_run(values["input_duration"], values, bytes_per_step=64)
 
+    def _pad(self, values: Mapping[str, float]) -> dict[str, NDArray[np.float32]]:
+        clock, events = self.clock(values), self.pad.fixed_from("input_", values).events()
+        return events.columns(clock.step_reads(np.arange(clock.steps)))
+
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
-        clock, position = self.clock(values), self.initial.position
-        events = self.pad.fixed_from("input_", values).events()
-        start: list[Any] = [position is not None, position or (0, 0, 0), self.initial.velocity]
-        return {
-            "steps": events.read(clock.step_reads(np.arange(clock.steps))),
-            "start": np.hstack(start).astype(np.float64)[None],
-        }
+        table, position = Planet.stepper.table, self.initial.position
+        start = table("start").rows(
+            placed=position is not None, position=position or 0, velocity=self.initial.velocity
+        )
+        steps = table("steps").rows(self.clock(values).steps, **self._pad(values))
+        return {"steps": steps, "start": start}
 
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
-        return np.hsplit(self.tables(values, tracing=True)["steps"], len(self.traces))
+        return [column[:, None] for column in self._pad(values).values()]
 
     def explain(self, reason: str, values: Mapping[str, float]) -> str:
         return (

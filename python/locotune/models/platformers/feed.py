@@ -7,12 +7,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from locotune.core.clock import Clock
+from locotune.core.engine import Stepper
 from locotune.core.model import Feed, Tables
 from locotune.models.platformers.state import BodyState
 from locotune.motion.controls import Controls, Reactive
 from locotune.worlds.terrain.level import Level
 
+_table = Stepper("wall_jumper").table  # all 2D controllers have the same
 _PLACE_IT = "set the start with initial={'position': (x, y)}"
+
+
+def _level_tables(level: Level) -> Tables:
+    cells = level.cells
+    counts = np.bincount(cells.cell, minlength=cells.shape.prod())
+    return {
+        "edges": _table("edges").rows(len(level.edges.start), **level.edge_columns),
+        "grid": _table("grid").rows(origin=cells.origin, cell_size=cells.size, cells=cells.shape),
+        "cell_starts": np.r_[0, np.cumsum(counts)].astype(np.int64)[:, None],
+        "cell_edges": cells.edge.astype(np.int64)[:, None],
+    }
 
 
 class PlatformFeed(Feed):
@@ -36,10 +49,11 @@ class PlatformFeed(Feed):
             if self.choices["input_reactive"]
             else self.controls.fixed_from("input_", values)
         )
-        steps = controls.events().read(clock.step_reads(np.arange(clock.steps)))
-        return {"steps": steps, "start": self._start(scene)} | scene.tables
+        pad = controls.events().columns(clock.step_reads(np.arange(clock.steps)))
+        steps = _table("steps").rows(clock.steps, **pad)
+        return {"steps": steps, "start": self._start(scene)} | _level_tables(scene)
 
-    def _start(self, scene: Level) -> NDArray[np.float32]:
+    def _start(self, scene: Level) -> NDArray[Any]:
         initial, placed = self.initial, self.initial.position is not None
         position: Any = initial.position if placed else scene.start_point()
         if position is None:
@@ -49,9 +63,13 @@ class PlatformFeed(Feed):
                 f"the start {position} is inside the terrain. It is the body's centre: "
                 "put it above the ground."
             )
-        return np.hstack(
-            [placed, position, initial.velocity, initial.facing, scene.friction]
-        ).astype(np.float32)[None]
+        return _table("start").rows(
+            placed=placed,
+            position=position,
+            velocity=initial.velocity,
+            facing=initial.facing,
+            terrain_friction=scene.friction,
+        )
 
     def explain(self, reason: str, values: Mapping[str, float]) -> str:
         advice = (

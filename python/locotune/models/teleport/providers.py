@@ -6,6 +6,7 @@ kept as a table, from which the whole run is then replayed and scored like any o
 
 import enum
 import functools
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -24,9 +25,7 @@ from locotune.motion.schema import BUTTONS, SIDES
 BUILT_IN = ("snap_turn", "teleport")
 MOST_PROVIDERS = 16  # each is a bit of a float32
 
-# The first columns of a rig_state, which are those of a guest_step too.
-_POSITION, _ROTATION, _OWNER, _LOCK_AGE, _SHARED = slice(0, 3), slice(3, 7), 7, 8, 9
-_STARTED, _ENDED, _BUSY = range(3)
+_EVENTS = ("started", "ended", "busy")
 _DEGREES = Parameter("degrees", "degree", 0, -1e6, 1e6, "")
 
 
@@ -70,16 +69,17 @@ class _System:
     def __init__(self, rig: Model, tables: Tables, pads: Pads, rate: float) -> None:
         self.rate, self.frame = rate, 0
         self.names = rig.provider_names()
-        self.state, self.bits = tables["start"].copy(), [0, 0, 0]
+        self.state, self.bits = tables["start"].copy(), dict.fromkeys(_EVENTS, 0)
         self.stick, self.button = functools.cache(pads.stick), functools.cache(pads.button)
-        self.eyes = tables["steps"][:, 15 * rig.stationary :][:, :6].astype(np.float64)
-        self.eyes[:, 1] += rig.stationary * rig.camera_offset
+        poses = tables["steps"]["poses"][:, int(rig.stationary)]
+        self.heads, self.gazes = poses["head"].astype(np.float64), poses["gaze"].astype(np.float64)
+        self.heads[:, 1] += rig.stationary * rig.camera_offset
         first = len(BUILT_IN) + 1
         self.views = [(p, Locomotion(self, i)) for i, p in enumerate(rig.providers, start=first)]
 
-    def announce(self, event: int, number: int) -> None:
+    def announce(self, event: str, number: int) -> None:
         for provider, view in self.views:
-            listener = provider.on_start if event == _STARTED else provider.on_end
+            listener = provider.on_start if event == "started" else provider.on_end
             listener(view, self.names[number - 1])
 
 
@@ -103,20 +103,20 @@ class Locomotion:
 
     @property
     def position(self) -> Floats:
-        return np.array(self._state[_POSITION], np.float64)
+        return np.array(self._state["rig"]["position"], np.float64)
 
     @property
     def rotation(self) -> Floats:
-        return np.array(self._state[_ROTATION], np.float64)
+        return np.array(self._state["rig"]["rotation"], np.float64)
 
     @property
     def head_position(self) -> Floats:
-        return self.position + rotate(self.rotation, self._system.eyes[self._system.frame, :3])
+        return self.position + rotate(self.rotation, self._system.heads[self._system.frame])
 
     @property
     def forward(self) -> Floats:
         """Where the head looks, as a unit vector along the rig's floor."""
-        level = self._system.eyes[self._system.frame, 3:] * (1, 0, 1)
+        level = self._system.gazes[self._system.frame] * (1, 0, 1)
         return rotate(self.rotation, level / (np.linalg.norm(level) or 1))
 
     def stick(self, side: str) -> tuple[float, float]:
@@ -132,35 +132,35 @@ class Locomotion:
     @property
     def owner(self) -> str | None:
         """The name of the provider that holds the lock."""
-        return self._system.names[int(self._state[_OWNER]) - 1] if self.busy else None
+        return self._system.names[int(self._state["owner"]) - 1] if self.busy else None
 
     @property
     def busy(self) -> bool:
-        return bool(self._state[_OWNER])
+        return bool(self._state["owner"])
 
     @property
     def holds_lock(self) -> bool:
-        return bool(self._state[_OWNER] == self._number)
+        return bool(self._state["owner"] == self._number)
 
     def begin(self) -> Request:
         """Ask for the lock."""
         if self.holds_lock:
             return Request.ERROR
         if self.busy:
-            self._note(_BUSY)
+            self._note("busy")
             return Request.BUSY
-        self._state[[_OWNER, _LOCK_AGE]] = self._number, 0
-        self._note(_STARTED)
-        self._system.announce(_STARTED, self._number)
+        self._state["owner"], self._state["lock_age"] = self._number, 0
+        self._note("started")
+        self._system.announce("started", self._number)
         return Request.SUCCESS
 
     def end(self) -> Request:
         """Give the lock back."""
         if not self.holds_lock:
             return Request.ERROR
-        self._state[_OWNER] = 0
-        self._note(_ENDED)
-        self._system.announce(_ENDED, self._number)
+        self._state["owner"] = 0
+        self._note("ended")
+        self._system.announce("ended", self._number)
         return Request.SUCCESS
 
     def move(self, offset: ArrayLike) -> bool:
@@ -172,21 +172,21 @@ class Locomotion:
         turn = pointing(0, _DEGREES.check_scalar(degrees, "turn"))
         rotation = quaternions.multiply(self.rotation, turn)
         rotation /= np.linalg.norm(rotation)
-        head = self._system.eyes[self._system.frame, :3]
+        head = self._system.heads[self._system.frame]
         return self._place(self.head_position - rotate(rotation, head), rotation)
 
     def teleport(self, position: ArrayLike) -> bool:
         """Stand the player on this point."""
-        height = self._system.eyes[self._system.frame, 1]
+        height = self._system.heads[self._system.frame, 1]
         head = _vector(position, "position") + height * rotate(self.rotation, UP)
         return self._place(self.position + head - self.head_position, self.rotation)
 
     def _place(self, position: Floats, rotation: Floats) -> bool:
         if self.holds_lock:
-            self._state[_POSITION], self._state[_ROTATION] = position, rotation
+            self._state["rig"]["position"], self._state["rig"]["rotation"] = position, rotation
         return self.holds_lock
 
-    def _note(self, event: int) -> None:
+    def _note(self, event: str) -> None:
         self._system.bits[event] |= 1 << (self._number - 1)
 
 
@@ -199,31 +199,36 @@ def _vector(value: ArrayLike, name: str) -> Floats:
     return numbers
 
 
-def run_providers(rig: Model, tables: Tables, pads: Pads, rate: float) -> NDArray[np.float32]:
+def run_providers(rig: Model, tables: Tables, pads: Pads, rate: float) -> NDArray[Any]:
     """Returns a guest_step for each frame."""
     stepper, values = rig.stepper, {**rig.values, **rig.choices()}
     for prefix, owned in rig.owned_parts().items():
         values |= owned.under_prefix(prefix)[1]
     params = tuple(np.array(values.get(p.name, p.default), np.float64) for p in stepper.parameters)
     traces = {trace.name: np.zeros((1, 1, trace.width)) for trace in stepper.traces}
-    system, steps = _System(rig, tables, pads, rate), tables["steps"]
-    inputs = {t.name: tables.get(t.name, np.empty((0, t.columns), t.dtype)) for t in stepper.tables}
-    inputs["start"] = system.state
+    system = _System(rig, tables, pads, rate)
+    inputs = {t.name: t.numbers(tables.get(t.name)) for t in stepper.tables}
+    inputs["start"], steps = stepper.table("start").numbers(system.state), inputs["steps"]
     outputs = np.zeros(1, np.bool_), (None,) * len(stepper.metrics), tuple(traces.values())
     opening = stepper.name, engine.backend(), rate, stepper.all_parts, params
 
     for provider in rig.providers:
         provider.reset()
-    guests = np.zeros((len(steps), _SHARED + len(system.bits)), np.float32)
-    for frame in range(len(steps)):
+    guests = stepper.table("guests").rows(len(steps))
+    for frame, guest in enumerate(guests):
         inputs["steps"] = steps[frame : frame + 1]
         _core.run(*opening, tuple(inputs.values()), *outputs, 1, lambda _: None)
-        system.state[0], system.frame, system.bits = traces["state"][0, 0], frame, [0, 0, 0]
+        inputs["start"][:] = traces["state"][0]
+        system.frame, system.bits = frame, dict.fromkeys(_EVENTS, 0)
         for number in range(1, len(BUILT_IN) + 1):
-            for event, name in ((_STARTED, "started"), (_ENDED, "ended")):
-                if int(traces[name].item()) >> (number - 1) & 1:
+            for event in ("started", "ended"):
+                if int(traces[event].item()) >> (number - 1) & 1:
                     system.announce(event, number)
         for provider, view in system.views:
             provider.update(view)
-        guests[frame, :_SHARED], guests[frame, _SHARED:] = system.state[0, :_SHARED], system.bits
+        state = system.state[0]
+        guest["position"], guest["rotation"] = state["rig"]["position"], state["rig"]["rotation"]
+        guest["owner"], guest["lock_age"] = state["owner"], state["lock_age"]
+        for event, bits in system.bits.items():
+            guest[event] = bits
     return guests

@@ -16,16 +16,14 @@ from locotune.models.teleport.xr_feed import (
     TRACKED,
     Pads,
     SceneFeed,
-    aim_rows,
+    put_aims,
     read_poses,
     traced_poses,
 )
 from locotune.motion import quaternions, schema
-from locotune.motion.pointing import heading, pointing
+from locotune.motion.pointing import FORWARD, heading, pointing
 from locotune.motion.quaternions import inverse, rotate
 from locotune.motion.source import as_aim, as_source
-
-_HEAD_TRACKED, _SELECT, _STICKS = 30, 32, 33
 
 
 def _recentred(poses: Floats, first_head: Floats) -> Floats:
@@ -51,7 +49,7 @@ class RigFeed(SceneFeed):
         self.hand = as_aim(input, rig.side) if len(devices) > 1 else None
         super().__init__(input, self.head, rig.scene, rig.targets, rig.initial)
 
-    def _steps(self, values: Mapping[str, float]) -> tuple[NDArray[np.float32], Pads]:
+    def _steps(self, values: Mapping[str, float]) -> tuple[NDArray[Any], Pads]:
         rig, (reads, pads) = self.rig, self._reads(values)
         head, seen = read_poses(self.head.fix(values), reads)
         hand, aimed = head, np.zeros_like(seen)
@@ -59,26 +57,28 @@ class RigFeed(SceneFeed):
             hand, aimed = read_poses(self.hand.fix(values), reads, needed=False)
         spaces = [(head, hand), (_recentred(head, head[0]), _recentred(hand, head[0]))]
         secondary = None if rig.secondary_device == rig.primary_device else rig.secondary_device
-        columns = [
-            *(np.hstack([aim_rows(eyes)[:, :6], aim_rows(aim)]) for eyes, aim in spaces),
-            seen,
-            seen & aimed,
-            pads.select(rig.side, rig.select),
-            *(seen * pads.stick(side) for side in (rig.primary_device, secondary)),
-        ]
-        return np.column_stack(columns).astype(np.float32), pads
+        steps = rig.stepper.table("steps").rows(
+            len(reads),
+            head_tracked=seen,
+            aim_tracked=seen & aimed,
+            select=pads.select(rig.side, rig.select),
+            sticks=np.transpose([seen * pads.stick(s) for s in (rig.primary_device, secondary)]),
+        )
+        for poses, (eyes, aim) in zip(steps["poses"].T, spaces, strict=True):
+            poses["head"], poses["gaze"] = eyes[:, :3], rotate(eyes[:, 3:], FORWARD)
+            put_aims(poses["aim"], aim)
+        return steps, pads
 
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
-        steps = self._steps(values)[0][:, :, None]
-        flags = steps[:, _HEAD_TRACKED] > 0, steps[:, _SELECT] > 0
+        steps = self._steps(values)[0]
+        flags = (steps[name][:, None] > 0 for name in ("head_tracked", "select"))
         reads = self._reads(values)[0]
         poses = (traced_poses(s and s.fix(values), reads) for s in (self.head, self.hand))
-        return [*flags, steps[:, _STICKS], steps[:, _STICKS + 1], *itertools.chain(*poses)]
+        return [*flags, *steps["sticks"].T[..., None], *itertools.chain(*poses)]
 
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
         steps, pads = self._steps(values)
-        width = next(t.columns for t in self.rig.stepper.tables if t.name == "start")
-        tables = self._world(values, width) | {"steps": steps}
+        tables = self._world(values, self.rig.stepper.table("start")) | {"steps": steps}
         if self.rig.providers:
             tables["guests"] = run_providers(self.rig, tables, pads, values["rate"])
         return tables

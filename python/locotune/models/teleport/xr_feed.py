@@ -8,7 +8,7 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from locotune.core.clock import Clock
-from locotune.core.engine import Trace
+from locotune.core.engine import Stepper, Table, Trace
 from locotune.core.errors import suggestion
 from locotune.core.model import Feed, Tables
 from locotune.core.parameters import Flags, Floats, as_floats
@@ -25,13 +25,15 @@ from locotune.worlds.shapes import Area, Plane
 
 TRACKED = Trace("tracked", "1", 1, "Counts toward the metrics")
 
+_table = Stepper("straight_ray").table  # all rays have the same, and a rig the same scene
 _PRESSED = 0.5  # of an analogue trigger
 _MOST_STICK = 1.05  # some runtimes report a little over full
 
 
-def aim_rows(poses: Floats) -> Floats:
-    """An aim_row for each pose."""
-    return np.hstack([poses[:, :3], rotate(poses[:, 3:], FORWARD), rotate(poses[:, 3:], UP)])
+def put_aims(aims: NDArray[Any], poses: Floats) -> None:
+    """Fill an aim_row for each pose."""
+    aims["position"] = poses[:, :3]
+    aims["forward"], aims["up"] = rotate(poses[:, 3:], FORWARD), rotate(poses[:, 3:], UP)
 
 
 def read_poses(source: Source, times: Floats, needed: bool = True) -> tuple[Floats, Flags]:
@@ -131,15 +133,15 @@ def scene_tables(scene: Scenery, targets: tuple[str, ...] | None) -> Tables:
                 f"targets names {name!r}, which the scene lacks. {suggestion(name, shapes)}"
             )
     chosen = target_names(scene, targets)
-    rows = {
-        "scene": [shape.row() for shape in shapes.values()],
-        "targets": [
-            np.r_[i, shape.destination()]
-            for i, (name, shape) in enumerate(shapes.items(), start=1)
-            if name in chosen
-        ],
+    destinations = [
+        {"shape": number} | shape.destination()
+        for number, (name, shape) in enumerate(shapes.items(), start=1)
+        if name in chosen
+    ]
+    return {
+        "scene": _table("scene").rows_of([shape.row() for shape in shapes.values()]),
+        "targets": _table("targets").rows_of(destinations),
     }
-    return {name: np.array(table, np.float32) for name, table in rows.items() if table}
 
 
 def target_names(scene: Scenery, targets: tuple[str, ...] | None) -> set[str]:
@@ -185,15 +187,13 @@ class SceneFeed(Feed):
             input.fixed_from("input_", values) if isinstance(input, Aim) else input, reads
         )
 
-    def _world(self, values: Mapping[str, float], columns: int) -> Tables:
-        """The scene's tables, and a start of this width that opens with the rig's pose."""
-        rotation = np.array(self.initial.rotation or quaternions.IDENTITY)
-        start = np.zeros((1, columns), np.float32)
-        start[0, :3] = self.initial.position or 0
-        start[0, 3:7] = rotation / np.linalg.norm(rotation)
-        return scene_tables(self.scene.fixed_from("scene_", values), self.targets) | {
-            "start": start
-        }
+    def _world(self, values: Mapping[str, float], table: Table) -> Tables:
+        """The scene's tables, and a start of this kind with the rig's pose."""
+        rotation, start = np.array(self.initial.rotation or quaternions.IDENTITY), table.rows()
+        start["rig"]["position"] = self.initial.position or 0
+        start["rig"]["rotation"] = rotation / np.linalg.norm(rotation)
+        scene = self.scene.fixed_from("scene_", values)
+        return scene_tables(scene, self.targets) | {"start": start}
 
 
 class RayFeed(SceneFeed):
@@ -204,19 +204,23 @@ class RayFeed(SceneFeed):
         aim = (*(TREMOR if self.choices["posed"] else AIM), SELECT) if self.source else ()
         return TRACKED, Trace("attempt", "1", 1, "Counts toward pad_share"), *aim
 
-    def _steps(self, values: Mapping[str, float]) -> NDArray[np.float32]:
+    def _steps(self, values: Mapping[str, float]) -> NDArray[Any]:
         if self.source is None:
-            return np.array([[0, 0, 0, *FORWARD, *UP, 1, 1]], np.float32)
+            step = _table("steps").rows(tracked=True, attempt=True)
+            step["aim"]["forward"], step["aim"]["up"] = FORWARD, UP
+            return step
         reads, pads = self._reads(values)
         poses, tracked = read_poses(self.source.fix(values), reads)
         down = pads.select(self.source.device, self.select)
         released = tracked & ~down & np.r_[False, down[:-1]]
         attempts = released if released.any() else tracked
-        return np.column_stack([aim_rows(poses), tracked, attempts]).astype(np.float32)
+        steps = _table("steps").rows(len(reads), tracked=tracked, attempt=attempts)
+        put_aims(steps["aim"], poses)
+        return steps
 
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
         steps = self._steps(values)
-        flags = [steps[:, 9:10] > 0, steps[:, 10:] > 0]
+        flags = [steps[name][:, None] > 0 for name in ("tracked", "attempt")]
         if self.source is None:
             return flags
         reads, pads = self._reads(values)
@@ -224,4 +228,4 @@ class RayFeed(SceneFeed):
         return [*flags, *traced_poses(self.source.fix(values), reads), down[:, None]]
 
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
-        return self._world(values, 7) | {"steps": self._steps(values)}
+        return self._world(values, _table("start")) | {"steps": self._steps(values)}

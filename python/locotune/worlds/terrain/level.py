@@ -122,7 +122,8 @@ class Level(Parameterized, ABC):
         return edges
 
     @functools.cached_property
-    def tables(self) -> dict[str, NDArray[Any]]:
+    def edge_columns(self) -> dict[str, NDArray[Any]]:
+        """The columns of an edge (csrc/geometry/flat/level.h), for each edge."""
         edges = self.edges
         along = edges.end - edges.start
         length = np.hypot(*along.T)
@@ -136,23 +137,18 @@ class Level(Parameterized, ABC):
             direction[edges.before[joined]],
             direction[joined],
         )
-        centre = (edges.start + edges.end) / 2
-        rows = np.c_[
-            centre,
-            direction,
-            np.abs(along) / 2,
-            length / 2,
-            slope,
-            before,
-            after,
-            edges.collider + 1,
-        ]
-
-        cells = Cells.of(edges, float(np.clip(np.median(length), 0.25, 8)))
-        starts = np.r_[0, np.cumsum(np.bincount(cells.cell, minlength=cells.shape.prod()))]
         return {
-            "edges": rows.astype(np.float32),
-            "grid": np.r_[cells.origin, cells.size, cells.shape][None],
-            "cell_starts": starts.astype(np.int64)[:, None],
-            "cell_edges": cells.edge.astype(np.int64)[:, None],
+            "centre": (edges.start + edges.end) / 2,
+            "direction": direction,
+            "half_size": np.abs(along) / 2,
+            "half_length": length / 2,
+            "slope": slope,
+            "before": before,
+            "after": after,
+            "collider": edges.collider + 1,
         }
+
+    @functools.cached_property
+    def cells(self) -> Cells:
+        length = 2 * np.median(self.edge_columns["half_length"])
+        return Cells.of(self.edges, float(np.clip(length, 0.25, 8)))
