@@ -23,7 +23,7 @@ from locotune.models.teleport.xr_feed import (
 from locotune.motion import quaternions, schema
 from locotune.motion.pointing import FORWARD, heading, pointing
 from locotune.motion.quaternions import inverse, rotate
-from locotune.motion.source import as_aim, as_source
+from locotune.motion.source import as_source
 
 
 def _recentred(poses: Floats, first_head: Floats) -> Floats:
@@ -46,8 +46,11 @@ class RigFeed(SceneFeed):
             )
         self.rig, self.head = rig, as_source(input, "head")
         # A player with no hand to aim can still turn, unless there is one on the other side.
-        self.hand = as_aim(input, rig.side) if len(devices) > 1 else None
+        self.hand = rig.aim_of(input) if len(devices) > 1 else None
         super().__init__(input, self.head, rig.scene, rig.targets, rig.initial)
+        if self.hand:
+            self.parameters = {**self.parameters, **self.hand.parameters}
+            self.values = {**self.values, **self.hand.values}
 
     def _steps(self, values: Mapping[str, float]) -> tuple[NDArray[Any], Pads]:
         rig, (reads, pads) = self.rig, self._reads(values)
@@ -73,7 +76,9 @@ class RigFeed(SceneFeed):
         steps = self._steps(values)[0]
         flags = (steps[name][:, None] > 0 for name in ("head_tracked", "select"))
         reads = self._reads(values)[0]
-        poses = (traced_poses(s and s.fix(values), reads) for s in (self.head, self.hand))
+        poses = (
+            traced_poses(s and s.unfiltered.fix(values), reads) for s in (self.head, self.hand)
+        )
         return [*flags, *steps["sticks"].T[..., None], *itertools.chain(*poses)]
 
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:

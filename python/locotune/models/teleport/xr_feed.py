@@ -225,7 +225,7 @@ class RayFeed(SceneFeed):
             return flags
         reads, pads = self._reads(values)
         down = pads.select(self.source.device, self.select)
-        return [*flags, *traced_poses(self.source.fix(values), reads), down[:, None]]
+        return [*flags, *traced_poses(self.source.unfiltered.fix(values), reads), down[:, None]]
 
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
         return self._world(values, _table("start")) | {"steps": self._steps(values)}
