@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 import locotune as lt
-from cases import steady, still, waving
+from cases import TRACKERS, paired, steady, still, waving
 
 pytestmark = pytest.mark.usefixtures("backend")
 approx = pytest.approx
@@ -77,7 +77,52 @@ def test_overshoot_and_settling_time():
     result = measure(lt.VelocityHand(damping=0.4), waving())
     assert result["overshoot"] == approx(0.6, rel=1e-6)
     assert result["settling_time"] == approx((np.flatnonzero(np.abs(errors) > 0.02)[-1] + 1) * 0.02)
-    assert measure(lt.PIDHand(), still())["overshoot"] == approx(0.115933, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "hand",
+    [
+        *(tracker() for tracker in TRACKERS),
+        lt.PIDHand(kp=2000, ki=300, kd=45, filter_time=0.005),
+        lt.PIDHand(derivative_on_measurement=True),
+        lt.PIDHand(max_acceleration=30),
+    ],
+    ids=repr,
+)
+def test_overshoot_is_that_of_a_target_that_really_steps(hand):
+    run = lt.simulate(hand.replace(gravity=0), lt.Step(distance=0.1, duration=8))
+    way, stepped = run.position.sel(axis="x"), run.target_position.sel(axis="x")
+    way = (way - way[0])[stepped > stepped[0]].values / 0.1
+    unsettled = np.flatnonzero(np.r_[True, abs(way - 1) > 0.02])[-1]
+    result = measure(hand, still())
+    assert result["overshoot"] == approx(max(way.max() - 1, 0), abs=1e-5)
+    assert result["settling_time"] == approx((unsettled + 1) * 0.02)
+
+
+@pytest.mark.parametrize("rate", [18, 50, 90, 10000])
+def test_shake_is_a_butterworth_high_pass_at_8_hz(rate):
+    frequencies = np.array([2, 4, 8])
+    sway = lt.Sine(amplitude=0.01, angle=2, frequency=frequencies, duration=60 if rate < 99 else 20)
+    result = lt.sweep(PERFECT, sway, rate=rate, metrics=["shake", "angle_shake"])
+    ratio = np.tan(np.pi * frequencies / rate) / np.tan(np.pi * min(8 / rate, 0.4))
+    passed = ratio**2 / np.sqrt(1 + ratio**4) / np.sqrt(2)
+    # The start from rest is a kink, which adds a little to the smallest.
+    assert result.shake.values == approx(0.01 * passed, rel=0.04)
+    assert result.angle_shake.values == approx(2 * passed, rel=0.04)
+
+
+def test_the_hand_that_passes_on_tracker_noise_shakes_most():
+    random, time = np.random.default_rng(0), np.arange(1801) / 90
+    turns = Rotation.from_rotvec(random.normal(0, 0.005, (len(time), 3))).as_quat()
+    noise = lt.make_motion(time, right=(random.normal(0, 0.002, (len(time), 3)), turns))
+    stiffness = paired([3, 10, 30, 100, 1000])
+    hand = lt.PDHand(frequency=stiffness, rotation_frequency=stiffness, gravity=0)
+    result = lt.sweep(hand, noise, rate=90)
+    assert (result.shake.diff("set") > 0).all()
+    assert (result.angle_shake.diff("set") > 0).all()
+    assert result.shake[0] < 1e-4
+    assert result.shake[-1] == approx(0.002 * np.sqrt(3 * (1 - 8.5 / 45)), rel=0.1)
+    assert result.jitter.argmin("set") == result.shake.argmax("set")  # it is the error's
 
 
 def test_overshoot_tends_to_that_of_a_real_spring():

@@ -78,6 +78,10 @@ def test_jitter_is_that_of_rounding_to_the_grid(backend):
     result = lt.sweep(far, Timeline(move=1, duration=0.5))
     rms = np.sqrt((result.jitter**2).mean("speed"))
     np.testing.assert_allclose(rms, result.spacing.max("speed") / np.sqrt(12), rtol=0.1)
+    run = lt.simulate(far, Timeline(move=1, duration=0.5))
+    errors = (run.position - run.true_position).diff("time")
+    measured = np.sqrt((errors**2).sum("axis").mean(["time", "speed"]))
+    np.testing.assert_allclose(rms, measured, rtol=0.1)
 
 
 def test_a_circular_orbit_has_its_period(backend):
@@ -209,8 +213,9 @@ def test_the_planet_matches_float64(backend):
     error = (run.position - run.true_position).values
     np.testing.assert_allclose(run.drift, np.linalg.norm(error, axis=2).max(1), rtol=1e-6)
     fixed = ~planet.recentre.values.astype(bool)
-    moves = np.sqrt((np.diff(error[fixed], axis=1) ** 2).sum(2).mean(1))
-    np.testing.assert_allclose(run.jitter[fixed], moves, rtol=0.02)
+    place = run.position.values[fixed]
+    off = xr_numpy.rounding(np.diff(run.true_position.values[fixed], axis=1), place[:, 1:])
+    np.testing.assert_allclose(run.jitter[fixed], np.sqrt((off**2).sum(2).mean(1)), rtol=0.02)
     np.testing.assert_allclose(
         run.max_distance[fixed], np.linalg.norm(run.position, axis=2).max(1)[fixed], 2e-3
     )

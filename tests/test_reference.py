@@ -13,9 +13,8 @@ from validation.references import hands as reference
 
 pytestmark = pytest.mark.parametrize("tracker", TRACKERS)
 
-# A micrometre; for lag, the time that a hand at 1 m/s takes over one.
-FLOORS = {"position_rms": 1e-6, "position_max": 1e-6, "jitter": 1e-6, "lag": 1e-3}
-METRICS = [*FLOORS, "angle_rms", "angle_max", "effort"]
+FLOORS = {"position_rms": 1e-6, "position_max": 1e-6, "jitter": 1e-6}
+METRICS = [*FLOORS, "angle_rms", "angle_max", "effort", "shake", "angle_shake"]
 LOSSES = [(0, 0.2), (2, 2.5), (4, 4.02), (5.9, 7)]
 
 SITUATIONS = {
@@ -34,6 +33,7 @@ SITUATIONS = {
 
 def assert_metrics_agree(result, truth):
     assert not result.diverged.any()
+    assert_allclose(result.lag, truth.lag, rtol=0.02, atol=0.2)  # it does not try every shift
     for name in METRICS:
         assert_allclose(
             result[name], truth[name], rtol=1e-4, atol=FLOORS.get(name, 0), err_msg=name
@@ -89,7 +89,7 @@ def hour(tracker):
     return (
         hand,
         motion,
-        reference.run(hand, motion, stepping=reference.step_through_in_windows)[METRICS],
+        reference.run(hand, motion, stepping=reference.step_through_in_windows)[[*METRICS, "lag"]],
     )
 
 

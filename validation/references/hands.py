@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import xarray as xr
+from scipy import signal
 from scipy.spatial.transform import Rotation, Slerp
 
 
@@ -165,6 +166,46 @@ def step_through_in_windows(model, p, h, position, rotation, tracked, size=1500)
     return SimpleNamespace(**log)
 
 
+def runs_of(flags):
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+
+
+def best_shift(hands, target, tracked, rate):
+    """Lag in ms, by trying every shift. `hands` is (sets, rows, 3), and `target` (rows, 3)."""
+    rows, runs = np.flatnonzero(tracked), runs_of(tracked)
+    first, stop = np.repeat(runs, np.diff(runs).ravel(), axis=0).T
+    hands = (hands[:, rows] - hands[:, rows].mean(1, keepdims=True)).reshape(len(hands), -1)
+
+    def shifted(shift):
+        places = target[np.clip(rows - shift, first, stop - 1)]
+        return (places - places.mean(0)).ravel()
+
+    most, fits = int(np.ceil(rate / 2)), []
+    start = shifted(-most)
+    for shift in range(-most, most):
+        way = shifted(shift + 1) - start
+        toward = hands @ way - start @ way
+        share = np.clip(toward / (way @ way), 0, 1)
+        misfit = start @ start - 2 * hands @ start - 2 * share * toward + share**2 * (way @ way)
+        fits.append((misfit, shift + share))
+        start = start + way
+    misfits, shifts = np.swapaxes(fits, 0, 1)
+    return 1000 / rate * shifts[misfits.argmin(0), np.arange(len(hands))]
+
+
+def shakes(log, stepped, shown, share, h, rate):
+    """Of the position and the rotation, in the rows that show the steps `shown`."""
+    high_pass = signal.butter(2, min(8, 0.4 * rate), "highpass", fs=rate, output="sos")
+    squares = 0
+    for start, stop in runs_of(stepped):
+        moves, own = h * np.stack([log.v, log.w])[:, start:stop], (shown >= start) & (shown < stop)
+        steps = shown[own] - start
+        way = np.cumsum(moves, axis=1)[:, steps] - (1 - share[own, None]) * moves[:, steps]
+        if own.any():
+            squares += (signal.sosfilt(high_pass, way, axis=1) ** 2).sum((1, 2))
+    return np.sqrt(squares / len(shown))
+
+
 def run(model, motion, rate=50, phase=0, frame_rate=None, stepping=step_through):
     """Traces and metrics, under the names that locotune gives them."""
     p, h, duration = paired_parameters(model), 1 / rate, float(motion.time[-1])
@@ -185,8 +226,7 @@ def run(model, motion, rate=50, phase=0, frame_rate=None, stepping=step_through)
     x, q = np.where(tracked[:, None], x, np.nan), np.where(tracked[:, None], q, np.nan)
 
     e, angle = target.T[..., None] - x, np.degrees(length(turn_between(q, aim.T[..., None])))
-    u = np.diff(target, axis=0, prepend=target[:1]).T[..., None] * (frame_rate or rate)
-    u[:, ~(tracked & np.r_[False, tracked[:-1]])] = 0
+    shake, turn = shakes(log, stepped, shown[tracked], share[tracked], h, frame_rate or rate)
 
     def rms(values):
         return np.sqrt(np.nanmean(values**2, axis=0))
@@ -196,7 +236,9 @@ def run(model, motion, rate=50, phase=0, frame_rate=None, stepping=step_through)
         "position_max": np.nanmax(length(e), axis=0),
         "angle_rms": rms(angle),
         "angle_max": np.nanmax(angle, axis=0),
-        "lag": 1000 * np.nansum(e * u, axis=(0, 1)) / max((u * u).sum(), 1e-300),
+        "lag": best_shift(x.T, target, tracked, frame_rate or rate),
+        "shake": shake,
+        "angle_shake": np.degrees(turn),
         "jitter": rms(length(np.diff(e, 2, axis=1)) / 2),
         "effort": rms(np.linalg.norm(log.a, axis=1)),
         "capped": np.nanmean(log.limited[:, 0], axis=0),
@@ -219,6 +261,7 @@ def step_response(model, rate, seconds=10):
     p, h = paired_parameters(still), 1 / rate
     half = Half(type(model).__name__, p, False, h)
     x = v = np.zeros((3, len(p.gravity)))
+    half.step(-x, v)  # at rest on its target
     path = []
     for _ in range(int(seconds * rate)):
         v = half.step(np.array([[0.1], [0], [0]]) - x, v)[0]

@@ -217,6 +217,7 @@ class Rig:
             self.end_flick(device, True)
         m["time_locked"] /= self.rate
         m["landing_error"] /= np.maximum(m["teleports"], 1)
+        m["landing_error"][(m["teleports"] == 0) & (m["teleports_refused"] > 0)] = np.nan
         return m
 
     def cast(self, aim):
@@ -403,17 +404,21 @@ class Body:
         np.maximum(self.apex, self.gap, out=self.apex)
 
 
+def rounding(move, place):
+    """What float32's grid does to a move along each axis, as `jitter` counts it."""
+    spacing, way = np.spacing(np.abs(place, dtype=np.float32)), np.abs(move)
+    return np.minimum(way, np.maximum(spacing - way, spacing / 12**0.5))
+
+
 def planet(model, move, jump, rate):
     """The work of a sweep: a float32 body beside a float64 one, and how they differ."""
     body, truth = Body(model, rate, np.float32), Body(model, rate)
-    error = body.position - truth.position
     jitter, drift, farthest = np.zeros((3, body.p.sets))
     for pad in zip(move.tolist(), jump.tolist(), strict=True):
         body.step(*pad)
         truth.step(*pad)
-        change = (now := body.position - truth.position) - error
-        error = now
-        jitter += dot(change, change)
+        error, off = body.position - truth.position, rounding(body.h * body.velocity, body.position)
+        jitter += dot(off, off)
         np.maximum(drift, dot(error, error), out=drift)
         np.maximum(farthest, dot(body.position, body.position), out=farthest)
     return {
