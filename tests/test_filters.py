@@ -85,6 +85,28 @@ def test_a_filter_runs_once_a_frame_before_any_hand(tracker):
     np.testing.assert_allclose(run["position"], expected["position"], atol=2e-6)
 
 
+def test_a_parameter_named_time_gives_way_to_a_traces_own():
+    blend = Blend(time=[0.02, 0.05])
+    assert lt.sweep(blend, MOTION)["lag"].dims == ("time",)
+    run = lt.simulate(blend, MOTION)
+    assert run["position"].dims == ("filter_time", "time", "axis")
+    one = run.isel(filter_time=1)
+    assert blend.at(one) == Blend(time=0.05)
+    fitted = lt.fit(Blend(time=lt.Range(0.01, 0.1)), one)
+    assert fitted.model.time == pytest.approx(0.05, rel=1e-3)
+
+
+def test_recommend_gives_the_least_shake_within_a_lag():
+    motion = waving(seconds=4)
+    noise = np.random.default_rng(0).normal(0, 0.004, motion["position"].shape)
+    motion = motion.assign(position=motion["position"] + noise)
+    best = lt.recommend(Blend(time=lt.Range(0.001, 0.1)), motion, rate=90, lag=25)
+    grid = lt.sweep(Blend(time=np.geomspace(0.001, 0.1, 200)), motion, rate=90)
+    found = lt.sweep(best.model, motion, rate=90)
+    assert found["lag"] <= 25
+    assert found["shake"] < 1.05 * grid["shake"].where(grid["lag"] <= 25).min()
+
+
 def test_a_filters_time_is_kept_apart_from_a_pids_own():
     hand = lt.PIDHand(filter_time=[0.01, 0.02], filter=Blend(time=[0, 0.1, 0.2]))
     run = lt.sweep(hand, MOTION)
@@ -131,6 +153,9 @@ def test_joint_follows_that_joint():
     assert "right hand's index_tip" in lt.OneEuro(joint="index_tip").used(take)
     run = lt.sweep(lt.PDHand(filter=Blend(joint="index_tip")), take)
     xr.testing.assert_equal(run, lt.sweep(lt.PDHand(filter=Blend()), tip))
+    unturned = lt.simulate(lt.PDHand(joint="index_tip"), take.drop_vars("joint_rotation"))
+    expected = lt.simulate(lt.PDHand(), tip.assign(rotation=MOTION["rotation"]))
+    xr.testing.assert_equal(unturned, expected)
     with pytest.raises(ValueError, match="has no joint 'thumb_tip'"):
         lt.sweep(lt.OneEuro(joint="thumb_tip"), take)
     with pytest.raises(ValueError, match="has no hand joints"):

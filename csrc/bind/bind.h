@@ -19,7 +19,6 @@ PyObject *lt_py_describe(PyObject *module, PyObject *args);
 PyObject *lt_py_describe_law(PyObject *module, PyObject *args);
 PyObject *lt_py_check_law(PyObject *module, PyObject *args);
 PyObject *lt_py_run(PyObject *module, PyObject *args);
-PyObject *lt_py_scan_table(PyObject *module, PyObject *args);
 PyObject *lt_py_track_poses(PyObject *module, PyObject *args);
 PyObject *lt_py_track_changes(PyObject *module, PyObject *args);
 

@@ -28,7 +28,6 @@ static PyMethodDef functions[] = {
     {"describe_law", lt_py_describe_law, METH_VARARGS, NULL},
     {"check_law", lt_py_check_law, METH_VARARGS, NULL},
     {"run", lt_py_run, METH_VARARGS, NULL},
-    {"scan_table", lt_py_scan_table, METH_VARARGS, NULL},
     {"track_poses", lt_py_track_poses, METH_VARARGS, NULL},
     {"track_changes", lt_py_track_changes, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},

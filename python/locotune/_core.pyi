@@ -57,16 +57,3 @@ def track_changes(
     track: _Track, before: _Floats, after: _Floats, /
 ) -> tuple[NDArray[np.float32], _Flags]:
     """The move and the turn between each pair of times, and whether `after` is tracked."""
-
-def scan_table(
-    text: bytes,
-    start: int,
-    separator: bytes,
-    decimal: bytes,
-    values: NDArray[np.float64],
-    kinds: NDArray[np.uint8],
-    starts: NDArray[np.int64],
-    counts: NDArray[np.int64],
-    /,
-) -> int:
-    """Fill the arrays of csrc/motion/table.h's lt_cells, and return the number of rows."""

@@ -162,8 +162,7 @@ def prepare(
     grouped = tuple(name for name in shared if name not in in_kernel)
     times = _all_times(feed, grid, grouped) if tracing else None
     job = Job(model, feed, grouped, names, times, threads, engine.backend(), reused)
-    _refuse_clashes(job, [*grid.dims, *coords])
-    return Prepared(job, grid, coords)
+    return Prepared(job, *_without_clashes(job, grid, coords))
 
 
 def _size(job: Job, grid: Grid) -> int:
@@ -222,15 +221,25 @@ def _all_times(feed: Feed, grid: Grid, shared: tuple[str, ...]) -> Floats:
     return times
 
 
-def _refuse_clashes(job: Job, names: list[str]) -> None:
+def _without_clashes(
+    job: Job, grid: Grid, coords: dict[str, xr.Variable]
+) -> tuple[Grid, dict[str, xr.Variable]]:
+    """A model's own parameter that is named like a trace, or `time`, is labelled with a prefix."""
     taken = set(job.outputs())
     if job.times is not None:
         taken |= {"time", *COMPONENTS, *(trace.name for trace in job.feed.traces)}
-    for name in taken.intersection(names):
+    if new := {k: job.model.clash_prefix + k for k in taken & job.model.parameters.keys()}:
+        grid = Grid(tuple(new.get(dim, dim) for dim in grid.dims), grid.fixed, grid.swept)
+        coords = {
+            new.get(name, name): xr.Variable([new.get(str(d), d) for d in c.dims], c.data, c.attrs)
+            for name, c in coords.items()
+        }
+    for name in taken.intersection([*grid.dims, *coords]):
         raise ValueError(
             f"a parameter has a dimension or coordinate {name!r}, which the result needs. "
             "Rename it."
         )
+    return grid, coords
 
 
 def _label(job: Job, grid: Grid, arrays: dict[str, Any]) -> dict[str, xr.Variable]:

@@ -77,6 +77,7 @@ class Model(Parameterized, ABC):
     usual_objective: ClassVar[str | None] = None  # the metric to minimise if none is named
     input_free: ClassVar[tuple[str, ...]] = ()  # the metrics that ignore the input
     state_kind: ClassVar[type | None] = None  # of its `initial=`
+    clash_prefix: ClassVar[str] = "own_"  # labels a parameter whose name `simulate` needs itself
 
     def __init_subclass__(cls, stepper: str | None = None, owners: tuple[str, ...] = ()) -> None:
         super().__init_subclass__()
@@ -103,11 +104,12 @@ class Model(Parameterized, ABC):
         values = {}
         for prefix, part in self.parts().items():
             for name in (prefix + own for own in part.swept_names()):
-                if name not in known or np.size(known[name]) != 1:
+                label = self.clash_prefix + name if self.clash_prefix + name in known else name
+                if label not in known or np.size(known[label]) != 1:
                     raise ValueError(
                         f"the point needs one value of {name}. Choose one set with .isel or .sel."
                     )
-                values[name] = np.asarray(known[name]).item()
+                values[name] = np.asarray(known[label]).item()
         return self.with_values(values)
 
     def options(self) -> dict[str, Any]:

@@ -133,14 +133,15 @@ def aim_poses(motion: xr.Dataset) -> xr.Dataset | None:
 
 
 def joint_poses(motion: xr.Dataset, joint: str) -> xr.Dataset:
-    """A motion whose hands are at this joint of them."""
-    names = {f"joint_{name}": name for name in schema.DIMS}
+    """A motion whose hands are at this joint. What it lacks for joints is the whole hand's."""
+    schema.check_layout(motion)
     origin = schema.origin_of(motion)
-    if not names.keys() <= motion.keys():
+    if "joint_position" not in motion:
         raise ValueError(
             f"joint is {joint!r}, but {origin} has no hand joints. Use a recording of hand "
             "tracking, or leave joint out to follow the grip."
         )
+    names = {f"joint_{name}": name for name in schema.DIMS if f"joint_{name}" in motion}
     for name in names:
         if set(motion[name].dims) != set(schema.EXTRAS[name]):
             raise ValueError(
@@ -150,7 +151,8 @@ def joint_poses(motion: xr.Dataset, joint: str) -> xr.Dataset:
     if joint not in (known := motion["joint"].values.tolist()):
         raise ValueError(f"{origin} has no joint {joint!r}. {suggestion(joint, known)}")
     poses = motion[list(names)].sel(joint=joint, drop=True).rename(names | {"hand": "device"})
-    return poses.assign_attrs(source=origin)
+    rest = motion[[name for name in schema.DIMS if name not in poses]]
+    return poses.merge(rest, join="inner", compat="override").assign_attrs(source=origin)
 
 
 def as_aim(input: object, device: str, joint: str | None = None) -> Source:

@@ -1,6 +1,6 @@
 """Filters of the tracked pose. docs/filters.md describes them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, ClassVar
 
 import numpy as np
@@ -14,11 +14,12 @@ from locotune.core.loops import Loop
 from locotune.core.model import Model
 from locotune.core.parameters import Floats, Sweepable
 from locotune.core.ranges import Range
+from locotune.core.traps import Case, Finding
 from locotune.laws import tree
 from locotune.laws.declarations import Param
 from locotune.laws.interfaces import HAND, POSE
 from locotune.laws.signatures import V3, Q
-from locotune.models.hands import linear, scripts, written
+from locotune.models.hands import linear, scripts, traps, written
 from locotune.models.hands.in_python import run_in_python
 from locotune.models.hands.interpreted import (
     BOTH,
@@ -31,6 +32,7 @@ from locotune.models.hands.interpreted import (
     interpreted,
     program_of,
 )
+from locotune.models.hands.replay import HandReplayer
 from locotune.motion.example import example_motion
 from locotune.motion.schema import JOINTS, SIDES
 from locotune.motion.scripted import Step
@@ -58,6 +60,7 @@ class Filter(Model):
     metrics = {k: v for k, v in METRICS.items() if k not in ("effort", "capped")}  # noqa: RUF012
     usual_objective = "position_rms"
     input_free = ("overshoot", "settling_time")
+    clash_prefix = "filter_"
     _owners = ()
 
     def __init_subclass__(cls) -> None:
@@ -116,6 +119,12 @@ class Filter(Model):
         shown = ("position_rms", "angle_rms", "angle_shake")
         return (Demand("position", "lag", 20, "lag", "shake", shown=shown),)
 
+    def traps(self, case: Case) -> Iterator[Finding]:
+        return traps.unstable_gains(self, case.rate)
+
+    def replayer(self) -> HandReplayer:
+        return _FilterReplayer(self, remembers=True)
+
     def loop(self, values: Mapping[str, Any], rate: Any, part: str) -> Loop | None:
         return linear.filter_loop(self, values, rate, part)
 
@@ -135,6 +144,16 @@ class Filter(Model):
 
 
 Filter.declare()
+
+
+class _FilterReplayer(HandReplayer):
+    """A filter has no body, so it rides on no rig and cannot start in flight."""
+
+    def adapted(self, log: xr.Dataset) -> Any:
+        return self.model
+
+    def start(self, log: xr.Dataset, row: int, rate: float) -> Any:
+        return None
 
 
 def follow_options(model: Model, side: str, filter: object, joint: str | None) -> dict[str, Any]:
