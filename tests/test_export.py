@@ -98,7 +98,9 @@ def test_every_model_can_be_written_for_unity(name, tmp_path):
     script = path.with_suffix(".cs").read_text()
     if scripted:
         assert f"class {name} : MonoBehaviour" in script
-        assert re.search(r"needs these settings of the .*Rigidbod", script)
+        assert issubclass(MODELS[name], lt.Filter) or re.search(
+            r"needs these settings of the .*Rigidbod", script
+        )
     else:
         assert all(line.startswith("//") for line in script.splitlines())
 

@@ -7,7 +7,6 @@ For example:
 """
 
 import argparse
-import json
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ import locotune as lt
 from locotune.cli import output, settings
 from locotune.core.model import MODELS
 from locotune.export import scripts
+from locotune.export.model_json import read_json
 
 
 def add_model(parser: argparse.ArgumentParser, others: str = "") -> None:
@@ -47,7 +47,7 @@ def _answer(name: str) -> dict[str, Any]:
     """What else a file of `tune` or `recommend` holds. `read_model` has found it sound."""
     if not name.lower().endswith(".json"):
         return {}
-    return dict(json.loads(_json_file(name).read_bytes()))
+    return dict(read_json(_json_file(name)))
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

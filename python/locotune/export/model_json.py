@@ -5,11 +5,13 @@ import inspect
 import json
 import math
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
+from locotune.core import memory
 from locotune.core.errors import FormatError, TooLargeError, suggestion
 from locotune.core.files import PathLike, as_path, replacing
 from locotune.core.model import Model, example_call
@@ -22,6 +24,7 @@ from locotune.worlds import scenes, shapes, terrain
 VERSION = 1
 VERSION_KEY = "locotune_model_version"
 
+_GROWTH = 30  # the memory that parsed JSON may take, in sizes of its text
 _INFINITIES = {"Infinity": math.inf, "-Infinity": -math.inf}  # JSON has no number for them
 
 
@@ -137,6 +140,14 @@ def to_json(model: Any, path: PathLike | None = None, *, overwrite: bool = False
     return text
 
 
+def read_json(file: Path) -> Any:
+    """In UTF-8, 16 or 32, with or without a mark."""
+    if file.exists() and not (file.is_file() or file.is_dir()):
+        raise ValueError("this is not a plain file.")
+    memory.require(_GROWTH * file.stat().st_size, f"reading {file}", "Check that it is a model.")
+    return json.loads(file.read_bytes())
+
+
 def from_json(source: PathLike, *, classes: Iterable[type] | type = ()) -> Any:
     """Read what `to_json` wrote, from a file or from the text itself.
 
@@ -147,13 +158,10 @@ def from_json(source: PathLike, *, classes: Iterable[type] | type = ()) -> Any:
     for cls in supplied:
         if not (isinstance(cls, type) and issubclass(cls, Parameterized)):
             raise TypeError(f"classes must hold classes of models, not {cls!r:.60}.")
-    from locotune.io.readers import text
-
     is_text = isinstance(source, str) and source.lstrip("\ufeff \t\r\n").startswith("{")
     file = None if is_text else as_path(source)
     try:
-        data = str(source).encode() if file is None else text.read_bytes(file, text.JSON_GROWTH)
-        document = text.parse_json(text.as_utf8(data))
+        document = json.loads(str(source).lstrip("\ufeff")) if file is None else read_json(file)
         if isinstance(document, dict):  # the report of `locotune tune` holds its answer
             document = document.get("tuned_model", document)
         if not isinstance(document, dict) or VERSION_KEY not in document:
@@ -166,5 +174,5 @@ def from_json(source: PathLike, *, classes: Iterable[type] | type = ()) -> Any:
         return _decode(document, _classes(supplied))
     except TooLargeError:
         raise
-    except (ValueError, TypeError, OverflowError) as error:
+    except (ValueError, TypeError, OverflowError, RecursionError) as error:
         raise FormatError(f"{file or 'the text'}: {error}") from error

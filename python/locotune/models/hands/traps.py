@@ -43,6 +43,10 @@ def unstable_gains(hand: Model, rate: float) -> Iterator[Finding]:
     for linear in linear_parts(hand, rate):
         if linear.stable:
             continue
+        if linear.first_step == 0 and not linear.step_response(1).any():
+            text = f"The law never corrects the hand's {linear.part}."
+            yield found(f"unstable_{linear.part}", text, rate=rate)
+            continue
         rates = np.unique(np.ceil(np.geomspace(rate, 1e4, 200)))
         loop = linear.model.loop(linear.model.all_values(), rates, linear.part)
         safe = math.inf if loop is None else rates[decays(loop.offsets())].min(initial=math.inf)
