@@ -21,7 +21,7 @@ def test_a_recentring_that_only_a_frame_reveals_is_not_a_motion(runtime, path):
     runtime.tell("vdxr")
     with lt.capture(path, rate=400) as live:
         runtime.play(live, "vdxr", "vdxr jump", seconds=0.25)
-    take = lt.load(path)
+    take = lt.load(path, jumps="keep")  # so that only the recorder can have marked it
     assert "recentre" in take.event_kind
     tracked, x = take.tracked.values[:, 0], take.position.values[:, 0, 0]
     assert tracked[0]

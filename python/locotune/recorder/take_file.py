@@ -10,7 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from locotune.io.storage import COORDINATE_KEY, DIMS_KEY
+from locotune.io.storage import (
+    COORDINATE_KEY,
+    DIMS_KEY,
+    name_dimensions,
+    storable,
+    write_attributes,
+)
 from locotune.recorder.contents import BLOCK_ROWS, Contents
 from locotune.recorder.samples import EVENT_COLUMNS, Column, Rows
 
@@ -52,7 +58,7 @@ def write(contents: Contents, path: Path) -> None:
         with h5py.File(
             output, "w", track_order=True, libver=("v110", "v110"), rdcc_nbytes=0
         ) as file:
-            _write_attributes(file, contents.attributes())
+            write_attributes(file, contents.attributes(), "the take")
             samples = _create_table(file, "time", contents.columns, contents.totals["samples"])
             events = _create_table(file, "event", EVENT_COLUMNS, len(contents.events))
             name_dimensions(file)
@@ -66,25 +72,13 @@ def write(contents: Contents, path: Path) -> None:
             os.posix_fadvise(output.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
-def _text(value: Any) -> Any:
-    """Text of variable length lives in a heap with no checksum, where damage can hang HDF5."""
-    import h5py
-
-    encoded = np.array(np.char.encode(value, "utf-8"))
-    return encoded.view(h5py.string_dtype(length=encoded.itemsize))
-
-
-def _write_attributes(node: Any, attrs: dict[str, Any]) -> None:
-    for key, value in attrs.items():
-        array = _text(value) if isinstance(value, str | list) else np.asarray(value)
-        node.attrs.create(key, array, dtype=array.dtype)
-
-
 def _create(file: Any, name: str, sizes: dict[str, int], dtype: Any) -> Any:
     rows, *rest = sizes.values()
     layout = {"chunks": (min(rows, BLOCK_ROWS), *rest), **_FILTERS} if rows else {}
     dataset = file.create_dataset(name, (rows, *rest), dtype, track_order=True, **layout)
-    _write_attributes(dataset, {DIMS_KEY: list(sizes), COORDINATE_KEY: np.uint8(name in sizes)})
+    write_attributes(
+        dataset, {DIMS_KEY: list(sizes), COORDINATE_KEY: np.uint8(name in sizes)}, name
+    )
     return dataset
 
 
@@ -95,36 +89,13 @@ def _create_table(file: Any, dimension: str, columns: list[Column], rows: int) -
     for column in columns:
         for dim, labels in column.labels.items():
             if dim not in file:
-                text = _text(labels)
+                text = storable(labels, dim)
                 _create(file, dim, {dim: len(labels)}, text.dtype)[:] = text
         sizes = {dimension: rows} | {dim: len(labels) for dim, labels in column.labels.items()}
         dtype = h5py.string_dtype(length=column.size) if column.letter == "S" else column.letter
         datasets[column.name] = _create(file, column.name, sizes, dtype)
-        _write_attributes(datasets[column.name], column.attrs)
+        write_attributes(datasets[column.name], column.attrs, column.name)
     return datasets
-
-
-def name_dimensions(file: Any) -> None:
-    """Give the datasets of an open file the dimension scales that netCDF, and so xarray, reads."""
-    datasets = {name: file[name] for name in file}
-    dims = {name: [dim.decode() for dim in own.attrs[DIMS_KEY]] for name, own in datasets.items()}
-    sizes = {d: n for name in dims for d, n in zip(dims[name], datasets[name].shape, strict=True)}
-    scales = {}
-    for dim, size in sizes.items():
-        if dim not in datasets:
-            scales[dim] = file.create_dataset(dim, (size,), "f4")
-            scales[dim].make_scale(
-                f"This is a netCDF dimension but not a netCDF variable.{size:10}"
-            )
-        elif dims[dim] == [dim]:
-            scales[dim] = datasets[dim]
-            scales[dim].make_scale(dim)
-    for name, dataset in datasets.items():
-        if dataset.dtype.kind == "S":
-            dataset.attrs["_Encoding"] = np.bytes_("utf-8")
-        if name not in scales and scales.keys() >= set(dims[name]):
-            for axis, dim in enumerate(dims[name]):
-                dataset.dims[axis].attach_scale(scales[dim])
 
 
 def _fill(datasets: dict[str, Any], place: slice, rows: Rows) -> None:
@@ -146,7 +117,7 @@ def holds(contents: Contents, path: Path) -> bool:
 def _has_description(file: Any, contents: Contents) -> bool:
     labels = {dim: own for column in contents.columns for dim, own in column.labels.items()}
     return all(list(file[dim].asstr()) == own for dim, own in labels.items()) and all(
-        _is_same(file.attrs[key], _text(value) if isinstance(value, str) else value)
+        _is_same(file.attrs[key], storable(value, key))
         for key, value in contents.attributes().items()
     )
 
@@ -158,9 +129,8 @@ def _has_rows(file: Any, contents: Contents) -> bool:
         if not all(_is_same(dataset[place], rows[name]) for name, dataset in datasets.items()):
             return False
         checked = place.stop
-    return all(
-        len(own) == checked == contents.totals["samples"] for own in datasets.values()
-    ) and all(
+    lengths = {checked, contents.totals["samples"], *map(len, datasets.values())}
+    return len(lengths) == 1 and all(
         _is_same(file[column.name][()], contents.events[column.name]) for column in EVENT_COLUMNS
     )
 
