@@ -1,6 +1,6 @@
-"""Measure capture: its timing and cost on Monado, its memory, and what 200 kills leave.
+"""Measure capture: its timing and cost on Monado, its memory, finishing, and what 200 kills leave.
 
-    python benchmarks/recording.py [timing] [memory] [kills]
+    python benchmarks/recording.py [timing] [memory] [finishing] [kills]
 
 This takes about 13 minutes, and needs what the capture tests need.
 """
@@ -18,6 +18,7 @@ import numpy as np
 import psutil
 
 import locotune as lt
+from locotune.recorder import samples
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from capture import kills, mock, monado
@@ -82,19 +83,50 @@ def memory(folder):
     )
 
 
+def write_journal(path, count):
+    """Synthetic samples with joints, whose poses wander as real ones do."""
+    noise, rows = np.random.default_rng(0), samples.blank_samples(1000)
+    rows["hand_active"] = rows["tracked"] = rows["joint_tracked"] = True
+    with path.open("wb") as journal:
+        for start in range(0, count, len(rows)):
+            rows["tick"] = start + np.arange(len(rows))
+            rows["time"] = rows["tick"] / 90
+            for name in rows.dtype.names:
+                if name.endswith(("position", "rotation", "velocity")):
+                    rows[name] = 0.5 + noise.normal(0, 0.002, rows[name].shape).cumsum(axis=0)
+            journal.write(samples.encode_samples(rows))
+
+
+def finishing(folder):
+    journal = folder / "take.h5.journal"
+    write_journal(journal, HOUR_AT_90_HZ // 6)
+    size, before, start = journal.stat().st_size, status_megabytes("VmRSS"), time.process_time()
+    lt.recover(journal)
+    print(
+        f"ten minutes at 90 Hz with joints ({size / 1e6:.0f} MB): written and read back in "
+        f"{time.process_time() - start:.1f} CPU s, {status_megabytes('VmHWM') - before:.0f} MB more"
+    )
+
+
 def kill(folder):
     use_mock(folder)
     stages, chance = collections.Counter(), random.Random(0)
     for number in range(200):
         finalising = number % 2 == 1
-        delay = chance.uniform(0, 0.035 if finalising else 0.6)
+        delay = chance.uniform(0, 0.2 if finalising else 0.6)
         with tempfile.TemporaryDirectory() as own:
             stages[kills.kill_and_recover(Path(own), delay, finalising)] += 1
     print("200 kills, all recovered whole. They struck at:", dict(stages))
 
 
 if __name__ == "__main__":
-    parts = {"timing": timing, "memory": memory, "kills": kill, "on_monado": on_monado}
-    for name in sys.argv[1:] or ["timing", "memory", "kills"]:
+    parts = {
+        "timing": timing,
+        "memory": memory,
+        "finishing": finishing,
+        "kills": kill,
+        "on_monado": on_monado,
+    }
+    for name in sys.argv[1:] or ["timing", "finishing", "memory", "kills"]:
         with tempfile.TemporaryDirectory() as scratch:
             parts[name](Path(scratch))
