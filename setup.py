@@ -1,6 +1,7 @@
 """Build the C core, with each stepper once for each instruction set, the journal and the recorder.
 
 LOCOTUNE_CFLAGS            more compiler flags
+LOCOTUNE_LEAVE_OUT         instruction sets not to build, such as avx512, to save time
 LOCOTUNE_CAPTURE_PREFIX    a folder whose include/ and lib/ hold the OpenXR SDK and zlib,
                            in place of asking pkg-config
 LOCOTUNE_REQUIRE_CAPTURE   if 1, a build that cannot have OpenXR capture fails
@@ -64,7 +65,8 @@ def backends():
     return ["scalar", "neon"] if target in ("aarch64", "arm64") else ["scalar"]
 
 
-BACKENDS = backends()
+LEFT_OUT = set(os.environ.get("LOCOTUNE_LEAVE_OUT", "").split()) - {"scalar"}
+BACKENDS = [backend for backend in backends() if backend not in LEFT_OUT]
 FOR_WINDOWS = sysconfig.get_platform().startswith(("win", "mingw"))
 STABLE_ABI = ("Py_LIMITED_API", "0x030B0000")
 

@@ -1,4 +1,4 @@
-/* Record without Python, for Wine and ThreadSanitizer: driver JOURNAL RATE TICKS */
+/* Record without Python, for ThreadSanitizer: driver JOURNAL RATE TICKS */
 #define _POSIX_C_SOURCE 200809L
 #include "capture/journal.h"
 #include "capture/recorder.h"
@@ -6,13 +6,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-
-#ifdef _WIN32
-#include <io.h>
-#define HANDLE_OF(file) _get_osfhandle(_fileno(file))
-#else
-#define HANDLE_OF(file) fileno(file)
-#endif
 
 int main(int count, char **arguments)
 {
@@ -27,17 +20,16 @@ int main(int count, char **arguments)
     while (lt_recorder_status(recorder).phase < LT_READY) {
         lt_sleep(0.01);
     }
-    lt_recorder_begin(recorder, HANDLE_OF(journal), -1, "{}", 2);
+    lt_recorder_begin(recorder, fileno(journal), -1, "{}", 2);
     for (; lt_recorder_status(recorder).phase != LT_ENDED; lt_sleep(0.05)) {
         lt_recorder_mark(recorder, "driver");
         lt_recorder_latest(recorder, latest, 8);
     }
     lt_recorder_stop(recorder);
     lt_status status = lt_recorder_status(recorder);
-    printf("session %s\n", lt_recorder_description(recorder)->session);
     lt_recorder_free(recorder);
 
-    for (lt_replay_rewind(&replay, HANDLE_OF(journal)); lt_replay_next(&replay);) {
+    for (lt_replay_rewind(&replay, fileno(journal)); lt_replay_next(&replay);) {
     }
     printf("samples %d\nreplayed %d\n", (int)status.samples, (int)replay.summary.samples);
     fputs(status.fault.detail, stderr);

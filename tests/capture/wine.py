@@ -59,6 +59,18 @@ class Windows:
             "LT_MOCK": "words",
         }
 
+    def __enter__(self):
+        """Start a screen, which D3D11 needs."""
+        command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp"]
+        self.screen = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.env["DISPLAY"] = f":{self.screen.stdout.readline().strip()}"
+        return self
+
+    def __exit__(self, *_):
+        subprocess.run(["wineserver", "--kill"], env=self.env)  # that of this prefix alone
+        with self.screen:
+            self.screen.terminate()
+
     def install(self):
         with ThreadPoolExecutor() as pool:
             booting = pool.submit(self.boot)
@@ -116,6 +128,7 @@ class Windows:
             "CFLAGS": " ".join(f"-I{folder}" for folder in headers),
             "LDSHARED": f"{MINGW} -shared {self.home / 'python3.dll'}",
             "LOCOTUNE_CFLAGS": "-Wall -Wextra -Werror",
+            "LOCOTUNE_LEAVE_OUT": "avx512",
             "LOCOTUNE_CAPTURE_PREFIX": str(self.prefix),
             "LOCOTUNE_REQUIRE_CAPTURE": "1",
         }
@@ -140,6 +153,3 @@ class Windows:
 
     def run(self, *arguments, cwd, check=True):
         return call(*self.python, *arguments, cwd=cwd, check=check, env=self.env)
-
-    def shut_down(self):
-        subprocess.run(["wineserver", "--kill"], env=self.env)

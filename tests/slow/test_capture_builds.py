@@ -1,79 +1,138 @@
-"""The recorder without Python: built for Windows and run under Wine, and under ThreadSanitizer."""
+"""Other builds: the package for Windows, under Wine, and the recorder under ThreadSanitizer."""
 
 import os
 import platform
-import shutil
-from pathlib import Path
+import re
+import subprocess
+import sys
 
 import h5py
+import numpy as np
 import pytest
 
 import locotune as lt
-from capture import mock
+from capture import mock, wine
+from web import client
 
-MINGW = "x86_64-w64-mingw32-gcc"
-HDF5_WRITER = mock.ROOT / "csrc/capture/take_file.c"
-# The mock is linked in place of the loader.
-SOURCES = [
-    *sorted(set(mock.ROOT.glob("csrc/capture/*.c")) - {HDF5_WRITER}),
-    mock.ROOT / "csrc/engine/threads.c",
-    mock.HERE / "mock_runtime.c",
-    mock.HERE / "driver.c",
+NAME = "übung 左手.h5"  # in Windows' Western code page, and outside it
+CORE_TESTS = [
+    "test_engine.py",
+    "test_files.py",
+    "test_formats.py",
+    "test_hands.py",
+    "test_motion.py",
+    "test_pinned.py",
+    "test_released.py",
+    "test_tables.py",
 ]
 
-
-def check_take(folder, output):
-    said = dict(line.split() for line in output.splitlines())
-    summary = lt.recover(folder / "take.h5")
-    assert summary.samples == int(said["samples"]) == int(said["replayed"]) > 100
-    with h5py.File(folder / "take.h5") as take:
-        mock.assert_true(take)
-    return said, summary
+pytestmark = pytest.mark.timeout(1800)
 
 
 @pytest.fixture(scope="module")
-def windows(tmp_path_factory, call, require):
-    require(MINGW)
-    folder = tmp_path_factory.mktemp("windows")
-    headers = Path(call("pkg-config", "--variable=includedir", "openxr").strip())
-    shutil.copytree(headers / "openxr", folder / "openxr")
-    libraries = ["-ld3d11", "-ldxgi", "-ldxguid"]
-    call(MINGW, *mock.STRICT, f"-I{folder}", *SOURCES, *libraries, "-o", folder / "driver.exe")
-    return folder
+def windows(tmp_path_factory, require):
+    if platform.machine() != "x86_64":
+        pytest.skip("Wine does not emulate a processor")
+    for program in (wine.MINGW, "wine", "Xvfb", "micromamba"):
+        require(program)
+    with wine.Windows(tmp_path_factory.mktemp("windows")) as windows:
+        windows.install()
+        yield windows
 
 
-def test_the_hdf5_writer_compiles_for_windows(call, windows):
-    ours = Path(call("pkg-config", "--cflags-only-I", "hdf5").split()[0][2:])
-    headers = shutil.copytree(ours, windows / "hdf5")
-    (headers / "features.h").touch()  # these headers were configured for glibc
-    call(MINGW, *mock.STRICT, "-isystem", headers, "-c", HDF5_WRITER, "-o", windows / "writer.o")
+def test_the_demo_on_windows(windows, tmp_path):
+    windows.run("-m", "locotune", "demo", cwd=tmp_path)
+    assert list(tmp_path.rglob("*.png"))
 
 
-@pytest.mark.skipif(platform.machine() != "x86_64", reason="Wine does not emulate a processor")
+def test_the_core_tests_on_windows(windows):
+    print(windows.run("-m", "pytest", "-q", *CORE_TESTS, cwd=windows.tree / "tests"))
+
+
+def test_doctor_on_windows(windows, tmp_path):
+    said = windows.run("-m", "locotune", "doctor", cwd=tmp_path)
+    assert re.search(r"(?s)on Windows.*mock\.json.*Mock 1\.2\.3.*ready, in a headless", said)
+
+
 @pytest.mark.parametrize(("words", "session"), [("", "headless"), ("no_headless", "D3D11")])
-def test_a_take_under_wine(call, require, windows, tmp_path, words, session):
-    require("wine")
-    require("xvfb-run")
+def test_a_take_on_windows(windows, tmp_path, words, session):
     (tmp_path / "words").write_text(words)
-    env = os.environ | {
-        "WINEPREFIX": str(windows / "prefix"),
-        "WINEDLLOVERRIDES": "mscoree,mshtml=",
-        "WINEDEBUG": "-all",
-        "LT_MOCK": "words",
-    }
-    script = 'wine "$0" take.h5.journal 200 400; status=$?; wineserver --wait; exit $status'
-    command = ["xvfb-run", "--auto-servernum", "sh", "-c", script, windows / "driver.exe"]
-    said, summary = check_take(tmp_path, call(*command, cwd=tmp_path, env=env))
-    assert said["session"] == session
-    assert (
-        abs(lt.load(tmp_path / "take.h5").wall_clock[0] / 1e9 - summary.path.stat().st_mtime) < 600
-    )
+    said = windows.run("-m", "locotune", "capture", NAME, "--rate=200", "--seconds=2", cwd=tmp_path)
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["words", NAME]
+    take = lt.load(tmp_path / NAME)
+    mock.assert_true(take)
+    assert (take.session, take.sampling) == (session, "history")
+    assert f"{take.sizes['time']} samples" in said
+    assert abs(take.wall_clock[0] / 1e9 - (tmp_path / NAME).stat().st_mtime) < 600
     if session == "D3D11":  # the mock's display runs at 30 Hz, and must not set the pace
-        assert 3 < int(said["frames"]) < summary.samples
+        assert int(re.search(r"frames (\d+)", said)[1]) > 3
+        assert np.median(np.diff(take.time)) < 0.01
+
+
+KILLED = """
+import os, sys, time, locotune as lt
+take = lt.capture(sys.argv[1], rate=200)
+while take.status().bytes < 200_000:
+    time.sleep(0.01)
+try:
+    lt.recover(sys.argv[1])
+except lt.CaptureError as error:
+    print(ascii(error), flush=True)
+os.kill(os.getpid(), 9)
+"""
+
+
+def test_recover_on_windows(windows, tmp_path):
+    assert "right now" in windows.run("-c", KILLED, NAME, cwd=tmp_path, check=False)
+    sampled = mock.runtime_times((tmp_path / f"{NAME}.journal").read_bytes())
+    windows.run("-m", "locotune", "recover", NAME, cwd=tmp_path)
+    assert [file.name for file in tmp_path.iterdir()] == [NAME]
+    take = lt.load(tmp_path / NAME)
+    assert take.runtime_time.values.tolist() == sampled
+    mock.assert_true(take)
+
+
+FROM_A_PAGE = """
+import sys
+sys.modules["locotune._capture"] = None  # it needs no OpenXR
+import locotune as lt
+from web.client import Page
+take = lt.capture(sys.argv[1], web=True, host="127.0.0.1", port=0, seconds=1.001)
+page = Page(take.address)
+page.pair()
+sent = [page.record(60, joints=True) for _ in range(2)]
+page.close()
+take.wait()
+sent[0].tofile("sent")
+"""
+
+
+def test_a_web_capture_on_windows(windows, tmp_path):
+    windows.run("-c", FROM_A_PAGE, NAME, cwd=tmp_path)
+    take = lt.load(tmp_path / NAME)
+    sent = np.fromfile(tmp_path / "sent", "<f4").reshape(60, -1)
+    assert take.sizes["time"] == 91
+    np.testing.assert_array_equal(take.position[:60], client.poses_of(sent)[:, :3, 1:4])
+    assert take.joint_tracked.any()
+
+
+def test_a_build_that_must_have_capture_fails_without_it():
+    env = os.environ | {"PKG_CONFIG": "false", "LOCOTUNE_REQUIRE_CAPTURE": "1"}
+    command = [sys.executable, "setup.py", "--version"]
+    done = subprocess.run(command, cwd=mock.ROOT, env=env, capture_output=True, text=True)
+    assert done.returncode
+    assert "this build must have OpenXR capture" in done.stderr
 
 
 def test_the_recorder_under_thread_sanitizer(call, tmp_path):
     driver = tmp_path / "driver"
-    call("gcc", *mock.STRICT, "-fsanitize=thread", "-g", *SOURCES, "-lm", "-o", driver)
+    own = [*mock.ROOT.glob("csrc/capture/*.c"), mock.ROOT / "csrc/engine/threads.c"]
+    sources = [*own, mock.HERE / "mock_runtime.c", mock.HERE / "driver.c"]  # with no loader
+    call("gcc", *mock.STRICT, "-fsanitize=thread", "-g", *sources, "-lm", "-lz", "-o", driver)
     command = ["setarch", platform.machine(), "-R", driver, "take.h5.journal", 500, 500]
-    check_take(tmp_path, call(*command, cwd=tmp_path, env=os.environ | {"LT_MOCK": "words"}))
+    output = call(*command, cwd=tmp_path, env=os.environ | {"LT_MOCK": "words"})
+    said = dict(line.split() for line in output.splitlines())
+    summary = lt.recover(tmp_path / "take.h5")
+    assert summary.samples == int(said["samples"]) == int(said["replayed"]) > 100
+    with h5py.File(tmp_path / "take.h5") as take:
+        mock.assert_true(take)
