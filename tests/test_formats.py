@@ -11,6 +11,7 @@ import bson
 import fpzip
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 import xarray as xr
 from hypothesis import given, settings
@@ -80,6 +81,20 @@ def test_a_public_recording_matches_its_published_figures(shared, name):
         assert_allclose(path, own["path_length_m"], rtol=3e-3)  # less the repeats
         if device != "head":
             assert lt.sweep(lt.PDHand(side=device), motion).position_rms < 0.2
+
+
+def test_questset_s_buttons_are_bits(shared):
+    motion, _ = load_with_doubts(shared / "recordings/questset-sample.csv")
+    assert motion.button.values.tolist() == ["primary", "secondary", "menu", "thumbstick"]
+
+
+def test_a_short_take_of_crossed_hands_leaves_handedness_in_doubt(shared, tmp_path):
+    start = lt.load(shared / "recordings/beatsaber-vive.bsor").sel(time=slice(0, 20))
+    lt.save_csv(start, tmp_path / "take.csv")
+    table = pd.read_csv(tmp_path / "take.csv").iloc[:, :-1]
+    with pytest.warns(UserWarning, match="handedness="):
+        lt.load(table)
+    xr.testing.assert_allclose(lt.load(table, handedness="right"), start, atol=1e-7)
 
 
 def test_an_xror_is_its_replay_and_names_no_player(shared):

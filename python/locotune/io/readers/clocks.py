@@ -110,10 +110,13 @@ def _evenly_spaced(time: Floats) -> Floats:
         if len(ticks) < 2:
             parts.append(own[0] + rows * (own[-1] - own[0] + tick) / len(own))
             continue
-        knots = ticks[np.linspace(0, len(ticks) - 1, len(ticks) // _TICKS_A_KNOT + 2).astype(int)]
-        knots = knots if len(ticks) > 2 * _TICKS_A_KNOT else knots[[0, -1]]
-        trend = rows * (own[knots[-1]] - own[knots[0]]) / (knots[-1] - knots[0])
-        parts.append(trend + np.interp(rows, knots, (own - trend)[knots]))
+        even = np.polyval(np.polyfit(ticks, own[ticks], 1), rows)
+        if np.abs(even - own)[ticks].max() > 1.5 * tick:  # the rate wanders
+            knots = ticks[
+                np.linspace(0, len(ticks) - 1, len(ticks) // _TICKS_A_KNOT + 2, dtype=int)
+            ]
+            even += np.interp(rows, knots, (own - even)[knots])
+        parts.append(even)
     return np.concatenate(parts)
 
 

@@ -171,10 +171,11 @@ def _up(evidence: Evidence, scale: float, reading: Reading) -> Finding:
     else:
         is_likelier = bool(tilts) and drop["y"] > max(drop["z"], 0.1)
         up, sure = "y", tall["y"] > tall["z"] or (tall["y"] == tall["z"] and is_likelier)
-    for down in [axis for axis in axes[2:] if tall[axis] and drop[axis] > 0.1]:
-        if (body[down], True) > (body[up], tall[up]):
+    for down in [axis for axis in axes[2:] if drop[axis] > 0.1]:
+        if tall[down] and (body[down], True) > (body[up], tall[up]):
             up, sure = down, False
-        sure &= body[down] < body[up] or bool(tilts) or drop[up] > drop[down]
+        is_rival = body[down] == body[up] and tall[down] and not tilts and drop[down] > drop[up]
+        sure &= body[down] <= body[up] and not is_rival
     signs = {
         "the head is over the hands": drop[up] > 0.1,
         "the head stays upright": level[up],

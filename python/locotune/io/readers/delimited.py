@@ -83,28 +83,27 @@ def _with_closed_quotes(body: bytes, separator: str) -> tuple[bytes, Rows]:
     """Blank any quote that would swallow the rows after it. Also the line, from 0, of each row."""
     if b'"' not in body:
         return body, np.arange(body.count(b"\n") + 1)
-    lines = pc.list_flatten(pc.split_pattern(pa.array([body], pa.large_binary()), "\n"))
     codes = np.frombuffer(body, np.uint8)
-    ends = np.cumsum(np.asarray(pc.binary_length(lines)) + 1) - 1
-    is_odd = (
-        np.add.reduceat(np.r_[codes == ord('"'), False], np.r_[0, ends[:-1] + 1], dtype="u1") & 1
+    quotes, ends = (np.flatnonzero(codes == ord(mark)) for mark in '"\n')
+    odd = np.flatnonzero(np.diff(np.searchsorted(quotes, ends), prepend=0, append=len(quotes)) % 2)
+    if not len(odd):
+        return body, np.arange(len(ends) + 1)
+    mark, lines = separator.encode(), body.split(b"\n")
+    quoted = re.compile(
+        rb'((?<![^%s])"(?:[^"]|"")*"(?![^%s]))|"' % (re.escape(mark), re.escape(mark))
     )
-    if not len(odd := np.flatnonzero(is_odd)):
-        return body, np.arange(len(lines))
+    marks = np.cumsum([0, *(line.count(mark) for line in lines)])
     # The lines of a cell that holds a line break make up one row between them.
-    marks = np.asarray(pc.count_substring(lines, separator))
-    so_far = np.cumsum(marks)
-    between = so_far[odd[1:]] - so_far[odd[:-1]] + marks[odd[:-1]]
-    is_pair = between < 1.5 * np.quantile(marks, 0.9)
-    mended, inside, i = bytearray(body), np.zeros(len(lines), np.bool_), 0
+    is_pair = marks[odd[1:] + 1] - marks[odd[:-1]] < 1.5 * np.quantile(np.diff(marks), 0.9)
+    inside, i = np.zeros(len(lines), np.bool_), 0
     while i < len(odd):
         if i < len(is_pair) and is_pair[i]:
             inside[odd[i] + 1 : odd[i + 1] + 1] = True
             i += 1
         else:
-            mended[body.rindex(b'"', 0, ends[odd[i]])] = ord(" ")
+            lines[odd[i]] = quoted.sub(lambda found: found[1] or b" ", lines[odd[i]])
         i += 1
-    return bytes(mended), np.flatnonzero(~inside)
+    return b"\n".join(lines), np.flatnonzero(~inside)
 
 
 def _split(body: bytes, form: Dialect, width: int) -> tuple[list[Cells], Rows]:

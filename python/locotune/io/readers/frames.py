@@ -19,6 +19,7 @@ from locotune.io.readers.dialect import check_width
 DEEPEST_JSON = 64
 
 _JSON_GROWTH = 12
+_NESTED = (dict, list, tuple, np.ndarray)
 _TOO_DEEP = f"the JSON is nested more than {DEEPEST_JSON} deep, which is the limit."
 _NAMING_KEYS = ("handedness", "side", "hand", "type", "name")  # of an object in a list
 
@@ -44,9 +45,7 @@ def _name(label: Any) -> str:
 
 def _columns(name: str, column: pd.Series) -> list[tuple[str, Cells]]:
     """One column, or one for each leaf of the objects in it."""
-    if column.dtype != object or not any(
-        isinstance(x, dict | list | tuple | np.ndarray) for x in column
-    ):
+    if column.dtype != object or not any(isinstance(x, _NESTED) for x in column):
         return [(name, _cells(column))]
     leaves = _flat([{name: value} for value in column])
     return [(key, _cells(own)) for key, own in leaves.items()]
@@ -72,7 +71,7 @@ def _leaves(node: Any, path: tuple[str, ...]) -> Iterator[tuple[str, Any]]:
             yield from _leaves(value, (*path, str(key)))
     elif not isinstance(node, list | tuple):
         yield ".".join(path), node
-    elif len(node) in (3, 4) and all(isinstance(x, float | int | np.number | None) for x in node):
+    elif len(node) in (3, 4) and not any(isinstance(x, _NESTED) for x in node):
         yield ".".join(path), " ".join(map(str, node))
     else:
         for place, item in enumerate(node):
@@ -101,7 +100,7 @@ def parse_json(data: bytes) -> tuple[Any, list[int] | None]:
             except json.JSONDecodeError as error:
                 if not values:
                     return json.loads(data), None
-                if number < max(lines):  # the last may have been cut off
+                if number < max(lines) or data.endswith(b"\n"):  # the last may have been cut off
                     error.lineno = number
                     raise
     except RecursionError:

@@ -274,6 +274,7 @@ def stream_of(table: Table, columns: Columns, own: Own, rows: Flags, reading: Re
 
 
 def add_button_bits(stream: Stream, device: str, mask: Floats) -> None:
+    stream.extras.pop("button_bits", None)
     bits = np.nan_to_num(mask).astype(np.int64)
     stream.extras |= {
         f"button_{name}": bits & bit > 0 for name, bit in _BITS.get(device, {}).items()

@@ -13,7 +13,7 @@ import pandas as pd
 
 from locotune.core import memory
 from locotune.io.readers import delimited, devices, dialect, frames, text
-from locotune.io.readers.cells import Table
+from locotune.io.readers.cells import NUMBER, Table
 from locotune.io.readers.names import unit_of
 from locotune.io.readers.reading import METRES, Reading
 
@@ -44,7 +44,7 @@ def read_text(data: bytes, reading: Reading) -> Table | None:
     separator = dialect.separator_of([line for line in lines[2:] if line] or lines, reading)
     rows = {i: dialect.cells_of(line, separator) for i, line in enumerate(lines)}
     rows = {i: cells for i, cells in rows.items() if any(cells)}
-    first = next((i for i in list(rows)[3:] if rows[i][0].isdigit() and i > 3), 0)
+    first = next((i for i in list(rows)[3:] if any(map(NUMBER.fullmatch, rows[i][:2]))), 0)
     if len(header := [cells for i, cells in rows.items() if i < first]) < 4:
         raise ValueError("its header is cut off, or no rows follow it. Export it again.")
     dialect.check_width(width := max(map(len, header)))
@@ -194,7 +194,7 @@ def _assume_up(table: Table, device: str, reading: Reading) -> None:
     places = {axis: table.numbers(table.find(f"{device} position {axis}")) for axis in "yz"}
     fits = [axis for axis, own in places.items() if 0.6 < scale * pd.Series(own).median() < 2.4]
     if len(fits) == 1:
-        reading.assume("up", fits[0], f"the {device} is at a person's height that way")
+        reading.assume("up", fits[0], "the height is a person's that way")
     else:
         usual = "z" if "C3D" in reading.attrs["source"] else "y"
         reading.assume("up", usual, "that is usual for the format")

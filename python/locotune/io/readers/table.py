@@ -52,7 +52,10 @@ def read(table: Table, name: str, reading: Reading) -> xr.Dataset:
         if len(streams) > 1 and only not in streams:
             raise ValueError(f"device is {only!r}, but the table holds {' and '.join(streams)}.")
         streams = {only: streams.get(only) or next(iter(streams.values()))}
-    return assemble(streams, reading, hint=found.hint, exact=found.exact)
+    motion = assemble(streams, reading, hint=found.hint, exact=found.exact)
+    if not (found.exact or motion["tracked"].any() or reading.doubts):
+        reading.doubt("nothing is ever tracked. Check that its columns of poses are filled.")
+    return motion
 
 
 def read_folder(folder: Path, reading: Reading) -> xr.Dataset:
@@ -140,7 +143,11 @@ def _streams(table: Table, origin: str, reading: Reading) -> Found:
     numbers = [i for i in owners if not kinds[i].endswith(("tracked", "lost"))]
     table.check([*numbers, *([] if stamps.column is None else [stamps.column])], keep)
     rows.check_short(table, owners, keep, reading)
-    _add_shared(table, columns, arranged.get("", {}), streams, keep, reading)
+    for own in arranged.values():
+        for column in own.get(("button_bits", ""), {}).values():
+            for device, stream in streams.items():
+                layout.add_button_bits(stream, device, table.numbers(column))
+    _doubt_ownerless(table, columns, arranged.get("", {}), streams, keep, reading)
 
     if by_label:
         (whole,) = streams.values()
@@ -192,11 +199,11 @@ def _with_positions(table: Table, arranged: layout.Layout, reading: Reading) -> 
                 f"columns with {argument('columns')}."
             )
     elif len(posed) == 1 and "" not in posed:
-        posed = {device: arranged.pop("", {}) | own for device, own in posed.items()}
+        posed = {device: arranged.get("", {}) | own for device, own in posed.items()}
     return posed
 
 
-def _add_shared(
+def _doubt_ownerless(
     table: Table,
     columns: mapping.Columns,
     shared: layout.Own,
@@ -205,15 +212,6 @@ def _add_shared(
     reading: Reading,
 ) -> None:
     """Of several devices, any may be meant by a rotation or a flag that names none."""
-    for device, stream in streams.items():
-        masks = [
-            own.extras["button_bits"] for own in streams.values() if "button_bits" in own.extras
-        ]
-        masks += [table.numbers(i) for i in shared.get(("button_bits", ""), {}).values()]
-        for mask in masks[-1:]:
-            layout.add_button_bits(stream, device, mask)
-    for stream in streams.values():
-        stream.extras.pop("button_bits", None)
     lacks_rotation = any(stream.rotation is None for stream in streams.values())
     for (kind, _), parts in shared.items() if len(streams) > 1 else ():
         is_flag = kind in ("tracked", "lost")

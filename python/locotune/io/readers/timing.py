@@ -154,5 +154,7 @@ def in_seconds(stamps: Stamps, rows: Rows | slice, reading: Reading) -> tuple[fl
     if stamps.unit == "date":
         reading.note("time_unit", "dates and times of day")
         return stamps.origin, stamps.offsets
+    if (ticking := np.mean(np.diff(own[np.isfinite(own)][:20_000]) != 0)) < 0.2:
+        step *= ticking or 1  # a clock that is far coarser than the rate
     unit = reading.settle("time_unit", lambda: _unit(stamps, step))
     return stamps.origin * SECONDS[unit], _seconds(stamps.offsets, unit)
