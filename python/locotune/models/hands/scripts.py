@@ -12,6 +12,8 @@ from locotune.laws.tree import Law
 
 # These describe the trial, and not the controller.
 RIG_VELOCITY = tuple(f"rig_velocity_{axis}" for axis in "xyz")
+# These act only on a load or in a scene, which a script does not set up.
+_CONTACT = ("solver_iterations", "contact_offset", "continuous_collision", "physx_version")
 
 _FOLDER = Path(__file__).with_name("unity")
 _OWN_FIELDS = ("target", "rig", "body", "hand", "pose", "joint", "filterEachFrame")
@@ -67,7 +69,8 @@ def hand_component(hand: Any) -> Component:
             parts["filter_step"] = filtering.method(filtering.law.step)
     parts["rotation_vector"] = script.support("rotation_vector", tree.Type.QUAT)
     # A script that has no use for the body's mass leaves it as the game has it.
-    without = {*RIG_VELOCITY, *(() if parts["weighs"] else _WEIGHT)} - law.parameters.keys()
+    without = {*RIG_VELOCITY, *_CONTACT, *(() if parts["weighs"] else _WEIGHT)}
+    without -= law.parameters.keys()
     parts |= _parts(script, printers, *models)
     return Component(_FOLDER / "Hand.cs", parts, without, fields)
 
