@@ -66,8 +66,12 @@ def law(body="pass", members="", base="HandLaw"):
         ("x = 2 * hand.first", "1 if condition else 0"),
         ("x = 7 // 2", "floor"),
         ("x = self.gain ^ 2", r"a \*\* b"),
-        ("x = np.linalg.norm(hand.error)", "locotune.maths"),
-        ("x = np.sqrt(2)", "Did you mean 'sqrt'"),
+        ("x = np.linalg.norm(hand.error)", r"length\(v\)"),
+        ("x = math.tanh(1)", "Write it as a helper"),
+        ("x = int(self.gain)", "floor"),
+        ("x = self.dt", "Write hand.dt"),
+        ("x, y, z = hand.error", "x = v.x"),
+        ("x = np.sqrt(2)", "the sqrt of locotune.maths"),
         ("x = lerp(hand.error, 1, 0.5)", r"lerp\(vec3, vec3, number\)"),
         ("x = slerp(hand.error, hand.error, 1)", "cannot take"),
         ("x = clamp(1)", r"clamp\(value, low, high\)"),
@@ -149,6 +153,8 @@ def test_a_law_that_is_too_long_is_refused_when_it_is_made():
         law(
             "for i in range(256):\n  for j in range(9):\n    hand.velocity *= sin(hand.velocity.x)"
         )
+    with pytest.raises(lt.LawError, match="too deeply"):
+        law("x = " + " + ".join(["hand.dt"] * 900))
     with pytest.raises(lt.LawError, match="too long"):
         law("for i in range(256):\n  for j in range(256):\n    for k in range(256):\n      pass")
 

@@ -113,7 +113,7 @@ static void load_parameter(const law_machine *machine, law_register *to, int64_t
     *to->memory = vf_set((float)common);
     for (int i = 0; column->stride && i < (int)machine->vectors * LT_LANES; i++) {
         double value = values[first + i < tile->count ? first + i : tile->count - 1];
-        vf_put(to->memory + 1, i, value);
+        vf_put(to->memory + 1 + i / LT_LANES, i % LT_LANES, value);
         if (memcmp(&value, &common, sizeof value) != 0) {
             to->value = (law_value){to->memory + 1, 1};
         }

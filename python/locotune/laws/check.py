@@ -10,7 +10,7 @@ from locotune.core.errors import suggestion
 from locotune.laws import library, tree
 from locotune.laws.declarations import History, Param, State, as_constant
 from locotune.laws.expressions import ARGUMENT, SELF, Handle, Meaning, Outside
-from locotune.laws.source import LawError, Source
+from locotune.laws.source import LawError, Source, refusing_depth
 from locotune.laws.statements import Statements
 from locotune.laws.tree import Expression, Type
 
@@ -22,6 +22,7 @@ def namespace(cls: type) -> dict[str, Any]:
     return {name: value for base in reversed(cls.__mro__) for name, value in vars(base).items()}
 
 
+@refusing_depth()
 def check_class(
     cls: type, interface: tree.Interface, parameters: Mapping[str, Type] = {}
 ) -> tree.Law:
@@ -41,6 +42,7 @@ def check_class(
     return law.finish(cls.__name__, vars(cls).get("__doc__"), function)
 
 
+@refusing_depth()
 def check_function(function: FunctionType, arguments: Mapping[str, Type], gives: Type) -> tree.Law:
     """Check a function with no state, such as a drag curve."""
     law, source = _Law(None, {}, {}), Source(function)
@@ -88,6 +90,10 @@ class _Function(Statements):
             return tree.StateOf(law.states[name].type, name)
         if name in law.histories:
             return Handle("history", name)
+        if law.interface and name in (*law.interface.members, "rate") and name not in law.members:
+            argument = law.interface.name
+            read = f"1 / {argument}.dt" if name == "rate" else f"{argument}.{name}"
+            self.fail(node, f"the class has no {name!r}. Write {read}, or declare a State.")
         if name not in law.members:
             known = [*law.parameters, *law.states, *law.histories]
             near = suggestion(name, known) if known else ""
@@ -97,6 +103,8 @@ class _Function(Statements):
                 f"Declare it in the class, as `{name} = lt.State(0.0)` or `{name} = lt.Param(1)`.",
             )
         member = law.members[name]
+        if isinstance(member, property | classmethod):
+            self.fail(node, f"a law has no {type(member).__name__}. Make {name} a plain method.")
         if isinstance(member, staticmethod):
             return Outside(member.__func__)
         return as_constant(member, name) or Outside(member, isinstance(member, FunctionType))

@@ -5,17 +5,14 @@
 import ast
 import builtins
 import functools
-import inspect
-import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from types import FunctionType, ModuleType
+from types import ModuleType
 from typing import Any, NamedTuple, NoReturn
 
 from locotune.core.errors import suggestion
 from locotune.laws import library, primitives, tree, values
 from locotune.laws.declarations import as_constant
-from locotune.laws.signatures import OPERATORS, PRIMITIVES, B, N, Signatures
+from locotune.laws.signatures import OPERATORS, PRIMITIVES, B, N
 from locotune.laws.source import Source, Undefined
 from locotune.laws.tree import Expression, Type
 
@@ -25,11 +22,10 @@ SYMBOLS: dict[type, str] = {
     ast.And: "and", ast.Or: "or",
 }  # fmt: skip
 
-_MATHS: dict[str, Any] = {
+MATHS: dict[str, Any] = {
     name: next(vars(m)[name] for m in (values, primitives, builtins) if name in vars(m))
     for name in PRIMITIVES
 } | {k: f for k, f in vars(library).items() if getattr(f, "__module__", "") == library.__name__}
-_FROM_MATH = {vars(math)[name]: f for name, f in _MATHS.items() if name in vars(math)}
 
 _INSTEAD: dict[type, str] = {
     **dict.fromkeys(
@@ -75,7 +71,7 @@ def a(kind: Type) -> str:
 
 
 class Expressions(ABC):
-    """The half of a function's checker that deals with expressions."""
+    """The part of a function's checker that deals with expressions."""
 
     source: Source
     interface: tree.Interface | None
@@ -92,9 +88,7 @@ class Expressions(ABC):
     def history_of(self, name: str) -> tuple[tree.Constant, int]: ...
 
     @abstractmethod
-    def helper(
-        self, node: ast.Call, function: FunctionType, arguments: dict[str, Expression | Handle]
-    ) -> tree.Run: ...
+    def call(self, node: ast.Call) -> Expression | tree.Act | tree.Push | tree.Run: ...
 
     def fail(self, node: ast.AST, problem: str) -> NoReturn:
         self.source.fail(node, problem)
@@ -158,7 +152,7 @@ class Expressions(ABC):
     def _outside(self, node: ast.expr, found: object, name: str) -> Meaning:
         if found is Undefined:
             fix = "Define it above the law. A parameter or a state is written self.name."
-            if name in _MATHS or name in ("pi", "inf"):
+            if name in MATHS or name in ("pi", "inf"):
                 fix = f"Write `from locotune.maths import {name}` above the law."
             self.fail(node, f"{ast.unparse(node)} is not defined. {fix}")
         return as_constant(found, name) or Outside(found)
@@ -241,109 +235,6 @@ class Expressions(ABC):
             self.fail(node, "a helper here changes something. Call it on a line of its own.")
         tests = map(functools.partial(self.binary, node), node.ops, terms, terms[1:])
         return functools.reduce(functools.partial(self.binary, node, ast.And()), tests)
-
-    def call(self, node: ast.Call) -> Expression | tree.Act | tree.Push | tree.Run:
-        if isinstance(node.func, ast.Attribute):
-            owner, name = self.meaning(node.func.value), node.func.attr
-            if owner == ARGUMENT and self.interface and name in self.interface.actions:
-                takes = self.interface.actions[name].arguments
-                return tree.Act(name, self._typed_arguments(node, takes))
-            if isinstance(owner, Handle) and owner.kind == "history" and name == "push":
-                takes = {"value": self.history_of(owner.name)[0].type}
-                return tree.Push(owner.name, *self._typed_arguments(node, takes))
-        callee = self.meaning(node.func)
-        if not isinstance(callee, Outside) or not callable(callee.value):
-            self.fail(node.func, f"{ast.unparse(node.func)} is not a function. Leave out the ( ).")
-        function = _FROM_MATH.get(callee.value, callee.value)
-        name = getattr(function, "__name__", "")
-        if name in PRIMITIVES and function is _MATHS[name]:
-            return self._primitive(node, name)
-        if function in (len, float, pow, math.pow) and (known := self._builtin(node, name)):
-            return known
-        if not isinstance(function, FunctionType) or hasattr(function, "__wrapped__"):
-            fix = f"Use locotune.maths: {suggestion(name, _MATHS)}"
-            if function is super:
-                fix = "Name the class, as in Base.step(self, hand)."
-            elif function in (print, breakpoint):
-                fix = "To look inside a law, put a debugger's breakpoint in it and run_in_python."
-            elif function is sum:
-                fix = "Add the values up in a for loop."
-            self.fail(node, f"a law cannot call {ast.unparse(node.func)}. {fix}")
-        run = self.helper(node, function, self._helper_arguments(node, function, callee.is_method))
-        returns = run.function.returns
-        return run if returns is None else tree.Call(returns, run.function, run.arguments)
-
-    def _bind(self, node: ast.Call, signature: inspect.Signature, *first: Any) -> dict[str, Any]:
-        for starred in (*node.args, *node.keywords):
-            if isinstance(starred, ast.Starred) or getattr(starred, "arg", "") is None:
-                self.fail(starred, "a law has no * or ** in calls. Write each argument.")
-        try:
-            bound = signature.bind(
-                *first, *node.args, **{str(k.arg): k.value for k in node.keywords}
-            )
-        except TypeError as error:
-            takes = ", ".join(list(signature.parameters)[len(first) :])
-            self.fail(node, f"{error}. Write {ast.unparse(node.func)}({takes}).")
-        bound.apply_defaults()
-        return bound.arguments
-
-    def _typed_arguments(self, node: ast.Call, takes: dict[str, Type]) -> tuple[Expression, ...]:
-        kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
-        given = self._bind(node, inspect.Signature([inspect.Parameter(n, kind) for n in takes]))
-        return tuple(self.value(given[name], takes[name], f"the {name}") for name in takes)
-
-    def _helper_arguments(
-        self, node: ast.Call, function: FunctionType, is_method: bool
-    ) -> dict[str, Expression | Handle]:
-        arguments: dict[str, Expression | Handle] = {}
-        first = [SELF] if is_method else []
-        for name, given in self._bind(node, inspect.signature(function), *first).items():
-            found = self.meaning(given) if isinstance(given, ast.expr) else given
-            if isinstance(found, Outside):
-                self._refuse_as_value(given, found)
-            if not isinstance(found, Expression | Handle) and not (found := as_constant(found)):
-                self.fail(node, f"{name} would be {given!r}. Give it a number or a vector.")
-            arguments[name] = found
-        return arguments
-
-    def _primitive(self, node: ast.Call, name: str) -> Expression:
-        make: Callable[..., Expression] = lambda *arguments: tree.Primitive(  # noqa: E731
-            self._result(node, name, PRIMITIVES[name], arguments), name, arguments
-        )
-        if name in ("min", "max") and len(node.args) > 1 and not node.keywords:
-            return functools.reduce(make, map(self.value, node.args))
-        if name in ("min", "max"):
-            self.fail(node, f"{name} takes two or more numbers.")
-        return make(*map(self.value, self._bind(node, inspect.signature(_MATHS[name])).values()))
-
-    def _result(
-        self, node: ast.Call, name: str, signatures: Signatures, arguments: Sequence[Expression]
-    ) -> Type:
-        def show(kinds: Sequence[Type]) -> str:
-            return f"{name}({', '.join(kind.value for kind in kinds)})"
-
-        kinds = tuple(argument.type for argument in arguments)
-        if kinds not in signatures:
-            self.fail(
-                node, f"there is no {show(kinds)}. Write {' or '.join(map(show, signatures))}."
-            )
-        return signatures[kinds]
-
-    def _builtin(self, node: ast.Call, name: str) -> Expression | None:
-        match name, node.args, node.keywords:
-            case "len", [argument], []:
-                if (history := self.history(argument)) is None:
-                    self.fail(node, "only a History has a len. For a vector write length(v).")
-                return tree.Count(N, history)
-            case "pow", [base, power], []:
-                return self.binary(node, ast.Pow(), self.value(base), self.value(power))
-            case "float", [ast.Constant(value="inf" | "-inf" as text)], []:
-                return tree.Constant(N, float(text))
-            case "float", [argument], []:
-                if (number := self.value(argument)).type is B:
-                    return tree.Choice(N, number, tree.Constant(N, 1.0), tree.Constant(N, 0.0))
-                return self.value(argument, N)
-        return None
 
 
 def has_effects(node: object) -> bool:

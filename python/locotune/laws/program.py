@@ -14,7 +14,7 @@ from locotune.laws import tree
 from locotune.laws.graph import Node, Value
 from locotune.laws.lowering import Lowering
 from locotune.laws.ports import Ports
-from locotune.laws.source import LawError
+from locotune.laws.source import LawError, refusing_depth
 
 _LINK, _SETUP, _RESTART, _STEP, _RESULTS = range(5)
 _OPERATION, _A = 2, 5  # columns
@@ -38,6 +38,7 @@ class Program(NamedTuple):
         return rows
 
 
+@refusing_depth()
 def compile_law(law: tree.Law, ports: Ports) -> Program:
     return _Assembly(law, ports).program()
 

@@ -1,15 +1,25 @@
 """A function's source, and errors that quote it."""
 
 import ast
+import contextlib
 import inspect
 import linecache
 import sys
+from collections.abc import Iterator
 from types import FunctionType
 from typing import Any, NoReturn
 
 
 class LawError(TypeError, ValueError):
     """A law is not written in the language. The message quotes the line and says what to write."""
+
+
+@contextlib.contextmanager
+def refusing_depth() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise LawError("the law is nested too deeply. Split its longest expression.") from None
 
 
 class Source:

@@ -8,10 +8,10 @@ import operator
 from typing import Any
 
 from locotune.laws import library, tree
+from locotune.laws.calls import Calls
 from locotune.laws.expressions import (
     ARGUMENT,
     SYMBOLS,
-    Expressions,
     Handle,
     Meaning,
     a,
@@ -42,7 +42,7 @@ _INSTEAD: dict[type, str] = {
 }
 
 
-class Statements(Expressions):
+class Statements(Calls):
     """The checker of one function, for one set of argument types."""
 
     def __init__(self, source: Source, arguments: dict[str, Type | Handle]) -> None:
@@ -165,8 +165,12 @@ class Statements(Expressions):
     def _assign(self, node: ast.expr, value: Expression) -> tree.Assign:
         if isinstance(node, ast.Name):
             target = self._local(node, value.type)
+        elif isinstance(node, ast.Subscript):
+            self.fail(
+                node, "[ ] cannot be set. Write .push(value) for a History, or .x for a vector."
+            )
         elif not isinstance(node, ast.Attribute):
-            self.fail(node, "set one variable at a time, and add to a History with .push(value).")
+            self.fail(node, "a law cannot unpack. Set one variable at a time, as in x = v.x.")
         elif isinstance(axis := self.value(node), tree.Component):
             return self._assign_axis(node, axis, value)
         else:
