@@ -152,6 +152,12 @@ def assert_as_fed(motion):
                 check(motion.isel(time=rows), hand)
 
 
+def assert_recommended(motion):
+    best = lt.recommend(lt.PDHand(), motion, rate=90, within=0.01)
+    # The gains were chosen on half of the take, so the whole may be a little past the tolerance.
+    assert lt.sweep(best.model, motion, rate=90)["position_rms"].max() < 0.015
+
+
 def test_all_that_was_fed_comes_back_through_an_outage_a_reload_and_a_kill(wear, stack, tmp_path):
     path = tmp_path / "take.h5"
     process, address = stack.enter_context(capturing(path, "--countdown", "0"))
@@ -197,6 +203,7 @@ def test_all_that_was_fed_comes_back_through_an_outage_a_reload_and_a_kill(wear,
     assert details(motion, "refused") == []
     asked = {urlsplit(url).netloc for url in headset.asked if not url.startswith("data:")}
     assert asked == {urlsplit(address).netloc}
+    assert_recommended(motion)
 
 
 def test_the_wearer_is_led_through_the_routine(wear, stack, tmp_path):
