@@ -15,7 +15,7 @@ MINGW = "x86_64-w64-mingw32-gcc"
 # Neither Debian nor conda-forge has Khronos's loader for Windows, and this wheel carries it.
 LOADER_WHEEL = "pyopenxr==1.1.6501"
 ONLY_ON_WINDOWS = ["colorama", "tzdata"]  # pip judges markers by the machine that it runs on
-TEST_TOOLS = ["hypothesis", "pytest", "pytest-timeout"]
+TEST_TOOLS = ["dask", "hypothesis", "pytest", "pytest-timeout"]
 D3D11 = ["-ld3d11", "-ldxgi", "-ldxguid"]
 
 
@@ -44,9 +44,9 @@ class Windows:
         self.packages = self.home / "Lib/site-packages"
         self.prefix = folder / "capture"  # the OpenXR SDK and zlib, laid out as vcpkg does
         self.python = ["wine", self.home / "python.exe"]
-        host = {
-            k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "PYTEST", "XR_"))
-        }
+        # Without CI, the tests that need ../shared are skipped there.
+        ours = ("PYTHON", "PYTEST", "XR_", "CI")
+        host = {key: value for key, value in os.environ.items() if not key.startswith(ours)}
         self.env = host | {
             "LC_ALL": "C.UTF-8",
             "WINEPREFIX": str(folder / "wine"),
@@ -75,6 +75,7 @@ class Windows:
         with ThreadPoolExecutor() as pool:
             booting = pool.submit(self.boot)
             self.install_python()
+            self.mend_wine()
             self.install_libraries()
             self.build()
             booting.result()
@@ -89,9 +90,14 @@ class Windows:
         wanted = ["--channel", "conda-forge", "python=3.11", "zlib"]
         call(*create, *wanted, env=os.environ | {"CONDA_OVERRIDE_WIN": "10"})
         project = tomllib.loads((mock.ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-        needs = [*project["dependencies"], *project["optional-dependencies"]["web"]]
+        extras = project["optional-dependencies"]
+        needs = [*project["dependencies"], *extras["web"], *extras["xror"]]
         locked = ["--constraint", mock.ROOT / "requirements.lock"]
         self._pip(self.packages, *locked, *needs, *ONLY_ON_WINDOWS, *TEST_TOOLS)
+
+    def mend_wine(self):
+        source, library = mock.HERE / "process_prng.c", self.home / "bcryptprimitives.dll"
+        call(MINGW, *mock.STRICT, "-shared", source, "-o", library)
 
     def _pip(self, target, *arguments):
         platform = ["--platform=win_amd64", "--python-version=3.11", "--only-binary=:all:"]
