@@ -155,15 +155,15 @@ class _Fitter:
                 if resumed := stepwise and model.replayer().resumed(log, 1, rate):
                     starts.append(self._matcher(*resumed, None, rate))
 
-        matcher, found, notes = starts[0], self._recover(starts[0], 1), []
+        matcher, found, notes = starts[0], self._survey(starts[0]), []
         if len(starts) > 1 and not found.explained:
             with contextlib.suppress(ValueError):
-                other = self._recover(starts[1], 1)
+                other = self._survey(starts[1])
                 if other.cost < 0.9 * found.cost and _begins_in_flight(*starts, other.point):
                     matcher, found = starts[1], other
                     notes.append("It starts from the log's second row, which fits better.")
         if not found.explained and self.evaluations is None:
-            found = self._recover(matcher, recovering.ROUNDS, found.point)
+            found = recovering.persist(matcher, found, matcher.budget(), generator(self.seed + 1))
         fields = self._judged(matcher, found.point, found.rivals, notes)
         values, space = fields["parameters"], matcher.space
         run, origin = space.run_at(values, simulate), provenance.of(space, self.seed, given)
@@ -216,11 +216,9 @@ class _Fitter:
         space.require_ranges()
         return Matcher([Course(space, logged.expected_of(log, names, steps))], self.advance)
 
-    def _recover(self, matcher: Matcher, rounds: int, start: Floats | None = None) -> Recovered:
-        space, budget = matcher.space, self.evaluations or matcher.budget()
-        random = generator(self.seed + (start is not None))
-        start = space.point(space.defaults()) if start is None else start
-        return recovering.recover(matcher, start, budget, rounds, random)
+    def _survey(self, matcher: Matcher) -> Recovered:
+        start, budget = matcher.space.point(matcher.space.defaults()), matcher.budget()
+        return recovering.survey(matcher, start, self.evaluations or budget, generator(self.seed))
 
     def _judged(
         self,
@@ -282,8 +280,11 @@ def _with_ranges(model: Model, inputs: list[Any]) -> Model:
     for name, value in swept:
         if not isinstance(value, Range):
             raise ValueError(f"{name} is an array, and fit needs one value or a Range.")
-    if swept:
-        return model
+    return model if swept else model.with_values(wide_ranges(model))
+
+
+def wide_ranges(model: Model) -> dict[str, Range]:
+    """For each of the usual gains that was not given."""
     ranges = {}
     for name, span in model.usual_ranges().items():
         limits = model.parameters[name]
@@ -291,7 +292,7 @@ def _with_ranges(model: Model, inputs: list[Any]) -> Model:
             low, high = max(span.low / _WIDER, limits.low), min(span.high * _WIDER, limits.high)
             wider = limits.kind == "real" and span.low > 0
             ranges[name] = Range(low, high, log=True) if wider else span
-    return model.with_values(ranges)
+    return ranges
 
 
 def _begins_in_flight(own: Matcher, resumed: Matcher, point: Floats) -> bool:

@@ -16,11 +16,12 @@ from locotune.analysis.space import Space
 from locotune.core.display import listed
 from locotune.core.parameters import Floats
 
-PINNED_WITHIN = 0.1  # of the value, at two standard errors
+PINNED_WITHIN = 0.1  # of the value, at three standard errors
 SIGNIFICANT = 4.0  # a rise of chi-squared: two standard errors
 
 _NO_RISE = 1e-2
 _MOST_MOVES = 3
+_FINEST = 1e-4  # of a value. Contacts magnify rounding, so a finer error would not hold.
 
 
 class Profile(NamedTuple):
@@ -62,7 +63,10 @@ def profiles(matcher: Matcher, point: Floats, rivals: Floats) -> tuple[Floats, d
         weigh_by_noise(matcher, point := matcher.polish(best.point))
         probes = _probes(matcher, point, rivals)
     space = matcher.space
-    found = {name: _profile(space, point, name, probes) for name in space.ranges}
+    found = {}
+    for name, value in space.one(point).items():
+        error, doubt = _profile(space, point, name, probes)
+        found[name] = Profile(max(error, _FINEST * abs(value)), doubt)
     doubt = "the fit leaves more than noise, so the truth may lie elsewhere"
     for name in _behind_a_misfit(matcher, point):
         found[name] = Profile(math.inf, doubt)
@@ -124,19 +128,20 @@ def _profile(space: Space, point: Floats, name: str, probes: list[_Probe]) -> Pr
     reach, index = _reach(space, name, value), list(space.ranges).index(name)
     moved = space.values(np.array([probe.point for probe in probes]))[name]
     shifts, rises = np.abs(moved - value), np.array([probe.rise for probe in probes])
+    far = shifts > 0.5 * reach
+    errors = shifts / np.sqrt(np.maximum(rises, 1))
+    errors[far & (rises <= 1)] = math.inf  # nothing shows where so flat a valley ends
     own = np.array([probe.name == name for probe in probes])
-    far = own & (shifts > 0.5 * reach)
-    errors = shifts / np.sqrt(np.maximum(rises, np.where(far, _NO_RISE, 1)))
-    errors[far & (rises <= _NO_RISE)] = math.inf
-    widest, error = probes[int(errors.argmax())], float(errors.max())
-    if 2 * error <= reach:
+    chosen = np.lexsort((own, errors))[-1]
+    widest, error = probes[chosen], float(errors[chosen])
+    if 3 * error <= reach:
         return Profile(error, None)
     if widest.name == name and widest.alone <= _NO_RISE:
         return Profile(error, "changing it makes no difference to this log")
     apart = np.abs(widest.point - point) > 1e-3
     apart[index] = False
-    if widest.name is None and not any(far & (rises < SIGNIFICANT)):
-        return Profile(error, f"{moved[errors.argmax()]:.4g} fits about as well")
+    if widest.name is None and not any(own & far & (rises < SIGNIFICANT)):
+        return Profile(error, f"{moved[chosen]:.4g} fits about as well")
     if others := [other for other, differs in zip(space.ranges, apart, strict=True) if differs]:
         return Profile(error, f"{listed(others)} can make up for it")
     return Profile(error, "its effect is lost in the noise")

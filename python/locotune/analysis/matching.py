@@ -1,5 +1,6 @@
 """Find the parameters whose runs follow given trajectories. `fit` and `retime` share this."""
 
+import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -50,6 +51,7 @@ class Course:
                 f"finite {' or '.join(expected)}."
             )
         self.weigh_plainly()
+        self.horizon = 1.0  # the share of the rows, from the first, that `weighted` gives
         # A ray that hits nothing has no landing, which is as wrong as one at the origin.
         self.missing_counts = True
         self.penalty: Callable[[Values, Arrays], Floats] | None = None  # a factor on each cost
@@ -83,7 +85,8 @@ class Course:
     def weighted(self, values: Values) -> Iterator[list[Floats]]:
         """The differences with their weights and any penalty, for a slab of the sets at a time."""
         for slab in self._slabs(values):
-            yield [self.weights[k] * gap for k, gap in self.differences(slab, True).items()]
+            gaps = self.differences(slab, True).items()
+            yield [self.weights[k] * g[:, : math.ceil(self.horizon * g.shape[1])] for k, g in gaps]
 
     def mean_squares(self, values: Values) -> dict[str, Floats]:
         """For each trace and set, in the square of the trace's unit, or of degrees."""

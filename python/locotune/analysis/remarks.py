@@ -23,7 +23,10 @@ def used(space: Space) -> list[str]:
     if not space.several and read[0]:
         words.append(f"It used {read[0]}.")
     elif any(read.values()):
-        words.append(f"It used, {'; '.join(f'in {k}, {v}' for k, v in read.items() if v)}.")
+        alike: dict[str, list[str]] = {}
+        for label, what in read.items():
+            alike.setdefault(what or "", []).append(str(label))
+        words += [f"Of {listed(own)} it used {what}." for what, own in alike.items() if what]
     left = [
         f"{name} = {amount(value, model.parameters[name].unit)}"
         for name, value in model.values.items()
@@ -48,7 +51,7 @@ def doubts(scorer: Scorer, found: Solution, value: float) -> list[str]:
     notes = [" ".join(bounds.values())] if bounds else []
     if reason := found.feasible and _why_the_input_is_idle(scorer, found):
         notes.append(f"The input made no difference: {reason}.")
-    if any("no further" not in note for note in bounds.values()):
+    if found.feasible and any("no further" not in note for note in bounds.values()):
         notes.append(
             f"Nothing that you asked for holds {listed(list(bounds))} back, so a wider range may "
             "only move the answer to its new end. To let the input decide, limit what that costs"
@@ -70,8 +73,8 @@ def _why_the_input_is_idle(scorer: Scorer, found: Solution) -> str | None:
     bounds = list(space.on_bounds(found.parameters))
     binding = [str(constraint) for constraint in scorer.binding(found.values, _ON_LIMIT)]
     if len(bounds) + len(binding) >= len(space.ranges):
-        causes = [f"the range of {name}" for name in bounds] + binding
-        return f"the answer is fixed by {listed(causes)} alone"
+        causes = [f"the range of {name}" for name in bounds] + [f"the limit {c}" for c in binding]
+        return f"{listed(causes)} fix{'es' * (len(causes) == 1)} the answer"
     if all(isinstance(one, xr.Dataset) for one in space.inputs.values()):
         with contextlib.suppress(ValueError, KeyError):  # the example need not suit this model
             if _example_does_as_well(scorer, found):
@@ -95,9 +98,9 @@ def _example_does_as_well(scorer: Scorer, found: Solution) -> bool:
 
 def of_spread(scorer: Scorer, found: Solution) -> tuple[dict[str, robust.Spread], list[str]]:
     (objective,) = scorer.objectives
-    spread = robust.spreads(found.nearby, objective.sign, found.shifted)
     if found.failure:
-        return spread, []
+        return {}, []
+    spread = robust.spreads(found.nearby, objective.sign, found.shifted)
     quantity = objective.quantity
     name = f"the size of {quantity.name}" if objective.toward_zero else quantity.name
     return spread, robust.doubts(found.nearby, spread, name, quantity.unit)

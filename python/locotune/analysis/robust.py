@@ -39,6 +39,9 @@ class Spread(NamedTuple):
         return cls(float(values.min()), float(_median(values, 0)), float(values.max()))
 
     def shown(self, unit: str) -> str:
+        if not np.isfinite([self.low, self.high]).all():
+            ends = [amount(end, unit) for end in (self.low, self.high) if np.isfinite(end)]
+            return f"{ends[0]} at best, and at worst no score" if ends else "no score"
         low, high = amount(self.low), amount(self.high, unit)
         return high if low == amount(self.high) else f"{low} to {high}"
 
@@ -114,12 +117,10 @@ class Prober:
         offsets[:, 1::4] *= _FINE
         offsets[:, 2::4] = np.sign(offsets[:, 2::4])
         offsets[:, 3::4] = -offsets[:, 2::4]
-        printed, moved = self.space.rounded(values), {}
-        for (name, column), offset in zip(values.items(), offsets, strict=True):
-            span, real = self.space.ranges[name], self.space.parameters[name].kind == "real"
-            nudged = np.clip(np.outer(column, 1 + real * reach * offset), span.low, span.high)
-            moved[name] = np.c_[column, printed[name], nudged[:, 1:]].ravel()
-        costs, violation, _ = self._score(moved)
+        try:
+            costs, violation, _ = self._score(self._nudged(values, reach * offsets, False))
+        except ValueError:  # past a bound, the model may refuse a set
+            costs, violation, _ = self._score(self._nudged(values, reach * offsets, True))
         costs, violation = _usable(costs, count), violation.reshape(count, -1)
         own = shifted = costs[:, :1]
         if self.shifts and phases > 1:
@@ -130,8 +131,17 @@ class Prober:
         size = np.maximum(np.abs(own[:, 0]), self._floor)
         return Nearby(own, costs[:, 1:], shifted, violation[:, 0], violation[:, 1:], size)
 
+    def _nudged(self, values: Values, offsets: Floats, within_ranges: bool) -> Values:
+        printed, moved = self.space.rounded(values), {}
+        for (name, column), offset in zip(values.items(), offsets, strict=True):
+            parameter = self.space.parameters[name]
+            limits = self.space.ranges[name] if within_ranges else parameter
+            nudged = np.outer(column, 1 + (parameter.kind == "real") * offset[1:])
+            moved[name] = np.c_[column, printed[name], nudged.clip(limits.low, limits.high)].ravel()
+        return moved
+
     def check(self, values: Values) -> Nearby:
-        return self.near(values, 32, PHASES)
+        return self.near(values, self.space.population - 4, PHASES)
 
     def rough_check(self, points: Floats) -> Nearby:
         """For a search, which would find the gaps between so few nudges if they reached no further.

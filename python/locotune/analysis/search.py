@@ -1,5 +1,6 @@
 """SciPy's differential evolution over the unit cube, a whole population to a call."""
 
+import statistics
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -84,7 +85,7 @@ def evolve(
     def settled(intermediate_result: Any) -> bool:
         costs = intermediate_result.population_energies
         spread = np.ptp(np.clip(intermediate_result.population, 0, 1), axis=0).max()
-        level = np.median(costs) - found.cost <= tolerance * abs(found.cost)
+        level = statistics.median(costs.tolist()) - found.cost <= tolerance * abs(found.cost)
         found.converged = bool(level or spread < 1e-6 or found.cost <= enough)
         return found.converged
 

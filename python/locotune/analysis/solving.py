@@ -1,7 +1,7 @@
 """The search behind `tune`: for the best set, for one that holds, and for one that is sane."""
 
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -54,19 +54,19 @@ class Solver:
 
     def solve(self, scorer: Scorer) -> Solution:
         """If the best set explodes or misses its goal, the best of those that do not is sought."""
-        found = self._steady(scorer)
         sane = goals.sane_limits(scorer.space, scorer.constraints)
-        broken = [limit for limit in sane if _breaks(scorer, found, limit)]
+        found = self._steady(scorer, sane)
+        broken = [limit for limit in sane if _breaks(scorer, found.values, limit)]
         if not broken:
             if found.nearby.own[0, 0, 0] < np.inf or not found.feasible:
                 return found
             failure = f"has no finite {scorer.objectives[0].quantity.name}"
             note = f"This is no answer: the run {failure}, nor has any other that was tried."
             return dataclasses.replace(found, failure=failure, notes=[note])
-        other = self._steady(scorer.on(scorer.space, *sane))
         # A set just short of the limit is the same explosion, only a smaller one.
         clear = [dataclasses.replace(limit, high=limit.high / 2) for limit in sane]
-        if other.feasible and not any(_breaks(scorer, other, limit) for limit in clear):
+        other = self._steady(scorer.on(scorer.space, *sane), ())
+        if other.feasible and not any(_breaks(scorer, other.values, limit) for limit in clear):
             note = f"A set that scores as well or better was passed over: it {sane[broken[0]]}."
             return dataclasses.replace(other, notes=[note, *other.notes])
         (miss,) = _alone(scorer, broken[0]).misses(found.values)
@@ -79,7 +79,8 @@ class Solver:
         note = f"This is no answer: the run {sane[broken[0]]}, with {miss}. {advice}"
         return dataclasses.replace(found, failure=sane[broken[0]], notes=[note])
 
-    def _steady(self, scorer: Scorer) -> Solution:
+    def _steady(self, scorer: Scorer, sane: Iterable[Constraint]) -> Solution:
+        """A best set that is not `sane` is not worth steadying."""
         space, (objective,) = scorer.space, scorer.objectives
         scale = objective.quantity.scale if isinstance(objective.quantity, Miss) else None
         random = generator(self.seed)
@@ -89,18 +90,21 @@ class Solver:
         floor = robust.floor_of(first[:, None], least) if scale is None else np.array([scale])
         prober = robust.Prober(space, scorer, floor, random)
         values: Values = as_population(space.one(found.point))
-        nearby, notes = prober.check(values), []
-        if self.robust and nearby.violation[0] == 0 and nearby.fragile[0]:
+        nearby, converged, notes = prober.check(values), found.converged, []
+        fragile = self.robust and nearby.violation[0] == 0 and nearby.fragile[0]
+        if fragile and not any(_breaks(scorer, values, limit) for limit in sane):
             seeds = found.distinct(space.population // 2, robust.APART)
             budget = self.evaluations // (16 if space.splits else 3)
             if steadier := prober.steadier(values, seeds, budget, self.advance):
-                luck = amount(objective.sign * nearby.own[0, 0, 0], objective.quantity.unit)
-                notes.append(
-                    f"The best single run had {objective.quantity.name} = {luck}, but that did not "
-                    "hold under nudges or over phase. This set was chosen as the steadier."
-                )
-                values, nearby = steadier, prober.check(steadier)
-        converged = found.converged or bool(notes)
+                luck, values, nearby = nearby.own[0, 0, 0], steadier, prober.check(steadier)
+                converged = True
+                if nearby.own[0, 0, 0] - luck > 0.01 * nearby.size[0, 0]:
+                    quantity = objective.quantity
+                    notes.append(
+                        f"The best single run had {quantity.name} = "
+                        f"{amount(objective.sign * luck, quantity.unit)}, but that did not hold "
+                        "under nudges or over phase. This set was chosen as the steadier."
+                    )
         return Solution(space.first(values), trials, converged, nearby, prober.shifts, notes)
 
     def _search(
@@ -128,5 +132,5 @@ def _alone(scorer: Scorer, limit: Constraint) -> Scorer:
     return Scorer(scorer.space, [], [limit], scorer.over, [])
 
 
-def _breaks(scorer: Scorer, found: Solution, limit: Constraint) -> bool:
-    return bool(_alone(scorer, limit).misses(found.values))
+def _breaks(scorer: Scorer, values: Values, limit: Constraint) -> bool:
+    return bool(_alone(scorer, limit).misses(values))

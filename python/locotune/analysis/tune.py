@@ -102,7 +102,7 @@ def tune(
     used = remarks.used(space)
 
     apart = each and len(space.inputs) > 1
-    with progress_of("tune", model, 0 if apart else evaluations, progress) as bar:
+    with progress_of("tune", model, 0, progress) as bar:
         solver = Solver(evaluations, seed, robust, bar.advance)
         found = solver.solve(scorer)
         pooled = _each(solver, scorer, found) if apart else {}

@@ -17,6 +17,7 @@ from locotune.core.replay import Parting, rows_of
 
 _BEFORE, _AFTER = 1500, 250  # steps around the parting on which causes are tried
 _EXPLAINED = 0.1  # the share of the error that a cause may leave
+_UNLIMITED = 1000  # times the model's value
 _RESTARTS = (10, 40, 160)  # steps after the parting
 
 
@@ -78,6 +79,8 @@ def _trials(
             unit = "" if parameter.unit == "1" else f" {parameter.unit}"
             shown = f"{best}" if parameter.kind != "real" else f"{best:g}{unit}"
             ours = f"{value}" if parameter.kind != "real" else f"{value:g}"
+            if _UNLIMITED * (abs(value) or 1) < abs(best) < np.inf:
+                continue  # so far off, a gain only mimics another law
             yield left, f"the game's {key} is {shown}, not {ours}", replayer.where.get(key, "")
 
 
