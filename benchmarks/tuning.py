@@ -1,15 +1,14 @@
 """How good `lt.tune`'s answers are beside a full grid, and how soon they come beside Optuna.
 
-    python benchmarks/tuning.py [grids] [race] [--shared FOLDER] [--seeds N] [--races N]
+    python benchmarks/tuning.py [grids] [race] [overhead] [--recording FILE] [--seeds N]
 
-FOLDER holds peers/hand_peers.py, with the tuned Numba sweep, and recordings/. A race takes
-minutes, nearly all of them Optuna's.
+A race is on synthetic motion unless a recording is named. It takes minutes, nearly all of them
+Optuna's. `overhead` is the time of the README's `tune` over that of one sweep of as many sets.
 """
 
 import argparse
-import importlib
-import sys
 import time
+import timeit
 from pathlib import Path
 
 import numpy as np
@@ -52,7 +51,7 @@ def grid_cases():
         "PIDHand": (
             lt.PIDHand(kp=Range(50, 5000, log=True), ki=Range(1, 1e4, log=True), kd=Range(5, 100)),
             motion,
-            least("position_rms", overshoot=0.05),
+            least("position_rms", overshoot=0.3),
         ),
         "SpringClimb, a push": (
             lt.SpringClimb(**climb, frequency=Range(20, 100)),
@@ -114,7 +113,9 @@ def grids(seeds):
     print("| --- | ---: | ---: |")
     for name, (model, input, wish) in grid_cases().items():
         grid = best_of_grid(model, input, wish)
-        found = [lt.tune(model, input, seed=s, progress=False, **wish) for s in range(seeds)]
+        # A grid's best is a single run, however lucky, so that is what the search goes for too.
+        options = wish | {"robust": False, "progress": False}
+        found = [lt.tune(model, input, seed=seed, **options) for seed in range(seeds)]
         gain = min(gain_over(grid, best, wish) for best in found)
         print(f"| {name} | {gain:+.2%} | {max(b.evaluations for b in found) / SIDE**3:.1%} |")
 
@@ -180,18 +181,44 @@ def theirs(peers, inputs, seed, most_overshoot, goal):
     return time.perf_counter() - start, stepping, None
 
 
-def race(shared, seeds):
-    sys.path.append(str(shared / "peers"))
-    sys.dont_write_bytecode = True
-    peers = importlib.import_module("hand_peers")
-    motion = lt.load(shared / "recordings/beatsaber-quest2.bsor")
+def overhead():
+    motion, calm = lt.example_motion(), {"overshoot": (None, 0.01)}
+    space = lt.PDHand(frequency=Range(5, 100, log=True), damping=Range(0.2, 3))
+    quiet = {"threads": 1, "progress": False}
+
+    def tune():
+        return lt.tune(space, motion, minimize="position_rms", subject_to=calm, **quiet)
+
+    sets = tune().evaluations
+    grid = lt.PDHand(frequency=np.geomspace(5, 100, 64), damping=np.linspace(0.2, 3, sets // 64))
+    calls = {
+        "tune": tune,
+        "a sweep of all metrics": lambda: lt.sweep(grid, motion, **quiet),
+        "a sweep of its two": lambda: lt.sweep(
+            grid, motion, metrics=["position_rms", *calm], **quiet
+        ),
+    }
+    times = [
+        [timeit.timeit(c, timer=time.process_time, number=1) for c in calls.values()]
+        for _ in range(15)
+    ]
+    best = dict(zip(calls, np.min(times, axis=0), strict=True))
+    print(f"\n| {sets:,} sets | CPU time | tune takes |\n| --- | ---: | ---: |")
+    for name, seconds in best.items():
+        print(f"| {name} | {1000 * seconds:.1f} ms | {best['tune'] / seconds:.1f}x |")
+
+
+def race(recording, seeds):
+    from validation.peers import pd_hand as peers
+
+    motion = lt.load(recording) if recording else lt.example_motion()
     # Neither side is charged for imports or compiling, and the peer not for resampling.
     poses = {rate: lt.resample(motion, rate).sel(device="right") for rate in RATES}
     inputs = {rate: (pose.position.values, pose.rotation.values) for rate, pose in poses.items()}
     ours(lt.Step(), 0, None)
     theirs(peers, inputs, 0, None, np.inf)
 
-    print(f"\nFour gains on {float(motion.time[-1]):.0f} s of a real recording at {RATES} Hz.\n")
+    print(f"\nFour gains on {float(motion.time[-1]):.0f} s of motion at {RATES} Hz.\n")
     print("| overshoot | seed | score | tune | Optuna, to 0.1% of it | in Numba | ratio |")
     print("| --- | ---: | ---: | ---: | ---: | ---: | ---: |")
     for most_overshoot in (0.01, None):
@@ -217,21 +244,21 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("parts", nargs="*", help="grids, race, or by default both")
-    parser.add_argument("--shared", type=Path, default=machine.HERE.parents[1] / "shared")
+    parser.add_argument("parts", nargs="*", help="grids, race, overhead, or by default all")
+    parser.add_argument("--recording", type=Path, help="for the race")
     parser.add_argument("--seeds", type=int, default=6, help="for each grid")
     parser.add_argument("--races", type=int, default=1, help="seeds for each race")
     options = parser.parse_args()
-    parts = options.parts or ["grids", "race"]
-    if unknown := set(parts) - {"grids", "race"}:
+    parts = options.parts or ["grids", "overhead", "race"]
+    if unknown := set(parts) - {"grids", "overhead", "race"}:
         parser.error(f"there is no part {unknown.pop()!r}")
-    if "race" in parts and not (options.shared / "peers/hand_peers.py").is_file():
-        parser.error(f"there is no peers/hand_peers.py in {options.shared}")
     print(f"On {machine.describe()}\n")
     if "grids" in parts:
         grids(options.seeds)
+    if "overhead" in parts:
+        overhead()
     if "race" in parts:
-        race(options.shared, options.races)
+        race(options.recording, options.races)
 
 
 if __name__ == "__main__":

@@ -101,7 +101,7 @@ def test_a_log_may_start_in_flight():
         (lt.PDHand(frequency=31.4), "frequency is 31.4 1/s, not 50"),
         (lt.PDHand(rotation_damping=2.5), "rotation_damping is 2.5, not 0.9"),
         (lt.PDHand(max_angular_velocity=7), "max_angular_velocity is 7 rad/s"),
-        (lt.PDHand(frequency=9, damping=0.3), "no one setting"),
+        (lt.PDHand(frequency=9, damping=0.3), "several do: frequency is 9 1/s and damping is 0.3"),
     ],
 )
 def test_a_setting_that_differs_is_named(real, cause):
@@ -142,6 +142,20 @@ def test_an_event_in_the_game_is_named():
     ):
         result = lt.compare(lt.PDHand(), log)
         assert (result.first_step, cause in result.cause) == (120, True), result
+
+
+@pytest.mark.parametrize("real", [lt.PIDHand(gravity=0), lt.VelocityHand(gravity=0)], ids=repr)
+def test_another_law_in_free_flight_is_not_called_a_collision(real):
+    """Both hands rest on their target at first, so they part as suddenly as after a blow."""
+    result = lt.compare(lt.PDHand(gravity=0), lt.simulate(real, lt.Step(duration=0.6)))
+    assert (result.singled_out, "collision" in result.cause) == (False, False)
+    assert "another law" in result.cause
+
+
+def test_noise_is_not_blamed_on_the_game():
+    log = game(lt.PDHand())
+    log["position"] = log.position + np.random.default_rng(0).normal(0, 1e-3, log.position.shape)
+    assert "noisy" in lt.compare(lt.PDHand(), log).cause
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import xarray as xr
 import locotune as lt
 from cases import waving
 from locotune import Range
+from validation import parity
 from validation.parity import physx
 
 MOTION = waving(seconds=3, lost=[(1, 1.2)])
@@ -32,11 +33,13 @@ TRACES = {
 
 
 @pytest.mark.parametrize(("name", "unexcited"), TRACES.items())
-def test_the_gains_of_physx_are_recovered(shared, name, unexcited, monkeypatch):
+def test_the_gains_of_physx_are_recovered(request, name, unexcited, monkeypatch):
     # Most traces have the default gains, from which the search would otherwise start.
     wrong = dict(zip(GAINS, (150, 2.5, 10, 2.5), strict=True))
     monkeypatch.setattr("locotune.analysis.space.Space.defaults", lambda _: wrong)
-    path = shared / "engine-traces/physx" / f"{name}.json"
+    recorded = name.startswith("hand_recorded")  # other people's motion, which is not kept here
+    folder = request.getfixturevalue("shared") / "engine-traces" if recorded else parity.TRACES
+    path = folder / "physx" / f"{name}.json"
     trace, table = json.loads(path.read_text()), pd.read_csv(path.with_suffix(".csv"))
     truth, motion = physx.hand_options(trace), physx.targets(trace, table)
     body = physx.columns(table, "out_body", "p") * physx.MIRROR["p"]
@@ -134,6 +137,30 @@ def test_a_climber_and_a_jumper_are_recovered():
     found = lt.fit(jumper.replace(**ranges), log)
     assert found.parameters == pytest.approx({"max_speed": 6, "jump_height": 2, "leap_x": 14}, 0.01)
     assert list(found.unidentified) == ["leap_x"]
+
+
+def test_a_noise_free_climb_is_found_or_doubted():
+    """Its misfit has a narrow valley, along which a wrong frequency once passed for the truth."""
+    log = lt.simulate(lt.SpringClimb(climb_force=700, climb_drag=350))
+    found = lt.fit(lt.SpringClimb(), log)
+    truth = {"climb_force": 700, "climb_drag": 350, "frequency": 50, "damping": 1}
+    assert (found.parameters, found.unidentified) == (pytest.approx(truth, rel=1e-3), {})
+
+    # A residual of a thousandth of the jump is still far more than this log's noise.
+    stiff = lt.SpringClimb(climb_force=700, climb_drag=350, frequency=Range(60, 600, log=True))
+    wrong = lt.fit(stiff.replace(climb_drag=Range(100, 800)), log, **QUICK)
+    assert wrong.residuals["position"] < 0.01 * log.position.max()
+    assert (list(wrong.unidentified), wrong.errors["frequency"]) == (list(wrong.parameters), np.inf)
+    assert "times the log's noise" in wrong.notes[-1]
+
+
+def test_a_rounded_log_is_not_taken_for_a_misfit():
+    log = LOG[["position"]].round(3)
+    found = lt.fit(
+        lt.PDHand(frequency=SPACE.frequency, damping=SPACE.damping), log, MOTION, **QUICK
+    )
+    assert (found.unidentified, found.notes) == ({}, [])
+    assert abs(found.model.frequency - 23) < 3 * found.errors["frequency"]
 
 
 def test_a_count_is_recovered_beside_limits_that_never_act():

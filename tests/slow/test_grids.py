@@ -17,6 +17,6 @@ def test_tune_matches_a_full_grid_with_a_twentieth_of_its_sets(name, monkeypatch
         return arrays
 
     monkeypatch.setattr(lt.batch.Job, "run", counting)
-    best = lt.tune(model, input, **wish)
+    best = lt.tune(model, input, robust=False, **wish)
     assert benchmark.gain_over(grid, best, wish) > -0.01
     assert best.evaluations <= sum(sets) < 0.05 * 60**3

@@ -18,7 +18,8 @@ from locotune.motion import schema
 
 
 def as_log(log: object, model: Model) -> xr.Dataset:
-    log = load_log(log) if isinstance(log, str | os.PathLike) else log
+    if isinstance(log, str | os.PathLike):
+        log = load_log(log, columns=model.replayer().columns())
     if not isinstance(log, xr.Dataset):
         raise TypeError(
             "a log is a file's path, or an xarray.Dataset laid out as simulate's result for one "

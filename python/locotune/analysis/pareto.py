@@ -143,6 +143,11 @@ class _Searcher:
             nearby = prober.near(values, 48, PHASES)
         kept = nearby.violation == nearby.violation.min()
         if self.robust and (kept & ~nearby.fragile).any():
+            if lucky := int((_unbeaten(nearby.own[:, 0]) & nearby.fragile).sum()):
+                notes.append(
+                    f"{lucky} sets that scored better were left out, as they lose their scores "
+                    f"when nudged by {NUDGE:.1%}, or at another phase. robust=False keeps them."
+                )
             kept &= ~nearby.fragile
         kept[kept] = _unbeaten(nearby.own[kept, 0])
         if fragile := int(nearby.fragile[kept].sum()):

@@ -100,7 +100,7 @@ def of_spread(scorer: Scorer, found: Solution) -> tuple[dict[str, robust.Spread]
     (objective,) = scorer.objectives
     if found.failure:
         return {}, []
-    spread = robust.spreads(found.nearby, objective.sign, found.shifted)
+    spread = robust.spreads(found.nearby, objective.sign)
     quantity = objective.quantity
     name = f"the size of {quantity.name}" if objective.toward_zero else quantity.name
     return spread, robust.doubts(found.nearby, spread, name, quantity.unit)

@@ -214,7 +214,7 @@ def _best(
     prober = Prober(space, lambda v: _scores(alike.distance(v)), alike.floor, random, shifts=False)
     values = as_population(best)
     if robust and prober.check(values).fragile[0]:
-        steadier = prober.steadier(values, np.r_[[start], seeds], budget // 3, advance)
+        steadier = prober.steadier(values, np.r_[[start], seeds], budget // 6, advance)
         best = space.first(steadier or values)
 
     def cost(point: Floats) -> float:
@@ -247,7 +247,7 @@ def _spread(
 
     floor = np.array([alike.size(name)])
     nearby = Prober(alike.space, score, floor, generator(seed)).check(as_population(values))
-    spread = spreads(nearby, 1, shifts=True)
+    spread = spreads(nearby, 1)
     return spread, doubts(nearby, spread, f"the difference in {name}", alike.units[name])
 
 

@@ -1,6 +1,7 @@
 """Whether an answer holds when it is rounded, nudged or shifted in phase; and a search for one
 that does. Contacts make a score jump, and the best single run is then mostly luck."""
 
+import contextlib
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -108,7 +109,7 @@ class Prober:
         shifts: bool = True,
     ) -> None:
         self.space, self._score, self._floor, self._random = space, score, floor, random
-        self.shifts = shifts and isinstance(space.timing.get("phase"), float)
+        self._shifts = shifts and isinstance(space.timing.get("phase"), float)
 
     def near(self, values: Values, nudges: int, phases: int, reach: float = NUDGE) -> Nearby:
         """Of each four nudges, one is fine, and two go all the way in opposite directions. The
@@ -123,11 +124,12 @@ class Prober:
             costs, violation, _ = self._score(self._nudged(values, reach * offsets, True))
         costs, violation = _usable(costs, count), violation.reshape(count, -1)
         own = shifted = costs[:, :1]
-        if self.shifts and phases > 1:
+        if self._shifts and phases > 1:
             others = (self.space.timing["phase"] + np.arange(1, phases) / phases) % 1
             moved = {name: column.repeat(phases - 1) for name, column in values.items()}
-            found = self._score(moved | {"phase": np.tile(others, count)})
-            shifted = np.concatenate([own, _usable(found.costs, count)], axis=1)
+            with contextlib.suppress(ValueError):  # a shifted start may lie inside a wall
+                found = self._score(moved | {"phase": np.tile(others, count)})
+                shifted = np.concatenate([own, _usable(found.costs, count)], axis=1)
         size = np.maximum(np.abs(own[:, 0]), self._floor)
         return Nearby(own, costs[:, 1:], shifted, violation[:, 0], violation[:, 1:], size)
 
@@ -187,10 +189,10 @@ def floor_of(costs: Floats, best: Floats) -> Floats:
     return np.array(floors)
 
 
-def spreads(nearby: Nearby, sign: int, shifts: bool) -> dict[str, Spread]:
+def spreads(nearby: Nearby, sign: int) -> dict[str, Spread]:
     """Of the first set and objective."""
-    found = {"nudges": nearby.nudged} | ({"phase": nearby.shifted} if shifts else {})
-    return {name: Spread.of(sign * costs[0, :, 0]) for name, costs in found.items()}
+    found = {"nudges": nearby.nudged[0, :, 0], "phase": nearby.shifted[0, :, 0]}
+    return {name: Spread.of(sign * costs) for name, costs in found.items() if len(costs) > 1}
 
 
 def doubts(nearby: Nearby, spread: dict[str, Spread], name: str, unit: str) -> list[str]:

@@ -32,7 +32,6 @@ class Solution:
     trials: Trials
     converged: bool
     nearby: robust.Nearby
-    shifted: bool  # whether `nearby` has other phases
     notes: list[str]
     failure: str | None = None
 
@@ -105,7 +104,7 @@ class Solver:
                         f"{amount(objective.sign * luck, quantity.unit)}, but that did not hold "
                         "under nudges or over phase. This set was chosen as the steadier."
                     )
-        return Solution(space.first(values), trials, converged, nearby, prober.shifts, notes)
+        return Solution(space.first(values), trials, converged, nearby, notes)
 
     def _search(
         self, scorer: Scorer, enough: float, random: np.random.Generator

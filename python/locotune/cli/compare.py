@@ -9,7 +9,7 @@ import argparse
 from pathlib import Path
 
 import locotune as lt
-from locotune.cli import export, output
+from locotune.cli import export, output, settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,11 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if "=" in arguments.log.name and not arguments.log.exists():
         raise ValueError(f"name the log before {arguments.log}.")
-    more = [
-        word
-        for word in arguments.settings
-        if Path(word).is_file() or ("=" not in word and Path(word).suffix[1:2].isalpha())
-    ]
+    more = [word for word in arguments.settings if settings.names_an_input(word)]
     logs, given = (
         [arguments.log, *map(Path, more)],
         [w for w in arguments.settings if w not in more],

@@ -15,8 +15,8 @@ If nothing meets the limits, or the run explodes or never reaches its goal, the 
 script is written without --force. For example:
   locotune tune PDHand take.h5 --rate 50,90 --held-out other.h5 -o PhysicsHand.cs
   locotune tune PDHand ann.h5 bob.h5 cho.h5 --over mean -o gains.json
-  locotune tune PIDHand take.h5 kp=50:5000:log kd=5:100 ki=0 --subject-to 'effort<=30' --json
-  locotune tune WallJumper Reactive scene=Flat jump_height=1:8 --target jump_apex=3
+  locotune tune PDHand take.h5 --minimize frequency --subject-to 'position_rms<=0.02' --json
+  locotune tune PDHand take.h5 frequency=5:50:log damping=0.2:3 --target lag=20
 """
 
 import argparse
@@ -48,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="'METRIC<=X', 'METRIC>=X' or METRIC=LOW:HIGH",
         **several,
     )
-    parser.add_argument("--also", metavar="FILE", type=Path, help="tune on this too", **several)
+    settings.add_also(parser)
     parser.add_argument("--held-out", metavar="FILE", type=Path, help="score on this", **several)
     parser.add_argument(
         "--over",
@@ -130,20 +130,6 @@ def _add_defaults(
         limits |= model.usual_limits(searched, limits.get("overshoot"))
 
 
-def _more_files(arguments: argparse.Namespace) -> list[Path]:
-    """Take the recordings and scripts out from among the settings."""
-    scripts = {"example", *map(str.lower, settings.SCRIPTS)}
-    files = [
-        word
-        for word in arguments.settings
-        if Path(word).exists()
-        or word.lower() in scripts
-        or ("=" not in word and Path(word).suffix[1:2].isalpha())
-    ]
-    arguments.settings = [word for word in arguments.settings if word not in files]
-    return [*map(Path, files)]
-
-
 def _read(files: list[Path], own: dict[str, Any], arguments: argparse.Namespace) -> dict[str, Any]:
     """The reading flags are for the files among them, and the `input_` settings for the scripts."""
     flags, real = reading.given(arguments), [file.exists() for file in files]
@@ -157,8 +143,8 @@ def _read(files: list[Path], own: dict[str, Any], arguments: argparse.Namespace)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    files, path = [arguments.file, *_more_files(arguments), *arguments.also], arguments.output
     model, given = settings.read(arguments, ranges=True)
+    files, path = [arguments.file, *arguments.also], arguments.output
     if path:
         if path.suffix.lower() not in _SUFFIXES:
             raise ValueError(
@@ -214,6 +200,9 @@ def _report(best: lt.Tuned, arguments: argparse.Namespace, script: Path) -> int:
     if answered:
         return 0
     advice = "" if best.feasible else " Widen the ranges, or set looser limits with --subject-to."
+    named = any("overshoot" in limit for limit in arguments.subject_to)
+    if not best.feasible and "overshoot" in best.notes[0] and not named:
+        advice += " That limit on overshoot is only the default: 'overshoot<=X' replaces it."
     unwritten = " No script was written; --force writes it anyway." * withheld
     raise ValueError(f"{best.notes[0]}{advice}{unwritten}")
 
