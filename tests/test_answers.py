@@ -93,9 +93,9 @@ def test_a_front_holds_under_nudges():
             for name, ways in {"climb_force": (1, 1, -1, -1), "climb_drag": (1, -1, 1, -1)}.items()
         }
         near = lt.sweep(lt.SpringClimb(**{k: xr.DataArray(v) for k, v in values.items()}), stride)
-        worst[robust] = float((near.launch_speed.min("near") / front.launch_speed).quantile(0.1))
+        worst[robust] = float((near.launch_speed.min("near") / front.launch_speed).min())
         assert ("spread is wide" in front.notes) != robust
-    assert worst[False] < 0.9 < 0.95 < worst[True]
+    assert worst[False] < 0.95 < worst[True]
 
 
 def test_a_retiming_reports_its_spread():
@@ -153,7 +153,7 @@ def test_a_goal_is_reached_if_it_can_be():
     ("line", "words"),
     [
         (
-            "SpringClimb WallPush scene=Wall drag=Constant drag_value=0.01:1 "
+            "SpringClimb WallPush scene=Wall drag=Constant drag_value=0.01:1 --no-robust "
             "--maximize launch_speed",
             "explodes",
         ),

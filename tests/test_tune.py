@@ -156,10 +156,12 @@ def test_a_diverged_set_never_wins():
         lt.tune(lt.StablePDHand(kp=Range(1e5, 1e6)), BRIEF, minimize="lag", evaluations=100)
 
 
-def test_an_explosion_that_wins_is_called_one():
+def test_an_explosion_that_wins_is_no_answer():
     climber = lt.SpringClimb(scene=lt.scenes.Wall(), drag=lt.ConstantDrag(value=Range(0.01, 1)))
-    best = lt.tune(climber, maximize="launch_speed", evaluations=200)
-    assert (best.value > 50, "explosion" in " ".join(best.notes)) == (True, True)
+    best = lt.tune(climber, maximize="launch_speed", evaluations=200, robust=False)
+    assert (best.value > 50, best.failure, "explosion" in best.notes[0]) == (True, "explodes", True)
+    calm = lt.tune(climber, maximize="launch_speed", evaluations=200, subject_to={"peak_speed": (0, 9)})
+    assert (calm.value < 9, calm.failure) == (True, None)
 
 
 def test_a_narrow_prize_on_a_plateau_is_found():

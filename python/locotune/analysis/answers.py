@@ -22,8 +22,7 @@ from locotune.core.errors import FormatError, TooLargeError
 from locotune.core.files import PathLike, as_path, replacing
 from locotune.core.parameters import Parameterized
 from locotune.core.ranges import Range
-from locotune.export import from_json, to_json
-from locotune.io.readers import text
+from locotune.export.model_json import from_json, read_json, to_json
 
 VERSION = 1
 VERSION_KEY = "locotune_answer_version"
@@ -93,12 +92,12 @@ def load_answer(path: PathLike, input: Any = None) -> Any:
     """
     file = as_path(path)
     try:
-        answer = _read(text.parse_json(text.as_utf8(text.read_bytes(file, text.JSON_GROWTH))))
+        answer = _read(read_json(file))
     except TooLargeError:
         raise
     except (KeyError, AttributeError, IndexError, zlib.error) as error:
         raise FormatError(f"{file}: the answer in it is damaged, at {error}.") from error
-    except (ValueError, TypeError, OverflowError) as error:
+    except (ValueError, TypeError, OverflowError, RecursionError) as error:
         raise FormatError(f"{file}: {error}") from error
     if input is None:
         return answer

@@ -128,9 +128,7 @@ def fit(
         if logs is None:
             return fitter.alone(model, logged.as_log(log, model), input)[0]
         fits = {label: fitter.alone(model, own, inputs[label]) for label, own in logs.items()}
-        return fitter.pooled(
-            model, fits, provenance.digest(log if isinstance(log, xr.Dataset) else logs)
-        )
+        return fitter.pooled(model, fits, log if isinstance(log, xr.Dataset) else logs)
 
 
 @dataclass(frozen=True)
@@ -153,13 +151,15 @@ class _Fitter:
             with contextlib.suppress(ValueError):
                 stepwise = "position" in log and not logged.setting(log, "frame_rate")
                 if resumed := stepwise and model.replayer().resumed(log, 1, rate):
-                    starts.append(self._matcher(*resumed, None, rate))
+                    starts.append(self._matcher(resumed[0], resumed[1], None, rate))
 
         matcher, found, notes = starts[0], self._survey(starts[0]), []
         if len(starts) > 1 and not found.explained:
             with contextlib.suppress(ValueError):
                 other = self._survey(starts[1])
-                if other.cost < 0.9 * found.cost and _begins_in_flight(*starts, other.point):
+                if other.cost < 0.9 * found.cost and _begins_in_flight(
+                    matcher, starts[1], other.point
+                ):
                     matcher, found = starts[1], other
                     notes.append("It starts from the log's second row, which fits better.")
         if not found.explained and self.evaluations is None:
@@ -169,7 +169,7 @@ class _Fitter:
         run, origin = space.run_at(values, simulate), provenance.of(space, self.seed, given)
         return Fitted(model.with_values(values), run=run, **fields, **origin), matcher.courses[0]
 
-    def pooled(self, model: Model, fits: dict[Any, tuple[Fitted, Course]], digest: str) -> Fitted:
+    def pooled(self, model: Model, fits: dict[Any, tuple[Fitted, Course]], logs: Any) -> Fitted:
         courses = [course for _, course in fits.values()]
         matcher, space = Matcher(courses, self.advance), courses[0].space
         for course in courses:
@@ -201,7 +201,7 @@ class _Fitter:
             each=pooling.each(space, rows, **units),
             intervals=pooling.intervals(space, score, points, "mean", generator(self.seed)),
             **fields,
-            **provenance.of(space, self.seed) | {"digest": digest},
+            **provenance.of(space, self.seed, logs),
         )
 
     def _matcher(self, model: Model, log: xr.Dataset, input: Any, rate: float) -> Matcher:

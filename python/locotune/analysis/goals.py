@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from locotune.analysis.population import Runs
+from locotune.analysis.population import Runs, expanded
 from locotune.analysis.space import SET, Space
 from locotune.core.display import amount
 from locotune.core.errors import suggestion
@@ -89,7 +89,7 @@ class Quantity:
         sizes = {SET: found.sizes[SET], MOTION: found.sizes.get(MOTION, 1)}
         sizes |= {str(dim): size for dim, size in found.sizes.items()}
         sizes |= {dim: size for dim, size in runs.conditions.items() if dim not in sizes}
-        ordered = found.set_dims(sizes).transpose(SET, MOTION, *runs.conditions, ...)
+        ordered = expanded(found, sizes).transpose(SET, MOTION, *runs.conditions, ...)
         return ordered.values.reshape(sizes[SET], sizes[MOTION], -1)
 
 
@@ -259,7 +259,7 @@ def _number(value: object, label: str) -> float:
 
 def spread(values: Any, like: xr.Variable) -> xr.Variable:
     """A variable on the dimensions of another."""
-    return xr.Variable(like.dims, values.set_dims(like.sizes).values)
+    return xr.Variable(like.dims, expanded(values, like.sizes).values)
 
 
 def nothing_scored(space: Space, tried: int, any_stable: bool) -> ValueError:

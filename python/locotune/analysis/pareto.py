@@ -203,7 +203,8 @@ class _Searcher:
 
 def _unbeaten(costs: Floats) -> Flags:
     ours, theirs = costs[:, None], costs[None]
-    return np.asarray(~((theirs <= ours).all(axis=2) & (theirs < ours).any(axis=2)).any(axis=1))
+    beaten = np.asarray((theirs <= ours).all(axis=2) & (theirs < ours).any(axis=2))
+    return np.asarray(~beaten.any(axis=1))
 
 
 def _labelled(scorer: Scorer, values: Values, nearby: Nearby, kept: Flags) -> xr.Dataset:
@@ -211,7 +212,8 @@ def _labelled(scorer: Scorer, values: Values, nearby: Nearby, kept: Flags) -> xr
     order = np.unique(costs[kept], axis=0, return_index=True)[1][:: scorer.objectives[0].sign]
     rows = np.flatnonzero(kept)[order]
     columns = {name: xr.DataArray(column[rows], dims=SET) for name, column in values.items()}
-    coords, variables = coordinates(columns, space.parameters), {}
+    coords = coordinates(columns, space.parameters)
+    variables: dict[str, xr.Variable] = {}
     reported = scorer.reported({name: column[rows] for name, column in values.items()})
     for objective, column in zip(scorer.objectives, reported.T, strict=True):
         quantity, sense = objective.quantity, "minimize" if objective.sign > 0 else "maximize"

@@ -61,7 +61,8 @@ def _offspring(winners: Floats, answers: Floats, count: int, random: np.random.G
     base, toward = random.choice(winners, count), random.choice(known, count)
     along = random.uniform(-0.3, 1, (count, 1)) * (toward - base)
     across = random.normal(0, 1, base.shape) * np.ptp(answers, axis=0)
-    return np.clip(base + along + across * 10 ** random.uniform(-3, -0.5, (count, 1)), 0, 1)
+    across *= 10 ** random.uniform(-3, -0.5, (count, 1))
+    return np.asarray(np.clip(base + along + across, 0, 1))
 
 
 def each(space: Space, rows: Mapping[Any, Mapping[str, float]], **units: str) -> xr.Dataset:

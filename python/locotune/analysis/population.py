@@ -87,7 +87,7 @@ class Sweeper:
         if list(replay.conditions) != list(self.conditions):
             sizes = {SET: len(arrays["diverged"])} | self.conditions
             arrays = {
-                name: xr.Variable((SET, *replay.conditions), array).set_dims(sizes).values
+                name: expanded(xr.Variable((SET, *replay.conditions), array), sizes).values
                 for name, array in arrays.items()
             }
         return {name: array.reshape(len(array), -1) for name, array in arrays.items()}
@@ -109,7 +109,7 @@ class Sweeper:
             ).transpose(*example.variables["diverged"].dims)
             for name, array in runs.arrays.items()
         }
-        coords = {k: c for k, c in example.coords.variables.items() if SET not in c.dims}
+        coords = {str(k): c for k, c in example.coords.variables.items() if SET not in c.dims}
         for name, column in runs.values.items():
             if name in self._space.ranges:
                 columns = {name: xr.DataArray(column, dims=SET)}
@@ -117,6 +117,12 @@ class Sweeper:
             else:
                 coords[name] = xr.Variable(SET, column)
         return xr.Dataset(variables, coords, example.attrs)
+
+
+def expanded(variable: Any, sizes: Mapping[Any, int]) -> xr.Variable:
+    """A variable on these dimensions, in this order."""
+    found: xr.Variable = variable.set_dims(sizes)
+    return found
 
 
 def count_of(values: Values) -> int:

@@ -72,7 +72,8 @@ def _why_the_input_is_idle(scorer: Scorer, found: Solution) -> str | None:
         return "nothing that you asked for depends on it"
     bounds = list(space.on_bounds(found.parameters))
     binding = [str(constraint) for constraint in scorer.binding(found.values, _ON_LIMIT)]
-    if len(bounds) + len(binding) >= len(space.ranges):
+    # Without such a limit, another input might well prefer the other end of a range.
+    if len(bounds) + len(binding) >= len(space.ranges) and (binding or space.model.demands()):
         causes = [f"the range of {name}" for name in bounds] + [f"the limit {c}" for c in binding]
         return f"{listed(causes)} fix{'es' * (len(causes) == 1)} the answer"
     if all(isinstance(one, xr.Dataset) for one in space.inputs.values()):

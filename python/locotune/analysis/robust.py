@@ -74,7 +74,8 @@ class Nearby(NamedTuple):
         """Whether a nudge breaks a constraint by a leap, rather than by a hair."""
         excess = self.nudged_violation
         worst, fine = excess.max(axis=1), excess[:, 1::4].max(axis=1)
-        return (self.violation == 0) & ((worst > 1) | ((worst > _EXCESS) & (fine > worst / 3)))
+        leaps = (worst > 1) | ((worst > _EXCESS) & (fine > worst / 3))
+        return np.asarray((self.violation == 0) & leaps)
 
     @property
     def fragile(self) -> Flags:

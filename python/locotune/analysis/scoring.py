@@ -67,7 +67,7 @@ class Scorer:
         if not self._early:
             return self(values), np.ones(count_of(values), np.bool_)
         brief = self._brief(values)
-        violation, diverged = _violation(brief, self._early), brief.diverged.any(axis=1)
+        violation, diverged = _violation(brief, self._early), np.asarray(brief.diverged.any(axis=1))
         passed = violation == 0
         costs = np.outer(np.where(diverged, np.nan, 0), np.ones(len(self.objectives)))
         violation += _SCREENED * bool(self._late)
@@ -128,7 +128,7 @@ class Scorer:
         ]
 
     def _scores(self, runs: Runs, constraints: Sequence[Constraint]) -> Scores:
-        diverged = runs.diverged.any(axis=1)
+        diverged = np.asarray(runs.diverged.any(axis=1))
         costs = np.column_stack([self._reduced(o.costs(runs), (1, 2)) for o in self.objectives])
         costs[diverged] = np.nan
         return Scores(costs, _violation(runs, constraints), diverged)

@@ -66,7 +66,7 @@ class Solver:
         clear = [dataclasses.replace(limit, high=limit.high / 2) for limit in sane]
         other = self._steady(scorer.on(scorer.space, *sane), ())
         if other.feasible and not any(_breaks(scorer, other.values, limit) for limit in clear):
-            note = f"A set that scores as well or better was passed over: it {sane[broken[0]]}."
+            note = f"A set that scores as well or better was passed over, as it {sane[broken[0]]}."
             return dataclasses.replace(other, notes=[note, *other.notes])
         (miss,) = _alone(scorer, broken[0]).misses(found.values)
         advice = (

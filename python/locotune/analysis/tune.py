@@ -49,8 +49,8 @@ def tune(
     Parameters
     ----------
     model
-        Such as ``PDHand(frequency=Range(5, 200, log=True))``. Its scene, its drag curve and a
-        scripted input may hold ranges too.
+        With a `Range` for each parameter to search. Its scene, its drag curve and a scripted
+        input may hold ranges too.
     input
         As for `sweep`; or a list or dict of inputs.
     minimize, maximize

@@ -143,7 +143,7 @@ class Tuned(Searched):
         unit, value = (units | known).get(objective, "1"), _number(summary["value"])
         settings = {k: math.inf if v is None else v for k, v in summary["settings"].items()}
         held_out, each = summary["held_out"], summary.get("each")
-        columns = {k: (SET, [], {"units": known.get(k, "1")}) for k in parameters}
+        columns: dict[str, Any] = {k: (SET, [], {"units": known.get(k, "1")}) for k in parameters}
         trials = xr.Dataset({"value": (SET, [], {"units": unit})}, columns)
         return cls(
             model=model,

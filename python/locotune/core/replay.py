@@ -104,6 +104,12 @@ class Replayer:
 
     def input(self, log: xr.Dataset, time: Floats) -> Any:
         """The input that the log holds, with its rows at these times."""
+        example = self.model.feed(None)
+        if example.traces and log.attrs.get("input") != example.origin:
+            raise ValueError(
+                f"{type(self.model).__name__} does not say how to read its input from a log. "
+                "Give it a replayer()."
+            )
         return None
 
     def adapted(self, log: xr.Dataset) -> Any:

@@ -139,7 +139,7 @@ class Comparisons(Answer, Mapping[Any, Comparison]):
 
 
 @overload
-def compare(
+def compare(  # type: ignore[overload-overlap]
     model: Model, log: Log, *, tolerance: float = ..., angle_tolerance: float = ...
 ) -> Comparison: ...
 @overload

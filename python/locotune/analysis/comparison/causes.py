@@ -107,13 +107,17 @@ def likely_cause(
     if run["diverged"]:
         words = f"the model is unstable at {log.attrs['rate']:g} Hz"
         return Cause(f"{words}, so its values are not the game's.", True)
-    if several := _several_settings(model, window, name, resume, enough):
-        return Cause(f"no one setting explains it, but several do: {several}.", True)
-
-    outside = _from_outside(model, log, run, name, step, tolerance)
-    for cause in model.replayer().causes(Parting(log, error, step, tolerance, outside)):
+    replayer = model.replayer()
+    for cause in replayer.causes(Parting(log, error, step, tolerance)):
         return Cause(cause, True)
-    suspects = ["several differ", "the game has another law", *model.replayer().suspects]
+    changes = _several_settings(model, window, name, resume, enough)
+    if changes and len(changes) > 1:
+        return Cause(f"no one setting explains it, but several do: {listed(changes)}.", True)
+    if changes is None and _from_outside(model, log, run, name, step, tolerance):
+        for cause in replayer.causes(Parting(log, error, step, tolerance, sudden=True)):
+            return Cause(cause, True)
+
+    suspects = ["several differ", "the game has another law", *replayer.suspects]
     words = (
         "no one setting explains it, and the log singles out no other cause. It may be that "
         f"{', or '.join(suspects)}, or something else acts on the body."
@@ -122,7 +126,7 @@ def likely_cause(
         left, nearest, _ = trials[0]
         share = min(1 - left / gap, 0.99)
         words += f" The nearest guess closes only {share:.0%} of the gap: that {nearest}."
-    if resume and step < 50 and model.replayer().remembers:
+    if resume and step < 50 and replayer.remembers:
         words += (
             " The log also starts in motion, without what the script remembers: log from the start."
         )
@@ -144,24 +148,23 @@ def _scatter(run: xr.Dataset, log: xr.Dataset, name: str) -> float:
     if turns:
         ours, theirs = (q * np.sign((q * ours).sum(axis=1))[:, None] for q in (ours, theirs))
     size = noise.leftover(ours - theirs, theirs, exact=0).noise * ours.shape[1] ** 0.5
-    return 1.2 * size * (2 * np.degrees(1) if turns else 1)
+    return float(1.2 * size * (2 * np.degrees(1) if turns else 1))
 
 
 def _several_settings(
     model: Model, log: xr.Dataset, name: str, resume: bool, enough: float
-) -> str | None:
-    """The usual gains that differ, if fitting them all closes the gap and pins them down."""
+) -> list[str] | None:
+    """The usual gains that surely differ; None unless fitting them all closes the gap."""
     given = {key: own for key, own in model.arguments().items() if key not in model.usual_ranges()}
     with suppress(ValueError):
         found = fit(type(model)(**given), log, evaluations=1000, progress=False)
         if misfit(errors(replay(found.model, log, resume), log, name)) < enough:
-            changes = [
+            return [
                 f"{key} is {amount(value, found.units[key])}"
                 for key, value in found.parameters.items()
                 if abs(value - getattr(model, key)) > 3 * found.errors[key] + 1e-3 * abs(value)
                 and key not in found.unidentified
             ]
-            return listed(changes) if len(changes) > 1 else "fit says which, and how surely"
     return None
 
 
@@ -194,4 +197,4 @@ def _demand(run: xr.Dataset, name: str, rows: int) -> Floats:
     """The size of the model's move in each step, and of its change from the step before."""
     values = rows_of(run, name)
     sizes = [np.linalg.norm(np.diff(values, n, axis=0), axis=1) for n in (1, 2)]
-    return np.nan_to_num(np.column_stack([np.pad(own, (rows - len(own), 0)) for own in sizes]))
+    return np.column_stack([np.pad(np.nan_to_num(own), (rows - len(own), 0)) for own in sizes])

@@ -38,7 +38,9 @@ class HandReplayer(Replayer):
         return ["position", "rotation"][: 1 + turns]
 
     def input(self, log: xr.Dataset, time: Floats) -> xr.Dataset:
-        tracked = log["tracked"].values if "tracked" in log else True
+        # With a frame rate, `tracked` also marks the frames whose step was lost.
+        flagged = "tracked" in log and "frame_rate" not in log.attrs
+        tracked = log["tracked"].values if flagged else True
         pose = (*logged_pose(log, "target_position", "target_rotation"), tracked)
         return make_motion(time, attrs={"source": "a log"}, **{self.model.side: pose})
 
