@@ -66,8 +66,11 @@ class HandReplayer(Replayer):
                     "the rig speeds up or slows down here, and the model's rig has a steady "
                     "velocity."
                 )
-        moves = np.diff(rows_of(log, "position")[max(step - 2, 0) : step + 5], axis=0)
-        if len(moves) > 3 and not moves[2:].any():
+        moves, aims = (
+            np.diff(rows_of(log, name)[max(step - 2, 0) : step + 5], axis=0)
+            for name in ("position", "target_position")
+        )
+        if len(moves) > 3 and not moves[2:].any() and aims[2:].any():
             yield (
                 "the body stands quite still: it is asleep, kinematic or frozen, or its script is "
                 "off."
