@@ -184,6 +184,25 @@ def test_a_script_reads_as_its_law_does(tmp_path):
     assert "mass" not in script_of(Placed(), tmp_path)
 
 
+RELEASED_FIELDS = {
+    lt.PDHand: "frequency damping rotationFrequency rotationDamping",
+    lt.PIDHand: """kp ki kd filterTime maxAcceleration rotationKp rotationKi rotationKd
+        rotationFilterTime maxAngularAcceleration antiWindup derivativeOnMeasurement""",
+    lt.StablePDHand: "kp kd rotationKp rotationKd",
+    lt.VelocityHand: """scale damping maxVelocityChange rotationScale rotationDamping
+        maxAngularVelocityChange""",
+    lt.JointHand: """stiffness damping maxForce mass rotationStiffness rotationDamping maxTorque
+        inertia accelerationDrive""",
+}
+
+
+@pytest.mark.parametrize("tracker", RELEASED_FIELDS)
+def test_a_built_in_script_keeps_the_members_that_scenes_have_saved(tracker, tmp_path):
+    shared = "gravity linearDamping angularDamping maxAngularVelocity feedForward interpolation"
+    found = re.findall(r"\n    public \w+ (\w+)", script_of(tracker(), tmp_path))
+    assert set(found) >= set(f"target rig Restart {RELEASED_FIELDS[tracker]} {shared}".split())
+
+
 def test_a_users_text_stays_text_and_a_name_keeps_its_own_field(tmp_path):
     script = script_of(Awkward(filter=Blend()), tmp_path)
     assert all(line.isprintable() for line in script.split("\n"))

@@ -14,7 +14,7 @@ import pytest
 import locotune as lt
 from capture import mock
 from capture.kills import journal_size
-from test_docs import PAGES
+from test_docs import PAGES, ROOT, code_of
 
 LOCOTUNE = Path(sys.executable).with_name("locotune")
 COMMANDS = [
@@ -55,6 +55,8 @@ def test_a_command_of_the_manual(command, call, tmp_path):
         capture_for_a_moment(arguments, tmp_path)
         return
     for word in arguments[:2] if arguments[0] == "convert" else arguments:
+        if word.startswith("my_laws.py"):
+            (tmp_path / "my_laws.py").write_text(code_of(ROOT / "docs/laws.md")[0], "utf-8")
         if write := write_log if "-log-" in word else WRITERS.get(Path(word).suffix):
             write(tmp_path / word)
     assert call(LOCOTUNE, *arguments, cwd=tmp_path)

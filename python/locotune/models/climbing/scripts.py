@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
+from types import FunctionType
+from typing import Any, cast
 
 from locotune.core.component import Component
 from locotune.laws.check import check_function
@@ -17,7 +18,7 @@ _OWN_FIELDS = ("head", "left", "right", "body", "capsule", "hands", "speed")
 def climber_component(climber: Any, without: Collection[str]) -> Component:
     script = Script(_TEMPLATE.read_text("utf-8"), _OWN_FIELDS)
     arguments = {"error": V3, "velocity": V3, "frequency": N, "damping": N, "h": N}
-    hands = script.add(check_function(spring, arguments, V3))
+    hands = script.add(check_function(cast(FunctionType, spring), arguments, V3))
     parts = {
         "spring": hands.method(hands.law.step),
         "rotation_vector": script.support("rotation_vector", Q),

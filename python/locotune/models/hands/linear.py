@@ -164,7 +164,7 @@ def _loop(step: _Step, rest: State, part: str, axis: int) -> Loop | None:
     kept = np.flatnonzero(used[..., :last].reshape(-1, last).any(axis=0))
     matrix = np.where(used[..., :, None] & used[..., None, :], slopes.matrix, 0)[..., kept, :]
     change = matrix[..., kept] - np.eye(len(kept))
-    commanded = (np.arange(len(kept)) <= pushes) * float(step.has_body)
+    commanded: Any = (np.arange(len(kept)) <= pushes) * float(step.has_body)
     command = change[..., int(pushes), :]
     if pushes:  # the engine's damping is no part of it
         command = command + np.multiply.outer(1 - step.keep(part), kept == 1)
