@@ -37,7 +37,7 @@ def _is_ours(cls: type) -> bool:
     return cls.__module__.startswith("locotune.")
 
 
-def _descendants(cls: type) -> Iterator[type]:
+def _descendants(cls: type[Any]) -> Iterator[type]:
     for child in cls.__subclasses__():
         yield child
         yield from _descendants(child)
@@ -111,11 +111,17 @@ def _decode(value: Any, classes: dict[str, Any]) -> Any:
             f"there is no type {kind!r}. {suggestion(kind, classes)} If it is a class of your own, "
             "define or import it first, or pass it in classes=."
         )
-    if issubclass(cls := classes[kind], Model):
-        for name, parameter in cls.parameters.items():
-            if isinstance(own := arguments.get(name), int | float) and own == parameter.default:
-                del arguments[name]
-    return cls(**arguments)
+    if not issubclass(cls := classes[kind], Model):
+        return cls(**arguments)
+    # A default counts as not given, unless a subclass has another default of its own.
+    usual = {
+        name: arguments.pop(name)
+        for name, parameter in cls.parameters.items()
+        if isinstance(own := arguments.get(name), int | float) and own == parameter.default
+    }
+    model = cls(**arguments)
+    lost = {name: own for name, own in usual.items() if np.any(getattr(model, name) != own)}
+    return model.replace(**lost) if lost else model
 
 
 def to_json(model: Any, path: PathLike | None = None, *, overwrite: bool = False) -> str:

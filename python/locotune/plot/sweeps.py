@@ -156,7 +156,8 @@ def _curves(metric: xr.DataArray, ax: Axes | None, line_options: dict[str, Any])
     ax, count = axes_or_new(ax), metric.sizes[MOTION]
     xs, _ = _lay_out(ax.xaxis, metric[metric.dims[1]])
     for index, (name, row) in enumerate(zip(metric[MOTION].values, metric.values, strict=True)):
-        ax.plot(xs, row, **({"linewidth": 1} | of_recording(index, name, count) | line_options))
+        style: dict[str, Any] = {"linewidth": 1} | of_recording(index, name, count)
+        ax.plot(xs, row, **(style | line_options))
     draws = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), 1000) / count
     with np.errstate(invalid="ignore"):
         ends = np.quantile(draws @ metric.values, (0.025, 0.975), axis=0)

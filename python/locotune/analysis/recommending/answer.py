@@ -66,7 +66,7 @@ class Recommended(Tuned):
 
     def costs(self) -> list[Rows]:
         """For each demand, a table of what half and twice its tolerance take."""
-        tables = []
+        tables: list[Rows] = []
         for demand in self.model.demands():
             bearing = self.trials.attrs[f"bearing_on_{demand.error}"].split()
             names = [n for n in (*bearing, *self.shown_names(demand)) if n != demand.ringing]

@@ -97,7 +97,9 @@ def trials(space: Space, parts: list[Part], best: Mapping[str, float]) -> xr.Dat
     for seeker, by_factor in parts:
         (values, found), limits = seeker.history(), by_factor[1].limits
         cost, violation = limits.scores(found)
-        columns = {k: np.full(len(cost), best.get(k, np.nan)) for k in (*best, *measured)} | values
+        columns: dict[str, Any] = {
+            k: np.full(len(cost), best.get(k, np.nan)) for k in (*best, *measured)
+        } | values
         columns["diverged"] = np.isnan(cost).any(axis=1)
         columns["feasible"] = ~violation.any(axis=1) & ~columns["diverged"]
         columns["rings"] = found.ringing.max(axis=1) > limits.overshoot

@@ -213,7 +213,8 @@ def parted(problem: Problem) -> tuple[list[Problem], dict[str, float]]:
     found = seeker.measure(seeker.rounded(moves.reshape(-1, len(names))))
     seen = np.concatenate([found.errors, found.costs, found.ringing[..., None]], axis=2)
     seen = seen.reshape(*moves.shape[:3], *seen.shape[1:])
-    acts = (np.abs(seen[:, 1:] - seen[:, :1]) > 0).any(axis=(1, 2, 4))  # over (parameter, demand)
+    changed = np.abs(seen[:, 1:] - seen[:, :1]) > 0
+    acts = np.asarray(changed.any(axis=(1, 2, 4)))  # over (parameter, demand)
 
     stable = space.first(seeker.rounded(bases[:1]))
     every = list(range(len(problem.demands)))

@@ -23,10 +23,7 @@ from locotune.core.model import Model
 _MOST_TAKES = 6  # that are drawn
 _ZOOM = 1.0  # s
 _BINS = 400
-_STYLES: dict[str, dict[str, Any]] = {
-    "default": {"color": "0.55", "linewidth": 1.2},
-    "recommended": {"color": "C0", "linewidth": 1.4},
-}
+_COLOURS = {"default": "0.55", "recommended": "C0"}
 
 
 def page(answer: Any) -> str:
@@ -88,7 +85,10 @@ def _script(answer: Any) -> tuple[str, str]:
 
 def _run(model: Model, answer: Any, input: Any) -> xr.Dataset:
     """At the lowest rate."""
-    timing = {k: np.min(getattr(answer.metrics, k, None)) for k in ("rate", "frame_rate")}
+    known = answer.metrics.attrs | dict(answer.metrics.coords.variables)
+    timing: dict[str, Any] = {
+        k: float(np.min(known[k])) for k in {"rate", "frame_rate"} & set(known)
+    }
     return simulate(model, input, progress=False, **timing)
 
 
@@ -130,13 +130,13 @@ def _before_after(figure: Figure, model: Model, answer: Any, inputs: dict[Any, A
     """The errors over the first take, and the path in its fastest second."""
     input = next(iter(inputs.values()))
     usual = model.with_values({k: answer.before.attrs[k] for k in answer.parameters})
-    runs = {k: _run(own, answer, input) for k, own in zip(_STYLES, (usual, model), strict=True)}
+    runs = {k: _run(own, answer, input) for k, own in zip(_COLOURS, (usual, model), strict=True)}
     runs = {name: run for name, run in runs.items() if not run["diverged"]} or runs
     axes = figure.subplot_mosaic([["position_error", "angle_error"], ["path", "path"]])
     time, first = runs[next(iter(runs))]["time"].values, next(iter(runs.values()))
     for error in ("position_error", "angle_error"):
         for name, run in runs.items():
-            axes[error].plot(*_peaks(time, run[error].values), **_STYLES[name] | {"linewidth": 0.8})
+            axes[error].plot(*_peaks(time, run[error].values), color=_COLOURS[name], linewidth=0.8)
         axes[error].set(xlabel="time [s]", ylabel=label(first[error]), ylim=(0, None))
         axes[error].margins(x=0)
 
@@ -147,7 +147,7 @@ def _before_after(figure: Figure, model: Model, answer: Any, inputs: dict[Any, A
     axis = int(np.nan_to_num(np.fmax.reduce(target) - np.fmin.reduce(target)).argmax())
     for name, run in runs.items():
         axes["path"].plot(
-            time[rows], run["position"].values[rows, axis], **_STYLES[name], label=name
+            time[rows], run["position"].values[rows, axis], color=_COLOURS[name], label=name
         )
     axes["path"].plot(time[rows], target[:, axis], "k--", linewidth=0.8, label="target")
     axes["path"].set(xlabel="time [s], in the fastest second", ylabel=f"{'xyz'[axis]} [m]")

@@ -102,7 +102,7 @@ def rotation_overshoot(result: xr.Dataset) -> xr.DataArray:
         found = run["overshoot"].variable
     else:
         found = _by_trial(hand, {name: value(name) for name in (*kind.parameters, "rate")})
-    spread = found.set_dims(like.sizes).values
+    spread = xr.DataArray(found).broadcast_like(xr.DataArray(like.variable)).values
     return xr.DataArray(spread, like.coords, like.dims, "rotation_overshoot")
 
 
