@@ -5,6 +5,7 @@
 #include "simd/vec3.h"
 #include "steppers/hands/shifts.h"
 
+#define LONGEST_LEAD 0.4      /* s; a longer one is a hand that trails by most of a swing */
 #define CLEARLY_BETTER 0.01   /* of the range of the misfits */
 #define LEAST_RESPONSE 1e-3   /* of the target's own way */
 #define FURTHEST_ASTRAY 100.0 /* times the target's variance */
@@ -77,23 +78,6 @@ static inline void lag_flush(lag_sums *s, const target_shifts *t)
     for (int i = 0; i < t->count - 1; i++) {
         s->total[i] = vf_add(s->total[i], s->recent[i]);
         s->recent[i] = vf_zero();
-    }
-}
-
-/* Grouping blurs the hand's part of the misfit over the shifts around. Take that back. */
-static inline void sharpen(const target_shifts *t, double *misfits)
-{
-    double bends[MOST_SHIFTS] = {0}, slope = 0;
-    for (int i = 0; i + 1 < t->count; i++) {
-        const target_shift *at = &t->at[i];
-        double next = (misfits[i + 1] - at[1].spread - misfits[i] + at->spread) * at->per_row;
-        bends[i] = i > 0 ? 2 * (next - slope) / (at[1].rows - at[-1].rows) : 0;
-        slope = next;
-    }
-    bends[0] = bends[1];
-    bends[t->count - 1] = bends[t->count - 2];
-    for (int i = 0; i < t->count; i++) {
-        misfits[i] -= t->at[i].blur * (bends[i] - bends[t->zero]);
     }
 }
 
@@ -201,11 +185,11 @@ static inline double lag_of(const lag_sums *s, const target_shifts *t, int lane,
     if (t->at[t->zero].move2 <= 0) {
         return 0;
     }
-    sharpen(t, misfits);
     shift_fit best = best_shift(t, misfits, most - least);
     double astray = error2 - dot3(error, error) / t->rows + best.misfit;
     bool follows = response > LEAST_RESPONSE * way2 && astray < FURTHEST_ASTRAY * t->variance;
-    return follows && fabs(best.rows) * interval < LONGEST_LAG ? best.rows * interval : LONGEST_LAG;
+    double lag = best.rows * interval;
+    return follows && lag >= -LONGEST_LEAD && lag < LONGEST_LAG ? lag : LONGEST_LAG;
 }
 
 #endif

@@ -10,6 +10,7 @@
 #ifndef LT_HAND_SHIFTS_H
 #define LT_HAND_SHIFTS_H
 
+#include "simd/simd.h"
 #include "steppers/hands/tables.h"
 
 #include <stdlib.h>
@@ -28,8 +29,6 @@ typedef struct {
     double spread;    /* the part of the misfit that no hand affects; it comes from the ends */
     double move2;     /* the sum of the squared moves from this shift to the next row's */
     double offset[3]; /* the mean of d, which is set aside */
-    double blur;      /* the share of the misfit's curvature that grouping adds to it */
-    double per_row;   /* 1 / the rows to the next shift */
 } target_shift;
 
 typedef struct {
@@ -123,11 +122,6 @@ static inline void lay_out_shifts(target_shifts *t)
     }
     double bytes = t->rows / SLOTS * t->chunk_ways * sizeof *t->ways;
     t->slot_rows = (int)fmax(ceil(bytes / MOST_WAY_BYTES), 1);
-    for (int i = 0; i < t->count; i++) {
-        double group = t->slot_rows << t->at[i].level;
-        t->at[i].blur = (group * group - 1) / 12;
-        t->at[i].per_row = i + 1 < t->count ? 1.0 / (t->at[i + 1].rows - t->at[i].rows) : 0;
-    }
 }
 
 static inline double dot3(const double *a, const double *b)
@@ -143,45 +137,77 @@ static inline double length2(const float *a)
 /* Sums over all tracked rows, where p is the target's way since its run began. */
 typedef struct {
     double way[3], way2, along; /* of d, |d|^2 and p.d */
-    double grouped;             /* of p.d, with d as its group's mean */
+    double grouped;             /* of p.d, as the groups give it */
     double move2;
 } shift_sums;
 
-/* Writes the run's ways from chunk `chunk` on, and returns the chunk after them. */
-static inline size_t sum_shift(target_shifts *t, const target_shift *shift, const tracked_run *run,
-                               shift_sums *total, size_t chunk)
+typedef struct {
+    int rows;
+    double places[3], way[3], tilt[3]; /* sums of p, of d, and of d times its row less the middle */
+    float *mean;                       /* its place among the ways */
+} row_group;
+
+/* Where the target is at a row, and d there. */
+typedef struct {
+    int64_t row;
+    double p[3], d[3];
+} shift_walk;
+
+static inline row_group sum_group(const tracked_run *run, int j, int size, shift_walk *at,
+                                  shift_sums *sums)
 {
-    shift_sums sums = *total;
-    double p[3] = {0}, d[3] = {0};
+    row_group g = {0};
+    for (; g.rows < size && at->row < run->rows; g.rows++, at->row++) {
+        const float *now = move_in(run, at->row), *then = move_in(run, at->row - j);
+        for (int i = 0; i < 3; i++) {
+            g.places[i] += at->p[i] += now[i];
+            g.way[i] += at->d[i] += (double)now[i] - then[i];
+            g.tilt[i] += at->d[i] * (g.rows - 0.5 * (size - 1));
+        }
+        sums->way2 += dot3(at->d, at->d);
+        sums->along += dot3(at->p, at->d);
+        sums->move2 += length2(then);
+    }
+    return g;
+}
+
+LT_INLINE void add_to_mean(const row_group *g, double weight, const double *way, shift_sums *sums)
+{
+    sums->grouped += weight * dot3(g->places, way);
+    for (int i = 0; i < 3; i++) {
+        g->mean[i] += (float)(weight * way[i]);
+    }
+}
+
+/* Writes the run's ways from chunk `chunk` on, and returns the chunk after them. Within a group
+ * the hand is taken to go straight, at the slope from the group before to the group after. */
+static inline size_t sum_shift(target_shifts *t, const target_shift *shift, const tracked_run *run,
+                               shift_sums *sums, size_t chunk)
+{
+    shift_walk at = {0};
     for (int64_t row = 1; row < -shift->rows && row < run->rows; row++) {
         for (int i = 0; i < 3; i++) {
-            d[i] -= move_in(run, row)[i];
+            at.d[i] -= move_in(run, row)[i];
         }
     }
-    for (int64_t row = 0; row < run->rows; chunk++) {
+    int size = t->slot_rows << shift->level;
+    double share = 1.0 / size;
+    for (row_group before = {0}, middle = {0}; at.row < run->rows; chunk++) {
         for (int group = 0; group < SLOTS >> shift->level; group++) {
-            double places[3] = {0}, way[3] = {0};
-            int rows = 0;
-            for (; rows < t->slot_rows << shift->level && row < run->rows; rows++, row++) {
-                const float *now = move_in(run, row), *then = move_in(run, row - shift->rows);
-                for (int i = 0; i < 3; i++) {
-                    places[i] += p[i] += now[i];
-                    way[i] += d[i] += (double)now[i] - then[i];
-                }
-                sums.way2 += dot3(d, d);
-                sums.along += dot3(p, d);
-                sums.move2 += length2(then);
+            row_group g = sum_group(run, shift->rows, size, &at, sums);
+            g.mean = t->ways[chunk * (size_t)t->chunk_ways + (size_t)(shift->way + group)];
+            add_to_mean(&g, g.rows == size ? share : 1 / fmax(g.rows, 1), g.way, sums);
+            if (size > 1 && g.rows == size && before.rows == size) {
+                add_to_mean(&g, 0.5 * share * share, middle.tilt, sums);
+                add_to_mean(&before, -0.5 * share * share, middle.tilt, sums);
             }
-            double share = rows ? 1.0 / rows : 0;
-            float *mean = t->ways[chunk * (size_t)t->chunk_ways + (size_t)(shift->way + group)];
-            sums.grouped += share * dot3(places, way);
             for (int i = 0; i < 3; i++) {
-                sums.way[i] += way[i];
-                mean[i] = (float)(share * way[i]);
+                sums->way[i] += g.way[i];
             }
+            before = middle;
+            middle = g;
         }
     }
-    *total = sums;
     return chunk;
 }
 
@@ -243,8 +269,8 @@ static inline void measure_shift(target_shifts *t, target_shift *shift, const lt
     offset_of(m, mean, shift->offset);
     offset_of(m, m->move, move);
     double way2 = sums.way2 - t->rows * dot3(shift->offset, shift->offset);
-    /* Within a group it is the hand that is taken as still, not its error. */
-    shift->misfit = way2 - (shift->blur > 0 ? 2 * (sums.along - sums.grouped) : 0);
+    /* It is the hand that is smooth within a group, and not its error. */
+    shift->misfit = way2 - 2 * (sums.along - sums.grouped);
     shift->spread = way2 - 2 * (sums.along - t->rows * dot3(m->place, shift->offset));
     shift->move2 = sums.move2 - t->rows * dot3(move, move);
 }
@@ -261,7 +287,7 @@ static inline void *share_shifts(const lt_tile *tile)
     target_means means = measure_target(&plan, tables);
     lay_out_shifts(&plan);
     size_t chunks = (size_t)(plan.rows / (SLOTS * plan.slot_rows) + means.runs);
-    target_shifts *t = malloc(sizeof plan + chunks * (size_t)plan.chunk_ways * sizeof *t->ways);
+    target_shifts *t = calloc(1, sizeof plan + chunks * (size_t)plan.chunk_ways * sizeof *t->ways);
     if (!t) {
         lt_refuse(tile, 0, "there is no memory left for lag");
         return NULL;
