@@ -55,7 +55,7 @@ class Floor(_Ready):
     static_friction : 0 to 10000, default 0
         Its friction at rest, if that is more.
     slip : 0 to 1, default 0
-        For GorillaClimb: how far hands slide on it; 0 leaves it to the model.
+        For kinematic climbing: how far hands slide on it; 0 leaves it to the model.
     combine : "average", "minimum", "multiply" or "maximum", default "average"
         How its friction combines with another's. Of two modes, the later in this list decides."""
 
@@ -90,7 +90,7 @@ class Wall(_Ready):
     static_friction : 0 to 10000, default 0
         Its friction at rest, if that is more.
     slip : 0 to 1, default 0
-        For GorillaClimb: how far hands slide on it; 0 leaves it to the model.
+        For kinematic climbing: how far hands slide on it; 0 leaves it to the model.
     combine : "average", "minimum", "multiply" or "maximum", default "average"
         How its friction combines with another's. Of two modes, the later in this list decides."""
 
@@ -132,7 +132,7 @@ class Corner(_Ready):
     static_friction : 0 to 10000, default 0
         Its friction at rest, if that is more.
     slip : 0 to 1, default 0
-        For GorillaClimb: how far hands slide on it; 0 leaves it to the model.
+        For kinematic climbing: how far hands slide on it; 0 leaves it to the model.
     combine : "average", "minimum", "multiply" or "maximum", default "average"
         How its friction combines with another's. Of two modes, the later in this list decides."""
 
@@ -172,7 +172,7 @@ class Chimney(_Ready):
     static_friction : 0 to 10000, default 0
         Its friction at rest, if that is more.
     slip : 0 to 1, default 0
-        For GorillaClimb: how far hands slide on it; 0 leaves it to the model.
+        For kinematic climbing: how far hands slide on it; 0 leaves it to the model.
     combine : "average", "minimum", "multiply" or "maximum", default "average"
         How its friction combines with another's. Of two modes, the later in this list decides."""
 
@@ -212,7 +212,7 @@ class Ledge(_Ready):
     static_friction : 0 to 10000, default 0
         Its friction at rest, if that is more.
     slip : 0 to 1, default 0
-        For GorillaClimb: how far hands slide on it; 0 leaves it to the model.
+        For kinematic climbing: how far hands slide on it; 0 leaves it to the model.
     combine : "average", "minimum", "multiply" or "maximum", default "average"
         How its friction combines with another's. Of two modes, the later in this list decides."""
 
@@ -252,7 +252,7 @@ class Pole(_Ready):
     static_friction : 0 to 10000, default 0
         Its friction at rest, if that is more.
     slip : 0 to 1, default 0
-        For GorillaClimb: how far hands slide on it; 0 leaves it to the model.
+        For kinematic climbing: how far hands slide on it; 0 leaves it to the model.
     combine : "average", "minimum", "multiply" or "maximum", default "average"
         How its friction combines with another's. Of two modes, the later in this list decides."""
 
@@ -294,7 +294,7 @@ class Pad(_Ready):
     static_friction : 0 to 10000, default 0
         Its friction at rest, if that is more.
     slip : 0 to 1, default 0
-        For GorillaClimb: how far hands slide on it; 0 leaves it to the model.
+        For kinematic climbing: how far hands slide on it; 0 leaves it to the model.
     combine : "average", "minimum", "multiply" or "maximum", default "average"
         How its friction combines with another's. Of two modes, the later in this list decides."""
 
@@ -334,7 +334,7 @@ class Arena(_Ready):
     static_friction : 0 to 10000, default 0
         Its friction at rest, if that is more.
     slip : 0 to 1, default 0
-        For GorillaClimb: how far hands slide on it; 0 leaves it to the model.
+        For kinematic climbing: how far hands slide on it; 0 leaves it to the model.
     combine : "average", "minimum", "multiply" or "maximum", default "average"
         How its friction combines with another's. Of two modes, the later in this list decides."""
 

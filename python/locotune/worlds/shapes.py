@@ -24,7 +24,7 @@ MATERIAL = (
         0,
         0,
         1,
-        "For GorillaClimb: how far hands slide on it; 0 leaves it to the model.",
+        "For kinematic climbing: how far hands slide on it; 0 leaves it to the model.",
     ),
 )
 

@@ -64,7 +64,7 @@ class Plane(Shape):
     static_friction : 0 to 10000, default 0
         Its friction at rest, if that is more.
     slip : 0 to 1, default 0
-        For GorillaClimb: how far hands slide on it; 0 leaves it to the model.
+        For kinematic climbing: how far hands slide on it; 0 leaves it to the model.
     combine : "average", "minimum", "multiply" or "maximum", default "average"
         How its friction combines with another's. Of two modes, the later in this list decides."""
 
@@ -124,7 +124,7 @@ class Box(Shape):
     static_friction : 0 to 10000, default 0
         Its friction at rest, if that is more.
     slip : 0 to 1, default 0
-        For GorillaClimb: how far hands slide on it; 0 leaves it to the model.
+        For kinematic climbing: how far hands slide on it; 0 leaves it to the model.
     combine : "average", "minimum", "multiply" or "maximum", default "average"
         How its friction combines with another's. Of two modes, the later in this list decides."""
 
@@ -188,7 +188,7 @@ class Area(Box):
     static_friction : 0 to 10000, default 0
         Its friction at rest, if that is more.
     slip : 0 to 1, default 0
-        For GorillaClimb: how far hands slide on it; 0 leaves it to the model.
+        For kinematic climbing: how far hands slide on it; 0 leaves it to the model.
     match_orientation : True or False, default False
         Turn the camera to its forward.
     on_select_enter : True or False, default False
@@ -260,7 +260,7 @@ class Anchor(Area):
     static_friction : 0 to 10000, default 0
         Its friction at rest, if that is more.
     slip : 0 to 1, default 0
-        For GorillaClimb: how far hands slide on it; 0 leaves it to the model.
+        For kinematic climbing: how far hands slide on it; 0 leaves it to the model.
     match_orientation : True or False, default False
         Turn the camera to its forward.
     on_select_enter : True or False, default False
@@ -334,7 +334,7 @@ class Sphere(Shape):
     static_friction : 0 to 10000, default 0
         Its friction at rest, if that is more.
     slip : 0 to 1, default 0
-        For GorillaClimb: how far hands slide on it; 0 leaves it to the model.
+        For kinematic climbing: how far hands slide on it; 0 leaves it to the model.
     combine : "average", "minimum", "multiply" or "maximum", default "average"
         How its friction combines with another's. Of two modes, the later in this list decides."""
 
@@ -386,7 +386,7 @@ class Pole(Shape):
     static_friction : 0 to 10000, default 0
         Its friction at rest, if that is more.
     slip : 0 to 1, default 0
-        For GorillaClimb: how far hands slide on it; 0 leaves it to the model.
+        For kinematic climbing: how far hands slide on it; 0 leaves it to the model.
     combine : "average", "minimum", "multiply" or "maximum", default "average"
         How its friction combines with another's. Of two modes, the later in this list decides."""
 
