@@ -52,22 +52,12 @@ static bool follow_input(hand_run *run)
     return true;
 }
 
-/* A stride is the error before, plus the target's move, less the error after. So small errors
- * prove that no speed ran away, and the steps need not look. */
-static bool may_have_run_away(const hand_scores *s)
+static bool may_have_run_away(const hand_run *run)
 {
-    const lt_table *tables = s->tile->batch->tables;
-    const hand_start *start = tables[TABLE_start].data;
-    double longest_move2 = 0;
-    for (size_t k = 0; k < tables[TABLE_steps].rows; k++) {
-        double move2 = length2(s->steps[k].move);
-        longest_move2 = move2 > longest_move2 ? move2 : longest_move2;
-    }
-    double allowed =
-        0.99 * DIVERGED_SPEED * s->h - sqrt(longest_move2) - sqrt(length2(start->to_target.move));
+    const hand_scores *s = &run->scores;
     for (int set = 0; set < s->tile->count; set++) {
         double worst2 = vf_get(&s->positions[set / LT_LANES].worst2, set % LT_LANES);
-        if (!s->diverged[set] && !ran_away(s, set) && 2 * sqrt(worst2) > allowed) {
+        if (!s->diverged[set] && !ran_away(s, set) && worst2 > run->safe_error2) {
             return true;
         }
     }
@@ -104,7 +94,7 @@ static void run_hands(const lt_tile *tile)
     if (!follow_input(&run)) {
         return;
     }
-    if (run.scores.parts & POSITION && !run.scores.detailed && may_have_run_away(&run.scores)) {
+    if (run.scores.parts & POSITION && !run.scores.detailed && may_have_run_away(&run)) {
         prepare(&run, tile);
         run.scores.detailed = true;
         if (!follow_input(&run)) {

@@ -19,31 +19,53 @@ typedef struct {
     vf total[MOST_SHIFTS];
 } lag_sums;
 
-/* Add e.d to `count` sums. Returns the ways after theirs. */
-LT_INLINE const float *add_level(vf *sums, int count, const float *ways, const vec3 *errors,
-                                 int groups)
+/* Add e.d over one or two groups to `count` sums from `first`, for one or two vectors in a row.
+ * Loading d is the dearest part, so two at once are quicker. */
+LT_INLINE void add_groups(lag_sums *s, int vectors, int first, int count, vec3 (*errors)[2],
+                          int groups, const float *ways, int stride)
 {
-    for (vf *sum = sums; sum < sums + count; sum++) {
-        vf terms[2] = {*sum, vf_zero()}; /* two chains, where one would be long to wait for */
+    for (int sum = first; sum < first + count; sum++, ways += 3 * stride) {
+        vf terms[2] = {s->recent[sum], s[vectors - 1].recent[sum]};
         for (int i = 0; i < groups; i++) {
-            vec3 d = v3_set(ways + 3 * i), e = errors[i];
-            terms[i / 2] = vf_fma(e.z, d.z, vf_fma(e.y, d.y, vf_fma(e.x, d.x, terms[i / 2])));
+            vec3 d = v3_set(ways + 3 * i);
+            for (int v = 0; v < vectors; v++) {
+                vec3 e = errors[v][i];
+                terms[v] = vf_fma(e.z, d.z, vf_fma(e.y, d.y, vf_fma(e.x, d.x, terms[v])));
+            }
         }
-        *sum = groups > 2 ? vf_add(terms[0], terms[1]) : terms[0];
-        ways += 3 * groups;
+        for (int v = 0; v < vectors; v++) {
+            s[v].recent[sum] = terms[v];
+        }
     }
-    return ways;
 }
 
-LT_INLINE void lag_add_chunk(lag_sums *s, const target_shifts *t, const vec3 *slots)
+/* A second vector's slots lie `apart` after the first's. */
+LT_INLINE void lag_add_chunk(lag_sums *s, int vectors, const target_shifts *t, const vec3 *slots,
+                             int apart)
 {
     int singles = t->at_level[0], doubles = t->at_level[1], wholes = t->at_level[2];
-    const float *ways = add_level(s->recent, singles, s->ways, slots, SLOTS);
-    vec3 pairs[2] = {v3_add(slots[0], slots[1]), v3_add(slots[2], slots[3])};
-    ways = add_level(s->recent + singles, doubles, ways, pairs, 2);
-    vec3 all = v3_add(pairs[0], pairs[1]);
-    s->ways = add_level(s->recent + singles + doubles, wholes, ways, &all, 1);
-    s->error = v3_add(s->error, all);
+    const float *ways = s->ways;
+    vec3 errors[2][2];
+    for (int half = 0; half < SLOTS; half += 2) {
+        for (int v = 0; v < vectors; v++) {
+            errors[v][0] = slots[v * apart + half];
+            errors[v][1] = slots[v * apart + half + 1];
+        }
+        add_groups(s, vectors, 0, singles, errors, 2, ways + 3 * half, SLOTS);
+    }
+    ways += 3 * SLOTS * singles;
+    for (int v = 0; v < vectors; v++) {
+        errors[v][1] = v3_add(errors[v][0], errors[v][1]);
+        errors[v][0] = v3_add(slots[v * apart], slots[v * apart + 1]);
+    }
+    add_groups(s, vectors, singles, doubles, errors, 2, ways, 2);
+    ways += 3 * 2 * doubles;
+    for (int v = 0; v < vectors; v++) {
+        errors[v][0] = v3_add(errors[v][0], errors[v][1]);
+        s[v].error = v3_add(s[v].error, errors[v][0]);
+        s[v].ways = ways + 3 * wholes;
+    }
+    add_groups(s, vectors, singles + doubles, wholes, errors, 1, ways, 1);
 }
 
 static inline void lag_add_row(lag_sums *s, const target_shifts *t, vec3 error, bool ends_run)
@@ -51,22 +73,30 @@ static inline void lag_add_row(lag_sums *s, const target_shifts *t, vec3 error, 
     vec3 *slot = &s->slots[t->slot_rows == 1 ? s->filled : s->filled / t->slot_rows];
     *slot = v3_add(*slot, error);
     if (++s->filled == SLOTS * t->slot_rows || ends_run) {
-        lag_add_chunk(s, t, s->slots);
+        lag_add_chunk(s, 1, t, s->slots, 0);
         memset(s->slots, 0, sizeof s->slots);
         s->filled = 0;
     }
 }
 
-/* The next rows of a run of tracked ones. */
-LT_INLINE void lag_add(lag_sums *s, const target_shifts *t, const vec3 *errors, int count,
-                       bool ends_run)
+/* Whole chunks for several vectors, each with `rows` errors. It gives the bits of lag_add_row. */
+LT_INLINE void lag_add_block(lag_sums *s, int vectors, const target_shifts *t, const vec3 *errors,
+                             int rows, bool ends_run)
 {
-    int i = 0;
-    for (; t->slot_rows == 1 && s->filled == 0 && i + SLOTS <= count; i += SLOTS) {
-        lag_add_chunk(s, t, errors + i);
+    for (int v = 0; t->slot_rows > 1 && v < vectors; v++) {
+        for (int i = 0; i < rows; i++) {
+            lag_add_row(&s[v], t, errors[v * rows + i], ends_run && i == rows - 1);
+        }
     }
-    for (; i < count; i++) {
-        lag_add_row(s, t, errors[i], ends_run && i == count - 1);
+    for (int v = 0; t->slot_rows == 1 && v < vectors; v += 2) {
+        LT_ASSERT(s[v].filled == 0 && rows % SLOTS == 0);
+        for (int i = 0; i < rows; i += SLOTS) {
+            if (v + 1 < vectors) {
+                lag_add_chunk(&s[v], 2, t, errors + v * rows + i, rows);
+            } else {
+                lag_add_chunk(&s[v], 1, t, errors + v * rows + i, 0);
+            }
+        }
     }
 }
 

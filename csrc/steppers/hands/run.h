@@ -17,6 +17,7 @@ typedef struct {
     translating positions[VECTORS];
     rotating rotations[VECTORS];
     vmask limited[BLOCK][VECTORS];
+    float safe_error2;
     bool any_cap;
     bool any_limit; /* has acted in this block */
     hand_scores scores;
@@ -40,10 +41,27 @@ static void prepare_set(hand_run *run, const lt_tile *tile, int set)
     run->scores.diverged[set] = !stable;
 }
 
+/* A stride is the error before, plus the target's move, less the error after. So while errors stay
+ * under this, no speed can have run away, and the steps need not look. */
+static float safe_error2(const hand_scores *s)
+{
+    const lt_table *tables = s->tile->batch->tables;
+    const hand_start *start = tables[TABLE_start].data;
+    double longest_move2 = 0;
+    for (size_t k = 0; k < tables[TABLE_steps].rows; k++) {
+        double move2 = length2(s->steps[k].move);
+        longest_move2 = move2 > longest_move2 ? move2 : longest_move2;
+    }
+    double allowed =
+        0.99 * DIVERGED_SPEED * s->h - sqrt(longest_move2) - sqrt(length2(start->to_target.move));
+    return allowed > 0 ? (float)(allowed * allowed / 4) : -1;
+}
+
 static void prepare(hand_run *run, const lt_tile *tile)
 {
     memset(run, 0, offsetof(hand_run, scores));
     scores_prepare(&run->scores, tile);
+    run->safe_error2 = run->scores.parts & POSITION ? safe_error2(&run->scores) : 0;
     for (int set = 0; set < run->scores.vectors * LT_LANES; set++) {
         prepare_set(run, tile, set);
     }

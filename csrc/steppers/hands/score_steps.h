@@ -142,26 +142,34 @@ LT_INLINE void score_errors(position_scores *p, const vec3 *errors, int count, i
     p->scored_change = scored_change;
 }
 
-/* Rows in a run of tracked ones, with the hand's move in each. Several at once keep the sums in
- * registers. */
-LT_INLINE void score_rows(hand_scores *s, int v, int count, const vec3 *errors, const vec3 *moves,
-                          int64_t history, bool ends_run)
+/* One row in a run of tracked ones, with the hand's move in it. */
+LT_INLINE void score_row(hand_scores *s, int v, vec3 error, vec3 move, int64_t history,
+                         bool ends_run)
 {
-    position_scores *p = &s->positions[v];
     if (s->shakes) {
-        shake_add(&p->shake, s->filter, moves, count);
+        shake_add(&s->positions[v].shake, s->filter, &move, 1);
     }
-    score_errors(p, errors, count, history);
+    score_errors(&s->positions[v], &error, 1, history);
     if (s->shifts) {
-        lag_add(&s->lags[v], s->shifts, errors, count, ends_run);
+        lag_add_row(&s->lags[v], s->shifts, error, ends_run);
     }
 }
 
-/* `count` steps from k, without a frame rate. */
-LT_INLINE void score_positions(hand_scores *s, int v, int64_t k, int count, const vec3 *errors,
-                               const vec3 *strides)
+/* The same for `count` steps from k, a multiple of 4, and for several vectors from `first`. Their
+ * errors and strides lie one vector after another. It keeps the sums in registers. */
+LT_INLINE void score_block(hand_scores *s, int first, int vectors, int64_t k, int count,
+                           const vec3 *errors, const vec3 *strides)
 {
-    score_rows(s, v, count, errors, strides, k - s->stretch.start, k + count == s->stretch.stop);
+    for (int n = 0; n < vectors; n++) {
+        if (s->shakes) {
+            shake_add(&s->positions[first + n].shake, s->filter, strides + n * count, count);
+        }
+        score_errors(&s->positions[first + n], errors + n * count, count, k - s->stretch.start);
+    }
+    if (s->shifts) {
+        bool ends_run = k + count == s->stretch.stop;
+        lag_add_block(&s->lags[first], vectors, s->shifts, errors, count, ends_run);
+    }
 }
 
 /* The drawn pose's move since the last frame, where `rewound` is what this one has yet to draw. */
@@ -186,8 +194,7 @@ static inline void show_position(hand_scores *s, int v, int64_t k, vec3 error, v
         vf rewind = vf_mul(s->interpolation[v], vf_set(frame->rewind));
         vec3 shown = v3_fma(rewind, stride, v3_add(error, v3_set(frame->since_step.move)));
         vec3 move = drawn_move(&p->undrawn, v3_scale(rewind, stride));
-        score_rows(s, v, 1, &shown, &move, (int64_t)frame->history,
-                   row == last || frame[1].history < 1);
+        score_row(s, v, shown, move, (int64_t)frame->history, row == last || frame[1].history < 1);
         if (s->targets) {
             trace_position(s, v, row, shown, stride);
         }
@@ -203,7 +210,7 @@ LT_INLINE void score_position(hand_scores *s, int v, int64_t k, vec3 error, vec3
     } else if (s->frames) {
         show_position(s, v, k, error, stride);
     } else {
-        score_positions(s, v, k, 1, &error, &stride);
+        score_row(s, v, error, stride, k - s->stretch.start, k + 1 == s->stretch.stop);
         if (s->targets) {
             trace_position(s, v, k, error, stride);
         }

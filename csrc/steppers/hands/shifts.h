@@ -10,7 +10,6 @@
 #ifndef LT_HAND_SHIFTS_H
 #define LT_HAND_SHIFTS_H
 
-#include "simd/simd.h"
 #include "steppers/hands/tables.h"
 
 #include <stdlib.h>
@@ -171,7 +170,8 @@ static inline row_group sum_group(const tracked_run *run, int j, int size, shift
     return g;
 }
 
-LT_INLINE void add_to_mean(const row_group *g, double weight, const double *way, shift_sums *sums)
+static inline void add_to_mean(const row_group *g, double weight, const double *way,
+                               shift_sums *sums)
 {
     sums->grouped += weight * dot3(g->places, way);
     for (int i = 0; i < 3; i++) {

@@ -51,11 +51,10 @@ LT_INLINE void record_steps(hand_run *run, int v, int64_t k, vec3 *errors, vec3 
     position_scores *p = &run->scores.positions[v];
     const hand_change *steps = run->scores.steps + k;
     vec3 error = t->error, stride = t->stride;
-    vf command2 = p->command2.recent, fastest2 = p->fastest2;
+    vf command2 = p->command2.recent;
     for (int i = 0; i < STEPS_IN_REGISTERS; i++) {
         hand_step step = move_hand(&t->mover, &steps[i], &error, &stride);
         command2 = vf_add(command2, v3_length2(step.command));
-        fastest2 = vf_max(fastest2, v3_length2(stride));
         if (LAW_HAS_LIMIT) {
             note_limit(run, k + i, v, step.limited);
         }
@@ -65,23 +64,28 @@ LT_INLINE void record_steps(hand_run *run, int v, int64_t k, vec3 *errors, vec3 
     t->error = error;
     t->stride = stride;
     p->command2.recent = command2;
-    p->fastest2 = fastest2;
 }
 
 /* A whole block is stepped and then scored, a few vectors at a time. */
 static void translate_in_detail(hand_run *run, int64_t start)
 {
-    vec3 errors[VECTORS_IN_CACHE][BLOCK], strides[VECTORS_IN_CACHE][BLOCK];
+    vec3 errors[VECTORS_IN_CACHE * BLOCK], strides[VECTORS_IN_CACHE * BLOCK];
     for (int first = 0; first < run->scores.vectors; first += VECTORS_IN_CACHE) {
         int left = run->scores.vectors - first;
         int count = left < VECTORS_IN_CACHE ? left : VECTORS_IN_CACHE;
         for (int i = 0; i < BLOCK; i += STEPS_IN_REGISTERS) {
             for (int n = 0; n < count; n++) {
-                record_steps(run, first + n, start + i, &errors[n][i], &strides[n][i]);
+                record_steps(run, first + n, start + i, &errors[n * BLOCK + i],
+                             &strides[n * BLOCK + i]);
             }
         }
+        score_block(&run->scores, first, count, start, BLOCK, errors, strides);
         for (int n = 0; n < count; n++) {
-            score_positions(&run->scores, first + n, start, BLOCK, errors[n], strides[n]);
+            if (vm_any(vf_gt(run->scores.positions[first + n].worst2, vf_set(run->safe_error2)))) {
+                for (int i = 0; i < BLOCK; i++) {
+                    score_speed(&run->scores, first + n, strides[n * BLOCK + i]);
+                }
+            }
         }
     }
 }

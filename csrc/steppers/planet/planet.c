@@ -36,8 +36,8 @@ LT_INLINE void score_place(planet *b)
 /* From a float32 to the next further from zero. Rounding the products leaves its leading bit. */
 LT_INLINE vf spacing_at(vf a)
 {
-    vf spread = vf_mul(vf_abs(a), vf_set(0x1p23f + 1));
-    return vf_mul(vf_sub(spread, vf_mul(spread, vf_set(1 - 0x1p-24f))), vf_set(0x1p-23f));
+    vf spread = vf_mul(vf_abs(a), vf_set(1 + 0x1p-23f));
+    return vf_sub(spread, vf_mul(spread, vf_set(1 - 0x1p-24f)));
 }
 
 /* The square of what rounding does to a move along one axis. A steady move of many spacings is off
@@ -113,6 +113,7 @@ LT_INLINE vmask take_step(planet *b, const pad_step *pad, double rate, double st
     vf lift = vf_select(awake, vf_select(lands, sunk, vf_max(sunk, zero)), zero);
     vf allowed = vf_mul(vf_max(b->gap, zero), vf_set((float)-rate));
     vec3 move = plus(v3_scale(h, b->velocity), lift, b->up);
+    score_move(b, move);
     b->position = v3_add(b->position, move);
     b->velocity = plus(b->velocity, vf_max(vf_sub(allowed, rising), zero), b->up);
 
@@ -122,7 +123,6 @@ LT_INLINE vmask take_step(planet *b, const pad_step *pad, double rate, double st
     truth_move(&b->t, &by, step_time, rate);
     look_down(b);
     score_place(b);
-    score_move(b, move);
     b->fastest = vf_max(b->fastest, speed2);
     return due;
 }
