@@ -65,8 +65,8 @@ static void write_metrics(planet *b, lt_lanes lanes, size_t steps)
     vsum_flush(&b->air);
     vsum_flush(&b->jitter2);
     for (int lane = 0; lane < lanes.count; lane++) {
-        double scale = b->scale[lane];
         float largest = (float)vf_get(&b->largest, lane);
+        double scale = b->scale[lane];
         b->metrics[METRIC_jitter][lane] = sqrt(b->jitter2.total[lane] / (double)steps) / scale;
         b->metrics[METRIC_drift][lane] = sqrt(b->t.drift[lane]) / scale;
         b->metrics[METRIC_max_distance][lane] = sqrt(vf_get(&b->farthest, lane));
