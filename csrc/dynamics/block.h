@@ -45,6 +45,12 @@ LT_INLINE vec3 lever_of(const solver_body *body, vec3 torque)
                   v3_dot(body->nimble[2], torque)};
 }
 
+LT_INLINE vec3 spin_of(const solver_body *body, vec3 angular)
+{
+    vec3 spin = v3_fma(angular.y, body->nimble[1], v3_scale(angular.x, body->nimble[0]));
+    return v3_fma(angular.z, body->nimble[2], spin);
+}
+
 /* The speed that row i gains from a unit impulse of row j. The directions are at right angles. */
 LT_INLINE vf block_response(const row_block *b, block_shape shape, int i, int j)
 {

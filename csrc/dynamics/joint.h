@@ -8,6 +8,7 @@
 /* For a metre or for a radian. */
 typedef struct {
     vf stiffness, damping, limit;
+    vmask is_acceleration; /* the gains are then for unit mass, whatever each row moves */
 } joint_gains;
 
 typedef struct {
@@ -31,11 +32,14 @@ LT_INLINE void joint_part_prepare(joint_part *part, block_shape shape, joint_gai
     vec3 pull = v3_fma(damper, carried, v3_scale(spring, error));
     const vf pulls[3] = {pull.x, pull.y, pull.z};
     for (int i = 0; i < 3; i++) {
-        vf soft =
-            vf_div(vf_set(1.0f), vf_fma(firmness, block_response(b, shape, i, i), vf_set(1.0f)));
-        part->softness[i] = soft;
-        b->mass[i] = vf_mul(firmness, soft);
-        b->bias[0][i] = vf_neg(vf_mul(pulls[i], soft));
+        vf response = block_response(b, shape, i, i), one = vf_set(1.0f);
+        vf scale = vm_any(gains.is_acceleration)
+                       ? vf_select(gains.is_acceleration, vf_div(one, response), one)
+                       : one;
+        part->softness[i] = vf_div(one, vf_fma(vf_mul(scale, firmness), response, one));
+        scale = vf_mul(scale, part->softness[i]);
+        b->mass[i] = vf_mul(firmness, scale);
+        b->bias[0][i] = vf_neg(vf_mul(pulls[i], scale));
     }
     block_couple(b, shape);
     part->most = vf_mul(vf_set(h), gains.limit);
@@ -101,7 +105,7 @@ LT_INLINE vmask joint_is_limited(const joint_part *part)
 {
     const vf *impulse = part->rows.impulse;
     vf greatest = vf_max(vf_abs(impulse[0]), vf_max(vf_abs(impulse[1]), vf_abs(impulse[2])));
-    return vf_ge(greatest, vf_mul(vf_set(0.99999f), part->most));
+    return vf_gt(greatest, vf_mul(vf_set(0.99999f), part->most));
 }
 
 #endif

@@ -29,8 +29,7 @@ LT_INLINE twist to_solver(const rigid_body *body)
 LT_INLINE twist from_solver(const rigid_body *body, vmask lanes)
 {
     const solver_body *s = &body->solved;
-    vec3 spin = v3_scale(s->now.angular.x, s->nimble[0]);
-    spin = v3_fma(s->now.angular.z, s->nimble[2], v3_fma(s->now.angular.y, s->nimble[1], spin));
+    vec3 spin = spin_of(s, s->now.angular);
     return (twist){s->now.linear,
                    v3_select(vm_and(lanes, body->turns), spin, body->velocity.angular)};
 }

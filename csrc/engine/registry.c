@@ -11,6 +11,7 @@
     X(velocity_hand, backend) \
     X(joint_hand, backend) \
     X(law_hand, backend) \
+    X(held_hand, backend) \
     X(spring_climb, backend) \
     X(gorilla_climb, backend) \
     X(slope_walker, backend) \

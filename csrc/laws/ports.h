@@ -14,6 +14,8 @@ enum { LAW_POSITION = 1, LAW_ROTATION = 2 }; /* the parts of steppers/hands/tabl
     X(HAND, dt, 1, 0) \
     X(HAND, first, 1, 0) \
     X(HAND, touching, 1, 0) \
+    X(HAND, mass, 1, 0) /* only with a load or a scene; in free flight these are parameters */ \
+    X(HAND, inertia, 1, 0) \
     X(HAND, target_position, 3, LAW_POSITION) \
     X(HAND, error, 3, LAW_POSITION) \
     X(HAND, stride, 3, LAW_POSITION) \
@@ -21,7 +23,8 @@ enum { LAW_POSITION = 1, LAW_ROTATION = 2 }; /* the parts of steppers/hands/tabl
     X(HAND, angular_error, 4, LAW_ROTATION) /* the target times the inverse of the hand */ \
     X(HAND, angular_stride, 3, LAW_ROTATION)
 
-/* A drive adds pull - brake x stride, up to `most` on each axis. */
+/* In free flight a drive adds pull - brake x stride, up to `most` on each axis. A rigid body takes
+ * the `drive` as its stiffness, damping and limit, and a `torque` apart from the push. */
 #define HAND_OUTPUTS_OF(X, angular, error_width, part) \
     X(HAND, angular##new_error, error_width, part) \
     X(HAND, angular##new_stride, 3, part) \
@@ -29,10 +32,12 @@ enum { LAW_POSITION = 1, LAW_ROTATION = 2 }; /* the parts of steppers/hands/tabl
     X(HAND, angular##pull, 3, part) \
     X(HAND, angular##brake, 1, part) \
     X(HAND, angular##most, 1, part) \
-    X(HAND, angular##limited, 1, part)
+    X(HAND, angular##limited, 1, part) \
+    X(HAND, angular##drive, 3, part)
 
 #define HAND_OUTPUTS(X) \
-    HAND_OUTPUTS_OF(X, , 3, LAW_POSITION) HAND_OUTPUTS_OF(X, angular_, 4, LAW_ROTATION)
+    HAND_OUTPUTS_OF(X, , 3, LAW_POSITION) HAND_OUTPUTS_OF(X, angular_, 4, LAW_ROTATION) \
+    X(HAND, torque, 3, LAW_ROTATION)
 
 #define POSE_INPUTS(X) \
     X(POSE, dt, 1, 0) \

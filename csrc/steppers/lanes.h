@@ -86,20 +86,27 @@ static inline void lanes_write_metric(lt_lanes lanes, int metric, vf values)
     }
 }
 
-/* Call `run` for each vector of a tile, with `size` bytes of aligned state that is too large for
- * the stack. */
-static inline void lanes_for_each(const lt_tile *tile, size_t size,
-                                  void (*run)(void *state, lt_lanes lanes))
+/* For `size` bytes of aligned state that is too large for the stack. Returns what to free; or NULL,
+ * and the run is refused. */
+static inline void *allocate_state(const lt_tile *tile, size_t size, void **state)
 {
     const size_t alignment = 64;
     char *memory = malloc(size + alignment);
     if (!memory) {
         lt_refuse(tile, 0, "there is no memory left to run it");
-        return;
     }
-    for (int first = 0; first < tile->count && lt_keep_going(tile); first += LT_LANES) {
+    *state = memory ? memory + alignment - (uintptr_t)memory % alignment : NULL;
+    return memory;
+}
+
+/* Call `run` for each vector of a tile, with such state. */
+static inline void lanes_for_each(const lt_tile *tile, size_t size,
+                                  void (*run)(void *state, lt_lanes lanes))
+{
+    void *state, *memory = allocate_state(tile, size, &state);
+    for (int first = 0; memory && first < tile->count && lt_keep_going(tile); first += LT_LANES) {
         int count = tile->count - first < LT_LANES ? tile->count - first : LT_LANES;
-        run(memory + alignment - (uintptr_t)memory % alignment, (lt_lanes){tile, first, count});
+        run(state, (lt_lanes){tile, first, count});
     }
     free(memory);
 }

@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 from typing import TYPE_CHECKING
 
-from locotune import _aliases, export, maths, models
+from locotune import _aliases, export, maths, models, toolkits
 from locotune._version import __version__
 from locotune.analysis.answers import load_answer, save_answer
 from locotune.analysis.check import Findings, check
@@ -33,9 +33,11 @@ from locotune.models.climbing.climbers import Cube, GorillaClimb, SpringClimb
 from locotune.models.climbing.drag import ConstantDrag, ExponentialDrag, InverseDrag, PiecewiseDrag
 from locotune.models.climbing.drag_law import drag_curve
 from locotune.models.climbing.state import ClimbState
+from locotune.models.hands import loads
 from locotune.models.hands.builtin import JointHand, PDHand, PIDHand, StablePDHand, VelocityHand
 from locotune.models.hands.filters import Filter
 from locotune.models.hands.law import HandLaw
+from locotune.models.hands.loads import Held
 from locotune.models.hands.ringing import rotation_overshoot
 from locotune.models.hands.smoothers import OneEuro, Smoothing
 from locotune.models.hands.state import HandState
@@ -48,7 +50,7 @@ from locotune.models.teleport.providers import Locomotion, Provider, Request
 from locotune.models.teleport.rays import BezierRay, ProjectileRay, StraightRay
 from locotune.models.teleport.rig import Rig
 from locotune.models.teleport.state import RigState
-from locotune.motion import aims, controls, gestures
+from locotune.motion import aims, controls, gestures, handling
 from locotune.motion.example import example_motion
 from locotune.motion.resampling import resample
 from locotune.motion.schema import make_motion
@@ -75,6 +77,7 @@ __all__ = [
     "GorillaClimb",
     "HandLaw",
     "HandState",
+    "Held",
     "History",
     "InfeasibleWarning",
     "InverseDrag",
@@ -127,10 +130,12 @@ __all__ = [
     "export",
     "fit",
     "gestures",
+    "handling",
     "linearize",
     "load",
     "load_answer",
     "load_log",
+    "loads",
     "make_motion",
     "maths",
     "pareto",
@@ -151,6 +156,7 @@ __all__ = [
     "stability",
     "sweep",
     "terrain",
+    "toolkits",
     "tune",
 ]
 

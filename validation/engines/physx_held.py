@@ -29,7 +29,10 @@ class HeldHand:
         self.system.timestep = self.h = 1 / rate
         self.model, self.scene = model, sapien.Scene([self.system])
         targets = lt.resample(motion, rate).sel(device=model.side)
-        self.positions, self.rotations = targets.position.values, Rotation.from_quat(targets.rotation.values)
+        self.positions, self.rotations = (
+            targets.position.values,
+            Rotation.from_quat(targets.rotation.values),
+        )
 
         for shape in model.scene.shapes().values() if model.scene else ():
             self.add(physx.PhysxRigidStaticComponent(), *static_shape(shape))
@@ -40,9 +43,18 @@ class HeldHand:
         box.local_pose = pose(centre)
         self.body = self.add(physx.PhysxRigidDynamicComponent(), box, self.target(0))
         of_box = load.mass * (sides @ sides - sides**2) / 12
-        self.inertia = np.array([load.given.get(f"inertia_{a}", i) for a, i in zip("xyz", of_box, strict=True)])
-        self.body.mass, self.body.inertia, self.body.cmass_local_pose = load.mass, self.inertia, pose(centre)
-        self.body.linear_damping, self.body.angular_damping = model.linear_damping, model.angular_damping
+        self.inertia = np.array(
+            [load.given.get(f"inertia_{a}", i) for a, i in zip("xyz", of_box, strict=True)]
+        )
+        self.body.mass, self.body.inertia, self.body.cmass_local_pose = (
+            load.mass,
+            self.inertia,
+            pose(centre),
+        )
+        self.body.linear_damping, self.body.angular_damping = (
+            model.linear_damping,
+            model.angular_damping,
+        )
         self.body.max_angular_velocity = min(model.max_angular_velocity, 1e9)
         self.body.max_depenetration_velocity = 10
         self.joint = self.add_joint() if isinstance(model, lt.JointHand) else None

@@ -65,7 +65,7 @@ static bool sphere_starts_clear(const climber *c, const char *name, vec3 centre,
 {
     collider sphere = upright_collider(CAPSULE, vf_zero(), vf_zero(), radius);
     sphere.centre = centre;
-    return starts_clear(c, name, &sphere, NULL);
+    return starts_clear(c->lanes, &c->world, name, &sphere, NULL);
 }
 
 static bool start(gorilla *g, lt_lanes lanes)
@@ -90,7 +90,7 @@ static bool start(gorilla *g, lt_lanes lanes)
     LT_ASSERT(g->longest_history <= LONGEST_HISTORY);
     place_body(c, c->steps);
     scores_init(&g->scores, c);
-    return starts_clear(c, "body", &c->body.shape, NULL) &&
+    return starts_clear(lanes, &c->world, "body", &c->body.shape, NULL) &&
            sphere_starts_clear(c, "head", g->head, p->head_radius) &&
            sphere_starts_clear(c, "left hand", g->hands[LEFT], p->hand_radius) &&
            sphere_starts_clear(c, "right hand", g->hands[RIGHT], p->hand_radius);

@@ -2,11 +2,7 @@
  * among its lanes, before it includes this. */
 #include "dynamics/flight.h"
 #include "dynamics/solver.h"
-#include "steppers/lanes.h"
-
-#include <stdio.h>
-
-#define START_OVERLAP 1e-3f /* m that a shape may start inside another, for rounding's sake */
+#include "steppers/start.h"
 
 typedef struct {
     lt_lanes lanes;
@@ -68,29 +64,6 @@ static void keep_above_floor(climber *c, vf local_y, vf height)
     if (!c->start->placed) {
         c->position.y = vf_max(c->position.y, vf_sub(height, local_y));
     }
-}
-
-/* False, and the run is refused, if `shape` starts inside the scene or inside `loose`. */
-static bool starts_clear(const climber *c, const char *name, const collider *shape,
-                         const collider *loose)
-{
-    for (int i = 0; i < c->world.count + (loose != NULL); i++) {
-        vf gap = collide(shape, i < c->world.count ? &c->world.shapes[i] : loose).gap;
-        for (int lane = 0; lane < c->lanes.count; lane++) {
-            if (vf_get(&gap, lane) >= -START_OVERLAP) {
-                continue;
-            }
-            char other[32] = "the cube", reason[LT_REASON_SIZE];
-            if (i < c->world.count) {
-                snprintf(other, sizeof other, "shape #%d", i);
-            }
-            snprintf(reason, sizeof reason, "the %s starts %.0f mm inside %s", name,
-                     -1000 * vf_get(&gap, lane), other);
-            lt_refuse(c->lanes.tile, c->lanes.first + lane, reason);
-            return false;
-        }
-    }
-    return true;
 }
 
 /* Move the rig by the body's solved travel. Returns the lanes where the body was fast. */

@@ -126,10 +126,10 @@ static bool start(spring_climber *s, lt_lanes lanes)
     }
     place_body(c, c->steps);
     scores_init(&s->scores, c);
-    return (!cube || starts_clear(c, "cube", cube, NULL)) &&
-           starts_clear(c, "body", &c->body.shape, cube) &&
-           starts_clear(c, "left hand", &s->hands[LEFT].body.shape, cube) &&
-           starts_clear(c, "right hand", &s->hands[RIGHT].body.shape, cube);
+    return (!cube || starts_clear(lanes, &c->world, "cube", cube, NULL)) &&
+           starts_clear(lanes, &c->world, "body", &c->body.shape, cube) &&
+           starts_clear(lanes, &c->world, "left hand", &s->hands[LEFT].body.shape, cube) &&
+           starts_clear(lanes, &c->world, "right hand", &s->hands[RIGHT].body.shape, cube);
 }
 
 /* The scripts: both hands see the body's velocity from the start of the step. */

@@ -122,7 +122,7 @@ def is_swept(value: Value) -> bool:
     return isinstance(value, np.ndarray | xr.DataArray | Range)
 
 
-def _labelled(value: Value, name: str) -> xr.DataArray:
+def labelled_value(value: Value, name: str) -> xr.DataArray:
     return value if isinstance(value, xr.DataArray) else xr.DataArray(np.array(value), dims=name)
 
 
@@ -215,7 +215,7 @@ class Parameterized:
     def _require_order(self, lower: str, upper: str, strictly: bool) -> None:
         low, high = getattr(self, lower), getattr(self, upper)
         if is_swept(low) and is_swept(high):
-            low, high = xr.broadcast(_labelled(low, lower), _labelled(high, upper))
+            low, high = xr.broadcast(labelled_value(low, lower), labelled_value(high, upper))
         low, high = np.broadcast_arrays(low, high)
         if (wrong := np.asarray(low >= high if strictly else low > high)).any():
             raise ValueError(

@@ -9,6 +9,8 @@ from locotune.laws.graph import Graph, Value
 
 Variables = dict[tuple[Any, ...], Value]
 
+_FIXED = ("dt", "mass", "inertia")  # the inputs that never change in a run
+
 
 class Ports:
     """A law whose members are its inputs, and which gives ``new_<name>`` for each that it sets."""
@@ -21,7 +23,7 @@ class Ports:
         self.input_parts = {name: parts for name, _, parts in inputs}
         self.output_parts = {name: parts for name, _, parts in outputs}
         self.inputs = {
-            name: self.graph.unit(self.graph.leaf("INPUT", name, width, is_fixed=name == "dt"))
+            name: self.graph.unit(self.graph.leaf("INPUT", name, width, is_fixed=name in _FIXED))
             for name, width, _ in inputs
         }
 
@@ -145,3 +147,35 @@ class HandPorts(Ports):
             f"{angular}brake": g.divide(both, g.add(g.one, both)),
             f"{angular}most": g.scale(twice, variables["member", f"{angular}limit"]),
         }
+
+
+class BodyPorts(HandPorts):
+    """For a hand that is a whole rigid body. The stepper knows its mass, and its inertia about each
+    axis, so it takes torques and drives as they are."""
+
+    def parameter(self, name: str) -> Value:
+        return self.inputs[name] if name in self._WEIGHTS.values() else super().parameter(name)
+
+    def variables(self) -> Variables:
+        return super().variables() | {("member", "torque"): self.graph.constant((0, 0, 0))}
+
+    def act(self, variables: Variables, name: str, *arguments: Value) -> None:
+        if name == "add_torque":
+            variables["member", "torque"] = self.graph.add(
+                variables["member", "torque"], *arguments
+            )
+        else:
+            super().act(variables, name, *arguments)
+
+    def outputs(self, variables: Variables, result: Value | None) -> dict[str, Value]:
+        g, dt, torque = self.graph, self.inputs["dt"], variables["member", "torque"]
+        added = (
+            {} if torque == g.constant((0, 0, 0)) else {"torque": g.scale(g.scale(dt, dt), torque)}
+        )
+        return super().outputs(variables, result) | added
+
+    def _drive(self, variables: Variables, angular: str) -> dict[str, Value]:
+        settings = (
+            variables["member", angular + name] for name in ("stiffness", "damping", "limit")
+        )
+        return {f"{angular}drive": self.graph.pack(*settings)}

@@ -4,18 +4,15 @@ The head is at the rig's origin. The gestures suit the default body and hands: r
 floor, that body has its head 0.35 m up, and a hand touches from 0.05 m away.
 """
 
-import itertools
 from abc import abstractmethod
 
 import numpy as np
 
 from locotune.core.parameters import Floats, Parameter
 from locotune.motion.quaternions import IDENTITY
-from locotune.motion.scripted import Script, duration, minimum_jerk
+from locotune.motion.scripted import Point, Script, duration, minimum_jerk, through
 
 __all__ = ["PinchClimb", "Press", "PushOff", "Squeeze", "Stride", "WallPush"]
-
-Point = tuple[float, float, float]
 
 _HALF_HAND = 0.05
 _ON_FLOOR = -0.35 + _HALF_HAND
@@ -36,16 +33,6 @@ def _both(default: bool) -> Parameter:
     return Parameter("both_hands", "1", default, 0, 1, "Use the left hand too.", "switch")
 
 
-def _through(time: Floats, start: Point, *legs: tuple[float, Point]) -> Floats:
-    """Minimum-jerk moves, each taking its time to its point."""
-    path = np.tile(np.array(start, float), (len(time), 1))
-    begun = 0.0
-    for (_, before), (seconds, after) in itertools.pairwise([(0, start), *legs]):
-        path += np.outer(minimum_jerk((time - begun) / seconds), np.subtract(after, before))
-        begun += seconds
-    return path
-
-
 class Gesture(Script):
     _head = (0.0, 0.0, 0.0)
 
@@ -55,7 +42,7 @@ class Gesture(Script):
 
     def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
         idle = side == "left" and not self.values.get("both_hands", True)
-        return _through(time, _REST) if idle else self._reach(time, side), np.tile(
+        return through(time, _REST) if idle else self._reach(time, side), np.tile(
             IDENTITY, (len(time), 1)
         )
 
@@ -75,7 +62,7 @@ class Press(
     def _reach(self, time: Floats, side: str) -> Floats:
         floor, deep = (_SIDE, _ON_FLOOR, _AHEAD), (_SIDE, _ON_FLOOR - self.depth, _AHEAD)
         press = ((self.press_time, deep), (self.hold_time, deep), (self.press_time, floor))
-        return _through(time, _REST, (_APPROACH, floor), *press)
+        return through(time, _REST, (_APPROACH, floor), *press)
 
 
 class PushOff(
@@ -96,7 +83,7 @@ class PushOff(
             (_SIDE, _ON_FLOOR - self.depth, _AHEAD + self.back),
         )
         push = ((0.2, floor), (self.push_time, deep), (0.1, deep), (0.3, _REST))
-        return _through(time, _REST, (_APPROACH, floor), *push)
+        return through(time, _REST, (_APPROACH, floor), *push)
 
 
 class Stride(
@@ -146,7 +133,7 @@ class WallPush(
     def _reach(self, time: Floats, side: str) -> Floats:
         wall = (_SIDE, _REST[1], _HALF_HAND - self.distance)
         deep = (_SIDE, wall[1] - self.down, wall[2] - self.depth)
-        return _through(
+        return through(
             time,
             _REST,
             (_APPROACH, wall),
@@ -183,7 +170,7 @@ class PinchClimb(
                 (0.3, high),
                 (self.pull_time, low),
             ]
-        return _through(time, _REST, *legs)
+        return through(time, _REST, *legs)
 
 
 class Squeeze(
@@ -203,6 +190,6 @@ class Squeeze(
         level = _ON_FLOOR + max(self.width / 2 - _HALF_HAND, 0.035)
         grip = (self.width / 2 + _HALF_HAND - self.squeeze, level, -self.distance)
         beside, lifted = (grip[0] + 0.1, *grip[1:]), (grip[0], level + self.lift, grip[2])
-        return _through(
+        return through(
             time, _REST, (_APPROACH, beside), (0.5, grip), (0.2, grip), (self.lift_time, lifted)
         )

@@ -1,5 +1,6 @@
 """Synthetic test motions. Their parameters can be swept, as `input_<name>`."""
 
+import itertools
 from abc import ABC, abstractmethod
 
 import numpy as np
@@ -9,6 +10,8 @@ from locotune.core import clock, memory
 from locotune.core.parameters import Floats, Parameter, Parameterized
 from locotune.motion import quaternions
 from locotune.motion.schema import make_motion
+
+Point = tuple[float, float, float]
 
 HEAD = (0.0, 1.65, 0.0)
 RIGHT_HAND = (0.2, 1.2, -0.3)
@@ -20,6 +23,16 @@ def minimum_jerk(progress: Floats) -> Floats:
     """The share of a human reach that is done at each share of its time."""
     s = np.clip(progress, 0, 1)
     return s**3 * (10 - 15 * s + 6 * s**2)
+
+
+def through(time: Floats, start: Point, *legs: tuple[float, Point]) -> Floats:
+    """Minimum-jerk moves, each taking its time to its point."""
+    path = np.tile(np.array(start, float), (len(time), 1))
+    begun = 0.0
+    for (_, before), (seconds, after) in itertools.pairwise([(0, start), *legs]):
+        path += np.outer(minimum_jerk((time - begun) / seconds), np.subtract(after, before))
+        begun += seconds
+    return path
 
 
 def duration(default: float) -> Parameter:

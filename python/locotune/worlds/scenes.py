@@ -1,5 +1,6 @@
 """3D scenes: ready ones, and your own. The player starts over the origin and faces -z."""
 
+import re
 from abc import ABC, abstractmethod
 from typing import Any, Self
 
@@ -10,7 +11,7 @@ from locotune.core.parameters import Parameter, Parameterized, Value
 from locotune.worlds import shapes
 from locotune.worlds.shapes import MATERIAL, Box, Material, Plane, Shape, Sphere, size
 
-__all__ = ["Arena", "Chimney", "Corner", "Floor", "Ledge", "Pad", "Pole", "Scene", "Wall"]
+__all__ = ["Arena", "Chimney", "Corner", "Floor", "Ledge", "Pad", "Pole", "Scene", "Table", "Wall"]
 
 MOST_SHAPES = 64  # LT_MAX_SHAPES in csrc/geometry/scene.h
 _WIDE = 20.0
@@ -22,6 +23,14 @@ class Scenery(Parameterized, ABC):
     @abstractmethod
     def shapes(self) -> dict[str, Shape]:
         """The shapes by name."""
+
+    def explain_start(self, reason: str) -> str:
+        """A stepper's reason for refusing a start, with the shape's name for its number."""
+        names = list(self.shapes())
+        reason = re.sub(
+            r"shape #(\d+)", lambda match: f"the scene's {names[int(match[1])]!r}", reason
+        )
+        return f"{reason}. Move it, or set the start with initial={{'position': (x, y, z)}}"
 
 
 class Scene(Scenery):
@@ -146,6 +155,24 @@ class Wall(
                 y=y, z=z, pitch=-self.lean
             )
         }
+
+
+class Table(
+    _Ready,
+    parameters=(
+        size("height", 0.8, "The height of its top."),
+        size("distance", 0.1, "From the start to its near edge."),
+        size("width", 2, "From side to side."),
+        size("depth", 1.5, "From its near edge to its far one."),
+        size("thickness", 0.05, "That of its top."),
+        *MATERIAL,
+    ),
+):
+    """A table top ahead, with no legs."""
+
+    def _solids(self) -> dict[str, Shape]:
+        y, z = self.height - self.thickness / 2, -self.distance - self.depth / 2
+        return {"table": Box(y=y, z=z, width=self.width, height=self.thickness, depth=self.depth)}
 
 
 class Corner(_Ready, parameters=(_DISTANCE, _HEIGHT, _THICKNESS, *MATERIAL)):

@@ -44,7 +44,7 @@ _NOT_IN_A_GAME = ("hand_rolling", "still_speed", "cube_")
 
 
 class Cube(Material, parameters=tuple(Stepper("spring_climb").owned_by("cube_").values())):
-    """A loose cube for `SpringClimb`. It slides and is lifted, but never turns.
+    """A loose cube for `SpringClimb`. It slides, turns and topples.
 
     Its parameters sweep as `cube_<name>`.
     """

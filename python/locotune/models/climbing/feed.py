@@ -1,6 +1,5 @@
 """Build the input tables of csrc/steppers/climbing/tables.h from a motion and a scene."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -96,8 +95,4 @@ class ClimbFeed(Feed):
         return start
 
     def explain(self, reason: str, values: Mapping[str, float]) -> str:
-        names = list(self.scene.fixed_from("scene_", values).shapes())
-        reason = re.sub(
-            r"shape #(\d+)", lambda match: f"the scene's {names[int(match[1])]!r}", reason
-        )
-        return f"{reason}. Move it, or set the start with initial={{'position': (x, y, z)}}"
+        return self.scene.fixed_from("scene_", values).explain_start(reason)

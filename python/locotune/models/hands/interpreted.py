@@ -12,7 +12,7 @@ from locotune.core.engine import Stepper
 from locotune.core.model import Tables
 from locotune.core.parameters import Parameter
 from locotune.laws import tree
-from locotune.laws.ports import HandPorts, PosePorts
+from locotune.laws.ports import BodyPorts, HandPorts, PosePorts
 from locotune.laws.program import Program, compile_law
 from locotune.models.hands.feed import HandFeed
 from locotune.motion.schema import latest_usable
@@ -22,6 +22,7 @@ POSITION, ROTATION = 1, 2  # the parts in csrc/steppers/hands/tables.h
 BOTH = POSITION | ROTATION
 
 _STEPPER = Stepper("law_hand")
+HELD_STEPPER = Stepper("held_hand")
 _SLOT = "_slot"
 
 BODY = {p.name: p for p in _STEPPER.parameters if not p.name.startswith("_")}
@@ -31,30 +32,38 @@ MOST_OF_A_HAND = sum(p.name.startswith(_SLOT) for p in _STEPPER.parameters) - MO
 
 
 @functools.lru_cache(256)
-def program_of(law: tree.Law) -> Program:
-    is_hand = law.interface is not None and law.interface.name == "hand"
-    return compile_law(law, HandPorts() if is_hand else PosePorts())
+def program_of(law: tree.Law, is_rigid: bool = False) -> Program:
+    if law.interface is None or law.interface.name != "hand":
+        return compile_law(law, PosePorts())
+    return compile_law(law, BodyPorts() if is_rigid else HandPorts())
 
 
 class Interpreted:
     """The stepper for one law and one filter, with its slots named after their parameters."""
 
-    def __init__(self, hand: Any, law: tree.Law, filter: Any = None, prefix: str = "") -> None:
-        """`hand` and `filter` are classes of models. With no `hand`, the filter is the model."""
-        self.law, self.filter = program_of(law), filter and program_of(filter.law)
+    def __init__(
+        self, hand: Any, law: tree.Law, filter: Any = None, prefix: str = "", is_rigid: bool = False
+    ) -> None:
+        """`hand` and `filter` are classes of models. With no `hand`, the filter is the model.
+        A hand with a load or a scene `is_rigid`: one body, whose moving and turning are tied."""
+        self.law, self.filter = program_of(law, is_rigid), filter and program_of(filter.law)
         self.is_bodiless = hand is None
-        self.is_coupled = self.law.is_coupled or bool(filter and self.filter.is_coupled)
+        self.is_rigid = is_rigid
+        self.is_coupled = is_rigid or self.law.is_coupled or bool(filter and self.filter.is_coupled)
         body = {} if hand is None else {k: v for k, v in hand.parameters.items() if k in BODY}
         own = [] if hand is None else [p for p in hand.parameters.values() if p.name not in BODY]
         slots = [self._row(p, self.law) for p in own]
         for p in filter.parameters.values() if filter else ():
             slots.append(self._row(p, self.filter)._replace(name=prefix + p.name))
 
-        self.stepper = copy.copy(_STEPPER)
+        plain = HELD_STEPPER if is_rigid else _STEPPER
+        self.stepper = copy.copy(plain)
         rows = self.stepper.parameters = []
-        for p in _STEPPER.parameters:
+        for p in plain.parameters:
             if p.name in body:
                 p = self._row(body[p.name], self.law, p.parts)
+            elif p.name == "_acceleration_drive" and hand.twin is not None:
+                p = p._replace(name="acceleration_drive")  # the solver applies it, row by row
             elif p.name in BODY and hand is None:
                 p = p._replace(name=f"_{p.name}", default=0 if p.name == "gravity" else p.default)
             rows.append(slots.pop(0) if p.name.startswith(_SLOT) and slots else p)
@@ -76,7 +85,8 @@ class LawFeed(HandFeed):
         super().__init__(source, initial)
         self.choices = {"_is_coupled": run.is_coupled, "_is_bodiless": run.is_bodiless}
         self._programs = run.tables
-        self._reads_pose = bool(run.filter) or any("target" in name for name in run.law.inputs)
+        reads_target = any("target" in name for name in run.law.inputs)
+        self._reads_pose = reads_target or run.is_rigid or bool(run.filter)
 
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
         tables = super().tables(values, tracing) | self._programs

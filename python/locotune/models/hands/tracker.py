@@ -14,11 +14,13 @@ from locotune.core.parameters import Parameterized, Sweepable
 from locotune.core.ranges import Range
 from locotune.core.state import as_state
 from locotune.core.traps import Case, Finding
-from locotune.models.hands import traps
+from locotune.models.hands import loads, traps
 from locotune.models.hands.feed import HandFeed
 from locotune.models.hands.filters import Filter, follow_options, joint_of
+from locotune.models.hands.held_feed import HeldFeed
 from locotune.models.hands.in_python import run_in_python
 from locotune.models.hands.interpreted import Interpreted, LawFeed, interpreted
+from locotune.models.hands.loads import Held
 from locotune.models.hands.replay import HandReplayer
 from locotune.models.hands.ringing import (
     MOST_OVERSHOOT,
@@ -33,17 +35,26 @@ from locotune.motion.example import example_motion
 from locotune.motion.schema import SIDES
 from locotune.motion.scripted import Step
 from locotune.motion.source import USUAL_SIDE, as_source, in_words
+from locotune.worlds import scenes
+from locotune.worlds.scenes import Scenery
+from locotune.worlds.shapes import COMBINE_MODES
 
 _POSITION, _ROTATION = 1, 2  # the parts in csrc/steppers/hands/tables.h
+_OF_CONTACT = {
+    *("press_force", "peak_force", "chatter", "penetration", "passed_through", "recovery_time"),
+    "contact_force",
+}
 
 
 class Tracker(Model):
-    """A rigid hand in free flight that follows a target pose."""
+    """A rigid hand that follows a target pose: in free flight, or with a load or in a scene."""
 
     side: str
     initial: HandState | None
     filter: Filter | None
     joint: str | None
+    holds: Held | None
+    scene: Scenery | None
 
     twin: ClassVar[type | None] = None  # a built-in hand's law, as a plain class in the language
     law: Any = None  # as a checked tree
@@ -65,6 +76,8 @@ class Tracker(Model):
         initial: HandState | Mapping[str, ArrayLike] | None = None,
         filter: Filter | None = None,
         joint: str | None = None,
+        holds: Held | None = None,
+        scene: Scenery | None = None,
         **values: Sweepable,
     ) -> None:
         """
@@ -77,21 +90,42 @@ class Tracker(Model):
             It acts on the tracked pose first. Its parameters sweep as `filter_<name>`.
         joint : the name of a hand joint, such as "index_tip", optional
             Follow that joint, and not the grip.
+        holds : Held, or one of locotune.loads, optional
+            The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
+        scene : one of locotune.scenes, optional
+            What the hand can touch. An empty hand is then a 0.1 m cube.
         """
         super().__init__(**values)
         side = check_choice(side, SIDES, f"{type(self).__name__}: side")
         self.__dict__.update(side=side, initial=as_state(initial, HandState))
         self.__dict__.update(follow_options(self, side, filter, joint))
+        self._keep("holds", holds, Held | None, "Held(mass=1.5) or loads.Sword()")
+        self._keep("scene", scene, Scenery | None, "scenes.Table()")
+        if scene is not None and any(np.any(getattr(self, name)) for name in RIG_VELOCITY):
+            raise ValueError(
+                f"{type(self).__name__}: a scene stands still in the recording's space, so the rig "
+                "cannot move through it. Leave out the rig's velocity, or the scene."
+            )
         if run := self._interpreted():
             self.__dict__["stepper"] = run.stepper
+            if run.is_rigid:
+                self.__dict__["metrics"] = run.stepper.metrics
+
+    @property
+    def is_rigid(self) -> bool:
+        """Whether it runs as one body in the solver, and not in free flight."""
+        return self.holds is not None or self.scene is not None
 
     def _interpreted(self) -> Interpreted | None:
         """None for a hand that runs in a kernel of its own."""
-        if self.filter is None:
-            return interpreted(type(self), self.law) if self.is_written else None
+        if not (self.is_written or self.is_rigid or self.filter):
+            return None
         if self.law is None:
-            raise TypeError(f"{type(self).__name__} has no law in Python, so it takes no filter.")
-        return interpreted(type(self), self.law, type(self.filter), self._filter_prefix())
+            raise TypeError(
+                f"{type(self).__name__} has no law in Python, so it takes no filter, load or scene."
+            )
+        filter = self.filter and type(self.filter)
+        return interpreted(type(self), self.law, filter, self._filter_prefix(), self.is_rigid)
 
     def _filter_prefix(self) -> str:
         """PIDHand has a filter_time of its own, so there a filter's `time` is filter__time."""
@@ -103,16 +137,26 @@ class Tracker(Model):
         return {self._filter_prefix() if k == "filter_" else k: part for k, part in parts}
 
     def owned_parts(self) -> dict[str, Parameterized]:
-        return super().owned_parts() | ({self._filter_prefix(): self.filter} if self.filter else {})
+        owned = {self._filter_prefix(): self.filter, "holds_": self.holds}
+        return super().owned_parts() | {prefix: part for prefix, part in owned.items() if part}
+
+    def choices(self) -> dict[str, float]:
+        combine = COMBINE_MODES.index(self.holds.combine if self.holds else "average")
+        return {"_is_empty": self.holds is None, "holds_combine": combine}
+
+    def lacks(self, output: str) -> str | None:
+        return "a scene=" if self.scene is None and output in _OF_CONTACT else None
 
     @classmethod
     def option_kinds(cls) -> dict[str, dict[str, Any]]:
-        return {"filter": FILTERS}
+        return {"filter": FILTERS, "holds": loads.READY, "scene": scenes.READY}
 
     def feed(self, input: Any) -> HandFeed:
         source = as_source(example_motion() if input is None else input, self.side, joint_of(self))
         initial = None if self.initial is None else vars(self.initial)
         run = self._interpreted()
+        if run and run.is_rigid:
+            return HeldFeed(source, initial, run, self.scene)
         return LawFeed(source, initial, run) if run else HandFeed(source, initial)
 
     def run_in_python(
@@ -124,6 +168,8 @@ class Tracker(Model):
         frame_rate: float | None = None,
     ) -> xr.Dataset:
         """As `simulate` for one set, but as plain float64 Python, in which a debugger can stop."""
+        if self.is_rigid:
+            raise ValueError("run_in_python knows only free flight. Leave out holds= and scene=.")
         return run_in_python(self, self.filter, self.feed(input), rate, phase, frame_rate)
 
     def parts_for(self, metric: str) -> int:
@@ -151,7 +197,7 @@ class Tracker(Model):
 
     def undisturbed(self) -> Self:
         """The hand at rest on its target, with nothing but its law to move it."""
-        return self.replace(initial=None, gravity=0, **dict.fromkeys(RIG_VELOCITY, 0))
+        return self.replace(initial=None, scene=None, gravity=0, **dict.fromkeys(RIG_VELOCITY, 0))
 
     @classmethod
     def _parts_of(cls, name: str) -> int:

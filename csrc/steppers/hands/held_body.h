@@ -1,0 +1,225 @@
+/* A hand as one rigid body: the load that it holds, or its own cube, in a scene.
+ *
+ * The law's state stays the grip's error. Each step places the body by that error, solves it, and
+ * takes the grip's move off the error again. The law reads the velocity of the centre of mass. */
+#ifndef LT_HELD_BODY_H
+#define LT_HELD_BODY_H
+
+#include "dynamics/solver.h"
+#include "laws/hands.h"
+#include "steppers/lanes.h"
+
+/* clang-format off */
+/* name, unit, kind, default, low, high, parts, doc */
+#define LOAD_PARAMS(X) \
+    X(holds_mass, "kg", LT_REAL, 1, 1e-3, 1e6, BOTH, "Its mass, with that of the hand.") \
+    X(holds_centre_x, "m", LT_REAL, 0, -100, 100, BOTH, "Its centre of mass, to the right of the grip.") \
+    X(holds_centre_y, "m", LT_REAL, 0, -100, 100, BOTH, "The same, above the grip.") \
+    X(holds_centre_z, "m", LT_REAL, 0, -100, 100, BOTH, "The same, behind the grip. A blade that points forward has this negative.") \
+    X(holds_inertia_x, "kg m^2", LT_REAL, 0, 0, 1e9, BOTH, "Its moment of inertia about the centre, along the grip's x. If not given, the box's.") \
+    X(holds_inertia_y, "kg m^2", LT_REAL, 0, 0, 1e9, BOTH, "The same, along y.") \
+    X(holds_inertia_z, "kg m^2", LT_REAL, 0, 0, 1e9, BOTH, "The same, along z.") \
+    X(holds_width, "m", LT_REAL, 0.1, 1e-3, 100, BOTH, "Its collider, a box about the centre, along the grip's x.") \
+    X(holds_height, "m", LT_REAL, 0.1, 1e-3, 100, BOTH, "The same, along y.") \
+    X(holds_depth, "m", LT_REAL, 0.1, 1e-3, 100, BOTH, "The same, along z.") \
+    X(holds_friction, "1", LT_REAL, 0.6, 0, 1e4, BOTH, "Its friction.") \
+    X(holds_static_friction, "1", LT_REAL, 0, 0, 1e4, BOTH, "Its friction at rest, if that is more.") \
+    X(holds_combine, "1", LT_CHOICE, AVERAGE, 0, 3, BOTH, "") \
+    X(_is_empty, "1", LT_CHOICE, 0, 0, 1, BOTH, "It has the hand's own mass and inertia.") \
+    X(_acceleration_drive, "1", LT_SWITCH, 0, 0, 1, BOTH, "Python names this after a built-in hand's switch.")
+/* clang-format on */
+
+typedef struct {
+    LOAD_PARAMS(LT_PARAM_LANES)
+} load_params;
+
+/* One vector of sets. */
+typedef struct {
+    vf mass, inertia; /* as the law reads them; the inertia is the mean of the three moments */
+    vec3 centre, tip; /* from the grip, along its axes */
+    vf touching;
+    vmask drives_acceleration, is_swept;
+    solver_rules rules;
+    rigid_body body;
+} held_body;
+
+/* What a step did. */
+typedef struct {
+    vec3 move, turn, command; /* of the grip, in the units of flight.h */
+    vmask limited;
+} held_step;
+
+LT_INLINE vf box_moment(vf given, vf mass, vf a, vf b)
+{
+    vf of_box = vf_mul(vf_mul(mass, vf_set(1 / 12.0f)), vf_fma(a, a, vf_mul(b, b)));
+    return vf_select(vf_gt(given, vf_zero()), given, of_box);
+}
+
+/* The middle of the face that is furthest from the grip; of several, the front one. */
+static inline vec3 tip_of(vec3 centre, const vf *half)
+{
+    vf x = vf_add(vf_abs(centre.x), half[0]), y = vf_add(vf_abs(centre.y), half[1]);
+    vmask not_z = vf_gt(vf_max(x, y), vf_add(vf_abs(centre.z), half[2]));
+    vmask is_x = vm_and(not_z, vf_gt(x, y));
+    vf forward = vf_select(vf_gt(centre.z, vf_zero()), half[2], vf_neg(half[2]));
+    return (vec3){vf_select(is_x, vf_flip_sign(x, centre.x), centre.x),
+                  vf_select(vm_and_not(not_z, is_x), vf_flip_sign(y, centre.y), centre.y),
+                  vf_select(not_z, centre.z, vf_add(centre.z, forward))};
+}
+
+/* `own_mass` and `own_inertia` are the empty hand's. */
+static void held_init(held_body *held, lt_lanes lanes, const scene *world, const load_params *p,
+                      vf own_mass, vf own_inertia)
+{
+    vmask is_empty = vf_is_on(p->_is_empty);
+    vf mass = held->mass = vf_select(is_empty, own_mass, p->holds_mass), half = vf_set(0.5f);
+    vec3 moments = {box_moment(p->holds_inertia_x, mass, p->holds_height, p->holds_depth),
+                    box_moment(p->holds_inertia_y, mass, p->holds_width, p->holds_depth),
+                    box_moment(p->holds_inertia_z, mass, p->holds_width, p->holds_height)};
+    moments = v3_select(is_empty, (vec3){own_inertia, own_inertia, own_inertia}, moments);
+    vf mean = vf_mul(vf_add(moments.x, vf_add(moments.y, moments.z)), vf_set(1 / 3.0f));
+    held->inertia = vf_select(is_empty, own_inertia, mean);
+
+    collider box = upright_collider(BOX, vf_mul(half, p->holds_width),
+                                    vf_mul(half, p->holds_height), vf_zero());
+    box.half[2] = vf_mul(half, p->holds_depth);
+    collider_measure(&box);
+    material surface =
+        make_material(p->holds_friction, p->holds_static_friction, vf_get(&p->holds_combine, 0));
+    body_init(&held->body, world, box, mass, surface);
+    body_set_inertia(&held->body, moments, vm_all());
+    held->centre = (vec3){p->holds_centre_x, p->holds_centre_y, p->holds_centre_z};
+    held->tip = tip_of(held->centre, box.half);
+    held->drives_acceleration = vf_is_on(p->_acceleration_drive);
+
+    vf swept, version;
+    held->rules.rate = (float)lanes.tile->batch->rate;
+    for (int lane = 0; lane < LT_LANES; lane++) {
+        hand_params own = read_hand_params(lanes.tile, lanes.first + lane);
+        vf_put(&held->rules.range, lane, 2 * own.contact_offset);
+        vf_put(&held->rules.passes, lane, own.solver_iterations);
+        vf_put(&version, lane, own.physx_version);
+        vf_put(&swept, lane, own.continuous_collision);
+    }
+    held->rules.is_physx_5 = vf_gt(version, vf_set(4.0f));
+    held->is_swept = vf_is_on(swept);
+}
+
+/* Put the body where these errors from the target say. Returns the arm from the grip to its centre.
+ */
+LT_INLINE vec3 held_place(held_body *held, const law_tick *target, vec3 error, quat turn_error)
+{
+    rigid_body *body = &held->body;
+    body_set_rotation(body, quat_mul(quat_inverse(turn_error), quat_set(target->rotation)));
+    vec3 arm = from_local(&body->shape, held->centre);
+    body->travelled = body->shape.centre = v3_add(v3_sub(v3_set(target->position), error), arm);
+    return arm;
+}
+
+/* Where the law has set the pose, the errors jump to it, and the step begins with that jump. */
+LT_INLINE held_step follow_teleport(law_hands *h, const law_effects *moves,
+                                    const law_effects *turns, int v)
+{
+    held_step step = {v3_zero(), turns->error.at ? h->turns[v] : v3_zero(), v3_zero(), vm_none()};
+    if (moves->error.at) {
+        vec3 error = law_vec3(law_at(moves->error, v));
+        error = h->filtered_position.at ? v3_sub(error, filter_offset(h, v)) : error;
+        step.move = v3_sub(h->positions[v].error, error);
+        h->positions[v].error = error;
+    }
+    return step;
+}
+
+/* What the law asks of a drive, for a weight that `is_acceleration` takes out again. */
+LT_INLINE joint_gains gains_of(law_value asked, int v, vf weight, vmask is_acceleration)
+{
+    vec3 gains = asked.at ? law_vec3(law_at(asked, v)) : v3_zero();
+    vf scale = vf_select(is_acceleration, vf_div(vf_set(1.0f), weight), vf_set(1.0f));
+    return (joint_gains){vf_mul(scale, gains.x), vf_mul(scale, gains.y), gains.z, is_acceleration};
+}
+
+/* False if the law has no drive. */
+LT_INLINE bool prepare_joint(joint *j, const law_hands *h, held_body *held, int v, vec3 arm)
+{
+    law_value moving = law_output(h->law, HAND_drive),
+              turning = law_output(h->law, HAND_angular_drive);
+    if (!moving.at && !turning.at) {
+        return false;
+    }
+    float dt = (float)h->scores.h;
+    vec3 error = h->positions[v].error, carried = v3_scale(vf_set(-held->rules.rate), h->unfed[v]);
+    quat turn_error = h->rotations[v].error;
+    error = h->filtered_position.at ? v3_add(error, filter_offset(h, v)) : error;
+    turn_error = h->filtered_rotation.at ? quat_mul(h->filter_turns[v], turn_error) : turn_error;
+    joint_prepare_moving(j, &held->body, gains_of(moving, v, held->mass, held->drives_acceleration),
+                         v3_neg(arm), error, carried, dt);
+    joint_prepare_turning(j, &held->body,
+                          gains_of(turning, v, held->inertia, held->drives_acceleration),
+                          turn_error, dt);
+    return true;
+}
+
+/* The law's forces, then the engine's gravity, damping and cap. */
+LT_INLINE void accelerate(law_hands *h, held_body *held, const law_effects *moves,
+                          law_effects turns, int v, held_step *step)
+{
+    rigid_body *body = &held->body;
+    law_value torque = law_output(h->law, HAND_torque);
+    vec3 push = turns.push.at ? law_vec3(law_at(turns.push, v)) : v3_zero();
+    if (torque.at) {
+        push = v3_add(push,
+                      spin_of(&body->solved, lever_of(&body->solved, law_vec3(law_at(torque, v)))));
+        turns.push = (law_value){&push.x, 0};
+    }
+    const vec3 *unfed = h->any_unfed ? &h->unfed[v] : NULL;
+    engine_step moving =
+        step_body(moves, v, &h->position_bodies[v], h->positions[v].stride, unfed, ANYTHING);
+    engine_step turning =
+        step_body(&turns, v, &h->rotation_bodies[v], h->rotations[v].stride, NULL, ANYTHING);
+    vf rate = vf_set(held->rules.rate);
+    body->velocity = (twist){v3_scale(rate, moving.stride), v3_scale(rate, turning.stride)};
+    step->command = moving.command;
+    step->limited = turning.limited;
+}
+
+/* The engine's whole step for one vector, after the law. It leaves the body where it was at the
+ * start of the step, with that step's contacts. */
+LT_INLINE held_step held_advance(law_hands *h, held_body *held, island *all, const scene *world,
+                                 const law_effects *moves, const law_effects *turns, int v)
+{
+    rigid_body *body = &held->body;
+    moving *m = &h->positions[v];
+    turning *t = &h->rotations[v];
+    held_step step = follow_teleport(h, moves, turns, v);
+    vec3 arm = held_place(held, h->tick, m->error, t->error);
+    accelerate(h, held, moves, *turns, v, &step);
+    body_find_contacts(body, held->rules.range);
+    held->touching = vf_count(body_is_near(body));
+
+    joint j;
+    vf dt = vf_set((float)h->scores.h);
+    bool is_driven = prepare_joint(&j, h, held, v, arm);
+    island_solve(all, &body, 1, is_driven ? &j : NULL, &held->rules);
+    if (is_driven) {
+        const vf *impulse = j.moving.rows.impulse;
+        step.command = v3_fma(vf_mul(dt, body->solved.inverse_mass),
+                              (vec3){impulse[0], impulse[1], impulse[2]}, step.command);
+        step.limited =
+            vm_or(step.limited, vm_or(joint_is_limited(&j.moving), joint_is_limited(&j.turning)));
+    }
+
+    vec3 move = v3_scale(dt, body->travel.linear), turn = v3_scale(dt, body->travel.angular);
+    if (world->has_solids && vm_any(held->is_swept)) {
+        body_sweep(body, world, &move, vm_and(held->is_swept, body_is_fast(body, move)));
+    }
+    quat turned = quat_of_turn(turn, 1);
+    move = v3_sub(move, v3_sub(quat_rotate(turned, arm), arm));
+    *m = (moving){v3_sub(m->error, move), v3_scale(dt, body->velocity.linear)};
+    *t = (turning){quat_renormalize(quat_mul(t->error, quat_inverse(turned))),
+                   v3_scale(dt, body->velocity.angular)};
+    step.move = v3_add(step.move, move);
+    step.turn = v3_add(step.turn, turn);
+    return step;
+}
+
+#endif

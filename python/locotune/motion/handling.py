@@ -1,0 +1,95 @@
+"""Synthetic motions of a hand against a table or a wall. Their parameters sweep as `input_<name>`.
+
+`Press` and `Strike` suit `scenes.Table()`, and `Slide` suits `scenes.Wall()`. Their `depth` is
+that of the grip past the surface, so a hand or its load touches somewhat sooner.
+"""
+
+import numpy as np
+
+from locotune.core.parameters import Floats, Parameter
+from locotune.motion import quaternions
+from locotune.motion.scripted import RIGHT_HAND, Script, duration, minimum_jerk, through
+
+__all__ = ["Press", "Slide", "Strike"]
+
+_TABLE = Parameter("height", "m", 0.8, -1e3, 1e3, "The height of the table.")
+_WAIT = 0.3  # s, in which the load finds its droop
+
+
+def _length(name: str, default: float, doc: str) -> Parameter:
+    return Parameter(name, "m", default, -100, 100, doc)
+
+
+def _seconds(name: str, default: float, doc: str) -> Parameter:
+    return Parameter(name, "s", default, 1e-3, 1e6, doc)
+
+
+def _level(time: Floats) -> Floats:
+    return np.tile(quaternions.IDENTITY, (len(time), 1))
+
+
+class Press(
+    Script,
+    parameters=(
+        _TABLE,
+        _length("depth", 0.05, "How far below the table's top the grip goes."),
+        _seconds("press_time", 0.6, "Time to come down."),
+        _seconds("hold_time", 1.5, "Time held still."),
+        _seconds("lift_time", 0.25, "Time to go up again."),
+        duration(4),
+    ),
+):
+    """Press down on a table, hold still, and lift off."""
+
+    def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
+        x, _, z = RIGHT_HAND
+        above, deep = (x, self.height + 0.25, z), (x, self.height - self.depth, z)
+        legs = ((self.press_time, deep), (self.hold_time, deep), (self.lift_time, above))
+        return through(time, above, (_WAIT, above), *legs), _level(time)
+
+
+class Slide(
+    Script,
+    parameters=(
+        _length("distance", 0.5, "From the start to the wall ahead."),
+        _length(
+            "reach",
+            0,
+            "How far the load sticks out ahead. The hand keeps that far back.",
+        ),
+        _length("depth", 0.03, "How far into the wall it goes."),
+        _length("length", 0.5, "How far it slides, outward."),
+        _seconds("slide_time", 1.5, "How long that takes."),
+        duration(4),
+    ),
+):
+    """Push against a wall, slide along it, and draw back."""
+
+    def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
+        (x, y, _), wall = RIGHT_HAND, self.reach - self.distance
+        clear, deep, end = wall + 0.2, wall - self.depth, x + self.length
+        legs = ((0.5, (x, y, deep)), (self.slide_time, (end, y, deep)), (0.3, (end, y, clear)))
+        return through(time, (x, y, clear), (_WAIT, (x, y, clear)), *legs), _level(time)
+
+
+class Strike(
+    Script,
+    parameters=(
+        _TABLE,
+        _length("depth", 0.05, "How far below the table's top the grip goes."),
+        _length("rise", 0.5, "How far above it the blow starts."),
+        Parameter("angle", "degree", 70, -180, 180, "How far the hand is then pitched up."),
+        _seconds("strike_time", 0.2, "How long the blow takes."),
+        duration(2.5),
+    ),
+):
+    """Bring the hand down hard on a table, leave it there a moment, and raise it."""
+
+    def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
+        since = time - _WAIT
+        raised = 1 - minimum_jerk(since / self.strike_time)
+        raised += minimum_jerk((since - self.strike_time - 0.5) / 0.5)
+        position = np.tile(RIGHT_HAND, (len(time), 1))
+        position[:, 1] = self.height - self.depth + raised * (self.rise + self.depth)
+        pitch = np.outer(raised * np.radians(self.angle), (1, 0, 0))
+        return position, quaternions.from_rotation_vector(pitch)
