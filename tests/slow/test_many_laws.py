@@ -3,6 +3,7 @@
 import os
 
 import numpy as np
+import pytest
 import xarray as xr
 from distributed import Client, LocalCluster
 
@@ -11,6 +12,7 @@ from cases import waving
 from random_laws import random_law
 
 
+@pytest.mark.timeout(900)
 def test_hundreds_of_random_laws_agree_with_their_plain_python(run_tests):
     more = os.environ | {"LOCOTUNE_RANDOM_LAWS": "300"}
     run_tests("tests/test_interpreter.py", "-k", "a_random_law", env=more)
