@@ -79,18 +79,18 @@ class Sweeper:
         if self._space.several:
             self._layout(values)  # which refuses inputs whose conditions disagree
         found = [self._spread(one(values), one) for one in self._replays]
-        arrays = {name: np.stack([own[name] for own in found], axis=1) for name in found[0]}
+        arrays = {name: np.concatenate([own[name] for own in found], 1) for name in found[0]}
         return Runs(values, arrays, self)
 
     def _spread(self, arrays: Arrays, replay: Replay) -> Arrays:
-        """One axis for all conditions, with those that only other inputs have."""
+        """An axis for the motion, and one for all conditions, also those of other inputs."""
         if list(replay.conditions) != list(self.conditions):
             sizes = {SET: len(arrays["diverged"])} | self.conditions
             arrays = {
                 name: expanded(xr.Variable((SET, *replay.conditions), array), sizes).values
                 for name, array in arrays.items()
             }
-        return {name: array.reshape(len(array), -1) for name, array in arrays.items()}
+        return {name: array.reshape(len(array), 1, -1) for name, array in arrays.items()}
 
     def _layout(self, values: Values) -> xr.Dataset:
         if self._example is None:

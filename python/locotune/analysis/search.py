@@ -15,6 +15,7 @@ _LARGEST, _INFEASIBLE, UNUSABLE = 1e30, 1e40, 1e80
 
 # The search reaches this far past the cube and is clipped, so that a bound is met exactly.
 MARGIN = 0.05
+_MUTATION, _RECOMBINATION = (0.4, 1.0), 0.9
 
 
 def ranked(cost: Floats, violation: Floats | float = 0.0) -> Floats:
@@ -53,6 +54,27 @@ class Found:
             chosen.append(left[0])
             left = left[np.abs(left - left[0]).max(axis=1) > apart]
         return np.array(chosen)
+
+
+def _best1bin() -> Callable[..., Floats]:
+    """SciPy's strategy of that name, drawn for a whole generation at once. Its own shuffles the
+    population for each member, which was measured at a third of a short tuning's time."""
+    parents: Any = None
+    trials: list[Floats] = []
+
+    def trial(member: int, population: Floats, rng: np.random.Generator) -> Floats:
+        nonlocal parents, trials
+        if population is not parents:
+            count, dimensions = population.shape
+            first = rng.integers(count, size=count)
+            second = (first + rng.integers(1, count, size=count)) % count
+            steps = rng.uniform(*_MUTATION) * (population[first] - population[second])
+            crossed = rng.random(population.shape) < _RECOMBINATION
+            crossed[np.arange(count), rng.integers(dimensions, size=count)] = True
+            parents, trials = population, list(np.where(crossed, population[0] + steps, population))
+        return trials[member]
+
+    return trial
 
 
 def evolve(
@@ -110,11 +132,9 @@ def evolve(
         differential_evolution(
             lambda columns: known.pop() if known else evaluate(columns.T),
             [(-MARGIN, 1 + MARGIN)] * dimensions,
-            strategy="best1bin",
+            strategy=_best1bin(),
             maxiter=(evaluations - found.evaluations) // population,
             init=points,
-            recombination=0.9,
-            mutation=(0.4, 1.0),
             tol=0,
             rng=random,
             callback=settled,
