@@ -48,13 +48,15 @@ def test_the_fastest_launch_keeps_its_speed_as_printed():
 
 def test_the_furthest_climb_on_a_real_take_does_not_hang_on_its_phase(shared):
     take = lt.load(shared / "recordings/aframe-dev.json")
-    space, shares = lt.GorillaClimb(**lt.GorillaClimb.usual_ranges()), {}
-    for robust in (False, True):
-        best = lt.tune(space, take, maximize="distance", robust=robust, evaluations=4000)
-        shifted = lt.sweep(best.model, take, phase=(np.arange(16) + 0.5) / 16).distance
-        shares[robust] = float(shifted.median()) / best.value
-        assert robust or "over phase is wide" in " ".join(best.notes)
-    assert shares[False] < 0.7 < 0.85 < shares[True]
+    space = lt.GorillaClimb(**lt.GorillaClimb.usual_ranges())
+    lucky, best = (
+        lt.tune(space, take, maximize="distance", robust=r, evaluations=4000) for r in (False, True)
+    )
+    assert "over phase is wide" in " ".join(lucky.notes)
+    unseen = lt.sweep(best.model, take, phase=(np.arange(32) + 0.5) / 32).distance.median()
+    # The luckiest sets reach 1.69 m, and some of them only 0.4 m at the median phase.
+    assert unseen > max(1.25, 0.8 * best.value)
+    assert best.spread["phase"].median == pytest.approx(unseen, rel=0.15)
 
 
 def test_a_plateau_is_preferred_to_a_spike_but_a_smooth_peak_stays():
