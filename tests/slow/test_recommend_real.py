@@ -32,7 +32,8 @@ def test_beat_saber_needs_clearly_stiffer_gains_than_reaching(shared, reaching, 
 
 @pytest.mark.parametrize("name", HANDS)
 def test_every_hand_keeps_up_with_reaching_and_does_not_ring(reaching, name):
-    best = lt.recommend(MODELS[name](), reaching, rate=90, within=0.03, within_angle=6)
+    hand = MODELS[name](max_angular_velocity=float("inf"))  # a toolkit may keep Unity's cap of 7
+    best = lt.recommend(hand, reaching, rate=90, within=0.03, within_angle=6)
     result = lt.sweep(best.model, reaching, rate=90)
     assert result.position_rms <= 0.03
     assert result.angle_rms <= 6

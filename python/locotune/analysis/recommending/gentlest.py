@@ -186,7 +186,8 @@ class Seeker:
                 break
         if best.met or not best.calm or any_will_do:
             return best
-        near = np.maximum(limits.tolerances, best.errors * _NEAR / _AIM)
+        missed = best.errors > limits.tolerances
+        near = np.maximum(limits.tolerances, best.errors * np.where(missed, _NEAR, 1) / _AIM)
         return self._evolve(Limits(tuple(near), limits.overshoot), False)._replace(limits=limits)
 
 

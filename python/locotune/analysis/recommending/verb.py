@@ -95,9 +95,9 @@ def recommend(
         settings = space.timing, threads, check_count(seed, "seed", 0), bar.advance
         whole = Problem(named, space.ranges, open_ended, model.demands(), seen, *settings)
         problems, stable = parted(whole)
+        if moot := not any(problem.ranges for problem in problems):
+            problems = [whole]  # all sets tie, and the defaults come first
         parts = [_solve(problem, asked, overshoot) for problem in problems if problem.ranges]
-        if not parts:
-            raise ValueError(f"none of {listed(list(stable))} changes {listed(list(asked))}.")
         chosen = {factor: _chosen(parts, factor) for factor in FACTORS}
         idle = {name: value for name, value in stable.items() if name not in chosen[1]}
         ranges = {k: v for part in parts for k, v in part.seeker.space.ranges.items()}
@@ -123,8 +123,8 @@ def recommend(
     ]
     if preset := [f"{k}={v}" for k, v in _also(model).items() if not isinstance(v, Range)]:
         notes.append(f"It sets {listed(preset)}, without which this law overshoots at any gains.")
-    if idle:
-        used.append(f"Left as they were, since they change nothing here: {listed(list(idle))}.")
+    if unmoved := list(best if moot else idle):
+        used.append(f"Left as they were, since they change nothing here: {listed(unmoved)}.")
     if missed:
         warnings.warn(" ".join(missed), InfeasibleWarning, stacklevel=2)
     answer, usual = ranged.with_values(idle | best), space.defaults()

@@ -39,8 +39,8 @@ def misses(model: Model, demands: Sequence[Demand], best: Best) -> Iterator[str]
     for demand, error, most in zip(demands, best.errors, best.limits.tolerances, strict=True):
         if error > most:
             yield (
-                f"{demand.error} is {_of(model, demand, error)}, {error / most:.3g} times its "
-                "tolerance"
+                f"{demand.error} is {_of(model, demand, error)} where {_of(model, demand, most)} "
+                "is allowed"
             )
     if not best.calm:
         poses = listed([demand.pose for demand in demands])
