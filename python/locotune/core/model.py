@@ -248,7 +248,7 @@ def model_named(name: str) -> type[Model] | None:
 
 def example_call() -> str:
     """A model for messages to offer."""
-    return f"{next(name for name, kind in MODELS.items() if kind.usual_objective)}()"
+    return f"{next(n for n, kind in MODELS.items() if kind.usual_objective and kind.state_kind)}()"
 
 
 def require_model(model: object, verb: str) -> None:

@@ -115,7 +115,7 @@ def heatmap(
         handles.append(patches.Patch(label=text, **HATCH))
     if handles:
         high = star and star[up] > np.median(metric[up].values.astype(float))
-        corner = "lower right" if high else "upper right"
+        corner: Any = "lower right" if high else "upper right"
         tight: dict[str, Any] = {"handletextpad": 0.4, "handlelength": 1.4, "markerscale": 0.75}
         # It lies on the map, so the layout must not shrink the map to make room for it.
         ax.legend(handles=handles, loc=corner, fontsize="small", **tight).set_in_layout(False)
