@@ -64,7 +64,7 @@ CASES = {
     "a pause": (pd.concat([wide()[:30], wide(time={"time": TIME + 60})]), "2 parts", {"take": 1}),
     "a time of day as a number": (
         wide(time=dates("%H%M%S%f", "2024-01-01 10:10:59")),
-        "time of day",
+        "means 10:10:59",
         {"time_format": "%H%M%S%f"},
     ),
     "a dash": (

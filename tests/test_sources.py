@@ -95,7 +95,7 @@ def test_a_workbook_s_sheets_are_takes(tmp_path, monkeypatch):
         pd.DataFrame({"notes": ["none"]}).to_excel(book, sheet_name="About")
         wide()[:30].to_excel(book, sheet_name="Practice")
         wide().to_excel(book, sheet_name="Trial", startrow=3, startcol=1)
-    with pytest.warns(UserWarning, match="'Practice', 'Trial'. Choose with take="):
+    with pytest.warns(UserWarning, match=r"'Practice', 'Trial'. Choose with take="):
         lt.load(path)
     assert_true(lt.load(path, take=1))
     monkeypatch.setitem(sys.modules, "python_calamine", None)
@@ -222,7 +222,7 @@ def test_a_folder_s_numbered_files_are_takes(tmp_path):
     ):
         wide(devices=(None, None, ""))[:rows].to_csv(tmp_path / f"{name}.csv.gz", index=False)
     options = {"device": {"wrist": "right"}, "handedness": "left", "up": "y"}
-    with pytest.raises(lt.FormatError, match="are takes. Choose with take="):
+    with pytest.raises(lt.FormatError, match=r"are takes. Choose with take="):
         lt.load(tmp_path, **options)
     assert_true(lt.load(tmp_path, take=1, **options), ["right"])
 

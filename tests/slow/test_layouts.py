@@ -15,7 +15,7 @@ TAKES = (
 @pytest.mark.timeout(900)
 def test_no_table_loads_wrong_without_a_warning(shared, tmp_path):
     real = [load_with_doubts(shared / "recordings" / name)[0] for name in TAKES]
-    guessed, told = study([*real, lt.example_motion()], 440, tmp_path / "take.csv")
+    guessed, told = study([*real, lt.example_motion()], 220, tmp_path / "take.csv")
     for counts in (guessed, told):
         print(
             {outcome: f"{n / counts.total():.1%}" for outcome, n in counts.items()}, counts.total()

@@ -13,7 +13,10 @@ PathLike = str | os.PathLike[str]
 def as_path(path: PathLike) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"expected a file's path, not {type(path).__name__}.")
-    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises for ~take.csv)
+    own = Path(path)
+    if own.name == str(own) != "~":  # ~take.csv is a file, and nobody's home
+        return own
+    return Path(os.path.expanduser(own))  # noqa: PTH111 (Path's own raises for an unknown user)
 
 
 def check_destination(path: Path, overwrite: bool) -> None:

@@ -152,7 +152,7 @@ def storable(value: object, label: str) -> Any:
     return encoded.view(h5py.string_dtype(length=encoded.itemsize))
 
 
-def write_attributes(node: Any, attrs: Mapping[Hashable, Any], owner: str) -> None:
+def write_attributes(node: Any, attrs: Mapping[Any, Any], owner: str) -> None:
     reserved = NETCDF_KEYS if node.name != "/" else ()
     for key, value in attrs.items():
         if not isinstance(key, str) or not key or key in reserved:

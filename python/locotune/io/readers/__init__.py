@@ -113,7 +113,7 @@ def _read(source: Path | pd.DataFrame, reading: "Reading") -> xr.Dataset:
     from locotune.io.readers import bsor, formats, frames, hdf5, mapping, table, text, webxr, xror
 
     if not isinstance(source, Path):
-        return table.read(frames.from_frame(source), "", reading)
+        return table.read(table.streams_of(frames.from_frame(source), "", reading), "", reading)
     if source.is_dir():
         return table.read_folder(source, reading)
     if source.exists() and not source.is_file():
@@ -132,4 +132,6 @@ def _read(source: Path | pd.DataFrame, reading: "Reading") -> xr.Dataset:
     content = formats.open_file(source, reading, mapping.scorer(reading))
     if isinstance(content, dict):
         return webxr.read(content, table.stem(source), reading)
-    return table.read(content, table.stem(source), reading)
+    found = table.streams_of(content, "", reading)
+    del content  # whose memory the motion can use
+    return table.read(found, table.stem(source), reading)

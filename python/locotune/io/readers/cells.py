@@ -1,6 +1,6 @@
 """A table, whatever its format, and what its cells hold: numbers, vectors or labels.
 
-The columns are PyArrow's. Those of a text file stay text until they are asked for.
+The columns are PyArrow's. Those of a text file may stay text until they are asked for.
 """
 
 import dataclasses
@@ -47,7 +47,10 @@ def flags(cells: Cells) -> Flags:
 
 
 def _floats(cells: Cells) -> Floats:
-    return np.asarray(cells.cast(pa.float64(), safe=False))
+    values, done = np.empty(len(cells)), 0
+    for chunk in getattr(cells, "chunks", [cells]):  # each stays in the cache
+        values[done : (done := done + len(chunk))] = chunk.cast(pa.float64(), safe=False)
+    return values
 
 
 def numbers(cells: Cells, decimal: str = ".", *, plain: bool = False, truth: bool = False) -> Read:
@@ -63,7 +66,7 @@ def numbers(cells: Cells, decimal: str = ".", *, plain: bool = False, truth: boo
     with suppress(pa.ArrowException):
         return _floats(usual), none
     is_usual = pc.match_substring_regex(usual, r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$")
-    values = _floats(pc.if_else(is_usual, usual, None)).copy()
+    values = _floats(pc.if_else(is_usual, usual, None))
     rest = flags(pc.invert(is_usual))
     places, texts = _distinct(words.filter(rest))
     found = _spelled([text.lower() for text in texts], decimal, plain, truth)
@@ -177,19 +180,24 @@ class Table:
         cells = self.columns[column]
         if not is_text(cells):
             return []
-        for rows in (spread(len(self), 50), np.arange(len(self))):
-            some = [cells[row] for row in rows] if len(rows) <= 50 else cells
-            some = pa.array(some, cells.type) if isinstance(some, list) else some
-            some = some.filter(pc.greater(pc.binary_length(some), 4))[:50].to_pylist()
-            if len(some) > 2:
+        for some in (pa.array([cells[i] for i in spread(len(self), 30)], cells.type), cells):
+            if len(found := some.filter(pc.greater(pc.binary_length(some), 4))[:30]) > 2:
                 break
-        return [cell.strip(_PADDING)[:256] for cell in some]
+        return [cell.strip(_PADDING)[:256] for cell in found.to_pylist()]
 
     def numbers(self, column: int, truth: bool = False) -> Floats:
         """With `truth`, words such as "yes" and "false" are 1 and 0."""
         if (key := (column, "truth" * truth)) not in self._read:
             self._read[key] = numbers(self.columns[column], self.decimal, truth=truth)
         return self._read[key][0]
+
+    def block(self, columns: list[int]) -> Floats:
+        """Numbers side by side. Each column stays contiguous, which is quicker to work on."""
+        block = np.empty((len(columns), len(self)))
+        for values, column in zip(block, columns, strict=True):
+            values[:] = self.numbers(column)
+            self._read[column, ""] = values, self._read[column, ""][1]  # to hold them only once
+        return block.T
 
     def holds_vectors(self, column: int) -> bool:
         examples = self.examples(column)

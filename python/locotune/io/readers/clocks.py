@@ -35,11 +35,14 @@ def one_take(streams: Streams, reading: Reading) -> Streams:
         starts = {name: np.searchsorted(own.time, middles) for name, own in streams.items()}
         if len(resumed) and "take" not in reading.given:
             row = int(resumed[0])
+            pause = lead.time[row] - lead.time[row - 1]
+            minute = " If 101059 means 10:10:59, give time_format=, as in '%H%M%S%f'."
             reading.doubt(
-                f"the time jumps by {lead.time[row] - lead.time[row - 1]:.3g} s at "
+                f"the time jumps by {pause:.3g} s at "
                 f"{lead.place(row)}, and a sweep draws a straight line across that. Choose one of "
-                f"the {len(resumed) + 1} parts with {argument('take')}, from 0. If the numbers are "
-                "a time of day, give time_format=, as in '%H%M%S%f'."
+                f"the {len(resumed) + 1} parts with {argument('take')}, from 0."
+                + minute
+                * bool(40 < pause < 41.1)
             )
     if "take" not in reading.given:
         return streams

@@ -18,22 +18,22 @@ _CELLS_PER_BYTE = 4  # a cell takes a byte at least, unless its line stops short
 
 
 def read(data: bytes, form: Dialect) -> Table:
-    title = data[:OPENING].split(b"\n", form.first_row)[: form.first_row]
-    body = _as_csv(data[sum(map(len, title)) + len(title) :], form.separator)
-    body, lines = _with_closed_quotes(body, form.separator)
+    title = data[: _start(data, form)].decode(errors="replace")
+    mended, lines = _with_closed_quotes(_as_csv(data, form), form)
+    body, lines = pa.py_buffer(mended)[_start(mended, form) :], lines[lines >= form.first_row]
     width = max(len(form.names), form.width)
     if len(lines) * width > _CELLS_PER_BYTE * len(data) + 10**6:
         raise ValueError(f"it has {width:,} columns, but nearly all of its lines are shorter.")
     size = f"a table of {len(lines):,} lines and {width:,} columns"
     memory.require(len(body) + 24 * len(lines) * width, size, text.SHORTER)
-    columns, counts = _split(body, form, width)
+    columns, counts = _split(body, b'"' in mended, form, width)
     table = Table(
         form.names + [""] * (width - len(form.names)),
         columns,
-        form.first_row + 1 + lines[np.minimum(np.arange(len(counts)), len(lines) - 1)],
+        1 + lines[np.minimum(np.arange(len(counts)), len(lines) - 1)],
         counts,
         decimal=form.decimal,
-        title=b"\n".join(title).decode(),
+        title=title,
         named=len(form.names),
         is_unfinished=not data.endswith(b"\n"),
     )
@@ -52,9 +52,13 @@ def read(data: bytes, form: Dialect) -> Table:
     return table
 
 
-def _as_csv(body: bytes, separator: str) -> bytes:
+def _start(data: bytes, form: Dialect) -> int:
+    return sum(len(line) + 1 for line in data[: 2 * OPENING].split(b"\n", form.first_row)[:-1])
+
+
+def _as_csv(body: bytes, form: Dialect) -> bytes:
     """Loggers align their columns with blanks, and leave the commas of (1, 2, 3) unquoted."""
-    mark = separator.encode()
+    separator, mark = form.separator, form.separator.encode()
     if separator == " ":
         body = body.replace(b"\t", b" ")
         while b"  " in body:
@@ -62,7 +66,9 @@ def _as_csv(body: bytes, separator: str) -> bytes:
         body = body.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
     for pair in (b"()", b"[]"):
         first, last = pair[:1], pair[1:]
-        start = body.rfind(b"\n", 0, body.find(first)) + 1 if first in body else len(body)
+        if (start := body.find(first, _start(body, form))) < 0:
+            continue
+        start = body.rfind(b"\n", 0, start) + 1
         sample = body[start : start + 20_000].decode(errors="replace")
         found = [own for own in VECTOR.finditer(sample) if own[0][0] == chr(pair[0])]
         if any('"' in own[0] for own in found):  # as a spreadsheet saves such cells again
@@ -79,16 +85,19 @@ def _as_csv(body: bytes, separator: str) -> bytes:
     return body
 
 
-def _with_closed_quotes(body: bytes, separator: str) -> tuple[bytes, Rows]:
+def _places(body: bytes, mark: bytes) -> Rows:
+    codes = np.frombuffer(body if mark in body else b"", np.uint8)
+    starts = range(0, len(codes) + 1, OPENING)  # of pieces that stay in the cache
+    return np.concatenate([i + np.flatnonzero(codes[i : i + OPENING] == ord(mark)) for i in starts])
+
+
+def _with_closed_quotes(body: bytes, form: Dialect) -> tuple[bytes, Rows]:
     """Blank any quote that would swallow the rows after it. Also the line, from 0, of each row."""
-    if b'"' not in body:
-        return body, np.arange(body.count(b"\n") + 1)
-    codes = np.frombuffer(body, np.uint8)
-    quotes, ends = (np.flatnonzero(codes == ord(mark)) for mark in '"\n')
+    ends, quotes = _places(body, b"\n"), _places(body, b'"')
     odd = np.flatnonzero(np.diff(np.searchsorted(quotes, ends), prepend=0, append=len(quotes)) % 2)
-    if not len(odd):
+    if not len(odd := odd[odd >= form.first_row]):
         return body, np.arange(len(ends) + 1)
-    mark, lines = separator.encode(), body.split(b"\n")
+    mark, lines = form.separator.encode(), body.split(b"\n")
     quoted = re.compile(
         rb'((?<![^%s])"(?:[^"]|"")*"(?![^%s]))|"' % (re.escape(mark), re.escape(mark))
     )
@@ -106,7 +115,29 @@ def _with_closed_quotes(body: bytes, separator: str) -> tuple[bytes, Rows]:
     return b"\n".join(lines), np.flatnonzero(~inside)
 
 
-def _split(body: bytes, form: Dialect, width: int) -> tuple[list[Cells], Rows]:
+def _parse(body: Any, has_quotes: bool, form: Dialect, floats: list[int], on_odd_row: Any) -> Any:
+    types = {str(i): pa.float64() if i in floats else pa.string() for i in range(form.width)}
+    return pyarrow.csv.read_csv(
+        pa.BufferReader(body),
+        pyarrow.csv.ReadOptions(column_names=[*types], use_threads=False, block_size=OPENING),
+        pyarrow.csv.ParseOptions(
+            delimiter=form.separator,
+            newlines_in_values=has_quotes,
+            ignore_empty_lines=False,
+            invalid_row_handler=on_odd_row,
+        ),
+        pyarrow.csv.ConvertOptions(
+            column_types=types,
+            decimal_point=form.decimal,
+            null_values=[""],
+            strings_can_be_null=True,
+            check_utf8=False,
+        ),
+        memory_pool=pa.system_memory_pool(),  # whose memory NumPy can use afterwards
+    )
+
+
+def _split(body: Any, has_quotes: bool, form: Dialect, width: int) -> tuple[list[Cells], Rows]:
     """The columns, and the cells in each row. PyArrow hands back rows of an unusual length."""
     odd: dict[int, list[str]] = {}
 
@@ -114,23 +145,10 @@ def _split(body: bytes, form: Dialect, width: int) -> tuple[list[Cells], Rows]:
         odd[row.number - 1] = cells_of(row.text, form.separator, whole_vectors=False)
         return "skip"
 
-    names = [str(i) for i in range(form.width)]
-    parsed = pyarrow.csv.read_csv(
-        pa.BufferReader(body),
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=4 * OPENING),
-        pyarrow.csv.ParseOptions(
-            delimiter=form.separator,
-            newlines_in_values=b'"' in body,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()),
-            null_values=[""],
-            strings_can_be_null=True,
-            check_utf8=False,
-        ),
-    )
+    try:  # a tidy table is quicker as numbers at once
+        parsed = _parse(body, has_quotes, form, form.fractions, None)
+    except pa.ArrowInvalid:
+        parsed = _parse(body, has_quotes, form, [], set_aside)
     blank = pa.chunked_array([pa.nulls(parsed.num_rows, pa.string())])
     columns = [*parsed.columns, *[blank] * (width - form.width)]
     counts = np.full(parsed.num_rows + len(odd), form.width)
@@ -144,5 +162,6 @@ def _split(body: bytes, form: Dialect, width: int) -> tuple[list[Cells], Rows]:
         counts[[*odd]] = np.maximum([*filled], [min(len(own), width) for own in odd.values()])
     # A separator at the end of a line makes no cell.
     for i in range(width, len(form.names) or width, -1):
-        counts[(counts == i) & ~flags(pc.match_substring_regex(columns[i - 1], r"\S"))] -= 1
+        is_filled = pc.match_substring_regex(columns[i - 1].cast(pa.string()), r"\S")
+        counts[(counts == i) & ~flags(is_filled)] -= 1
     return columns, counts

@@ -34,6 +34,7 @@ class Dialect(NamedTuple):
     names: list[str]  # none without a header
     first_row: int  # the line of the first data, from 0
     width: int  # of most rows
+    fractions: list[int]  # the columns that seem to hold only numbers such as -1.25
 
 
 def check_width(columns: float) -> None:
@@ -82,7 +83,13 @@ def of_rows(
 ) -> Dialect:
     """The dialect of a table with these among its rows."""
     decimal = reading.settle("decimal", lambda: _decimal(rows))
-    return Dialect(separator, decimal, names, first, max(sorted(map(len, rows))[len(rows) // 2], 1))
+    width = max(sorted(map(len, rows))[len(rows) // 2], 1)
+    plain = re.compile(rf"(-?\d{{1,5}}([{decimal}]\d+([eE]-\d+)?)?\n|\n)*")
+    texts = [
+        "\n".join([*cells, ""]) for cells in zip(*(r for r in rows if len(r) == width), strict=True)
+    ]
+    fractions = [i for i, own in enumerate(texts) if decimal in own and plain.fullmatch(own)]
+    return Dialect(separator, decimal, names, first, width, fractions)
 
 
 def _decimal(rows: list[list[str]]) -> Finding:

@@ -22,7 +22,7 @@ def open_file(path: Path, reading: Reading, score: Score) -> Table | dict[str, A
         return _sheet(path, reading, score)
     data = text.read(path, reading.given.get("encoding"))
     start = data[:4096]
-    if not data.strip():
+    if not data or data.isspace():
         raise ValueError(f"it is empty. {text.FORMATS}")
     if re.match(rb"\s*HIERARCHY\s+ROOT", start):
         raise ValueError(

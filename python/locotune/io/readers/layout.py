@@ -200,8 +200,7 @@ def _values(table: Table, parts: Parts, ordered: bool = True) -> tuple[Floats, s
         labels = next(
             (o for o in ("pyr", "xyzw") if set(o) == set(labels)), "".join(sorted(labels))
         )
-    # Each column stays contiguous, which makes work across a row quicker.
-    return np.stack([table.numbers(parts[label]) for label in labels]).T, labels
+    return table.block([parts[label] for label in labels]), labels
 
 
 def has_position(table: Table, layout: Layout) -> Flags:

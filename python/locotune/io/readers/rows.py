@@ -131,16 +131,16 @@ def refuse_mixed(
     table: Table, position: Floats, rows: Rows, others: list[int], may_be_devices: bool
 ) -> None:
     """Rows of several players or devices are no motion. `position` is that of these `rows`."""
-    if not (placed := is_somewhere(position)).all():
-        position, rows = position[placed], rows[placed]
-    if len(rows) <= 24:
+    if not len(rows):
         return
-    steps = _steps(position)
-    start = _WINDOW * int(np.add.reduceat(steps, np.arange(0, len(steps), _WINDOW)).argmax())
-    window = slice(max(min(start, len(rows) - _WINDOW), 0), start + _WINDOW)
+    moves = np.nan_to_num(np.abs(np.diff(position[:, 0], prepend=position[0, 0])), posinf=0)
+    start = _WINDOW * int(np.add.reduceat(moves, np.arange(0, len(moves), _WINDOW)).argmax())
+    window = np.arange(max(min(start, len(rows) - _WINDOW), 0), min(start + _WINDOW, len(rows)))
+    if len(window := window[is_somewhere(position[window])]) <= 24:
+        return
     named = [column for column in others if _PLAYER.fullmatch(table.names[column])]
     for column in [*named, *others[:_MOST_LABEL_COLUMNS]]:
-        part = slice(None) if column in named else window
+        part = np.flatnonzero(is_somewhere(position)) if column in named else window
         codes, labels = table.labels(column, rows[part])
         if 1 < len(labels) <= 32 and _parts_motions(position[part], codes, column in named):
             name, example = (

@@ -33,10 +33,8 @@ def stem(path: Path) -> str:
     return Path(re.sub(_PACKED + "$", "", path.name)).stem
 
 
-def read(table: Table, name: str, reading: Reading) -> xr.Dataset:
+def read(found: Found, name: str, reading: Reading) -> xr.Dataset:
     """`name` is the file's, without its suffix."""
-    reading.attrs.setdefault("source", "table")
-    found = _streams(table, "", reading)
     streams = found.streams
     if "other hand" in streams:
         first = reading.given.get("device", "right")
@@ -66,7 +64,7 @@ def read_folder(folder: Path, reading: Reading) -> xr.Dataset:
         try:
             table = formats.open_table(path, reading, mapping.scorer(reading))
             table.has_devices = True
-            found[device] = _streams(table, f" of {path.name}", reading)
+            found[device] = streams_of(table, f" of {path.name}", reading)
         except ValueError as error:
             raise type(error)(f"{path.name}: {error}") from error
         own = found[device].streams
@@ -112,7 +110,9 @@ def _files(folder: Path, reading: Reading) -> dict[str, Path]:
     return {device: files[name] for device, name in devices.assign(sorted(files), reading).items()}
 
 
-def _streams(table: Table, origin: str, reading: Reading) -> Found:
+def streams_of(table: Table, origin: str, reading: Reading) -> Found:
+    """`origin` follows the number of a line in messages."""
+    reading.attrs.setdefault("source", "table")
     table = rows.chosen(table, reading)
     exact = loggers.recognise(table, reading)
     columns = mapping.columns_of(table.names, reading, table)

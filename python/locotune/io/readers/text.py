@@ -22,7 +22,7 @@ FORMATS = (
     "a table for each device, C3D, .bsor, .xror, IWER and A-Frame JSON, and its own HDF5."
 )
 
-_PIECE = 1 << 22
+_PIECE = 1 << 18
 _GROWTH = 5  # the memory that reading a table takes, in sizes of its text
 _DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
@@ -66,16 +66,18 @@ def read(path: Path, encoding: str | None) -> bytes:
 def _decoded(source: Callable[[], Any], size: int, encoding: str | None) -> bytes:
     with source() as stream:
         start = stream.read(8)
-    pieces: list[bytes] = []
     with io.TextIOWrapper(source(), encoding or json.detect_encoding(start), "replace") as text:
-        while piece := text.read(_PIECE).encode():
-            if not pieces and (b"\0" in piece[:4096].rstrip(b"\0") or not piece.strip(b"\0")):
-                raise ValueError(f"this is not a recording: it starts with {start!r}. {FORMATS}")
-            pieces.append(piece if pieces else piece.removeprefix("\ufeff".encode()))
-            if len(pieces) > 4 + MOST_COMPRESSION * size // _PIECE:
+        first = text.read(4096).lstrip("\ufeff")
+        if "\0" in first.rstrip("\0") or first.startswith("\0"):
+            raise ValueError(f"this is not a recording: it starts with {start!r}. {FORMATS}")
+        data = io.BytesIO()
+        data.write(first.encode())
+        while data.write(text.read(_PIECE).encode()):
+            if data.tell() > MOST_COMPRESSION * size + 2**24:
                 raise ValueError(
                     f"it unpacks to over {MOST_COMPRESSION} times its size, which is the limit. "
                     "Unpack it yourself."
                 )
-            memory.require((_GROWTH - 1) * _PIECE * len(pieces), "reading its text", SHORTER)
-    return b"".join(pieces).rstrip(b"\0")  # a crash leaves zeros
+            if data.tell() > size:
+                memory.require((_GROWTH - 1) * data.tell(), "reading its text", SHORTER)
+    return data.getvalue().rstrip(b"\0")  # a crash leaves zeros
