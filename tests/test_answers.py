@@ -10,6 +10,7 @@ import xarray as xr
 import locotune as lt
 from cases import still, waving
 from locotune import Range
+from locotune.analysis.provenance import digest
 from test_cli import run  # noqa: F401
 
 MOTION = waving(seconds=2)
@@ -56,7 +57,7 @@ def test_the_furthest_climb_on_a_real_take_does_not_hang_on_its_phase(shared):
     unseen = lt.sweep(best.model, take, phase=(np.arange(32) + 0.5) / 32).distance.median()
     # The luckiest sets reach 1.69 m, and some of them only 0.4 m at the median phase.
     assert unseen > max(1.25, 0.8 * best.value)
-    assert best.spread["phase"].median == pytest.approx(unseen, rel=0.15)
+    assert best.spread["phase"].median == pytest.approx(float(unseen), rel=0.15)
 
 
 def test_a_plateau_is_preferred_to_a_spike_but_a_smooth_peak_stays():
@@ -286,6 +287,14 @@ def test_a_saved_answer_can_be_made_again(tmp_path):
         lt.__version__,
     )
     assert lt.export.from_json(tmp_path / "a.json") == old.model
+
+
+def test_a_digest_tells_scripts_apart_and_ignores_labels():
+    jumps = [lt.controls.Timeline(jump=[(start, 1)]) for start in (0.1, 0.2)]
+    samples = [lt.controls.from_samples([0, 1], [0, move], [0, 0]) for move in (0, 1)]
+    inputs = [*jumps, *samples, lt.Reach(), lt.Swing(), MOTION, None]
+    assert len(set(map(digest, inputs))) == len(inputs)
+    assert digest(jumps) == digest(dict(zip("ab", jumps, strict=True)))
 
 
 def test_the_first_releases_json_opens_as_an_answer():

@@ -1,6 +1,7 @@
 """Logs of games, and finding where and why a replay parts from one."""
 
 import json
+import re
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -150,6 +151,12 @@ def test_another_law_in_free_flight_is_not_called_a_collision(real):
     result = lt.compare(lt.PDHand(gravity=0), lt.simulate(real, lt.Step(duration=0.6)))
     assert (result.singled_out, "collision" in result.cause) == (False, False)
     assert "another law" in result.cause
+
+
+def test_a_threshold_is_given_only_as_closely_as_the_log_shows_it():
+    cause = lt.compare(lt.Rig(), lt.simulate(lt.Rig(dead_zone=0.5))).cause
+    low, high = re.search(r"dead_zone is anywhere from (\S+) to (\S+),", cause).groups()
+    assert float(low) <= 0.5 <= float(high) < 0.75
 
 
 def test_noise_is_not_blamed_on_the_game():

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from locotune.analysis import goals, provenance, search
 from locotune.analysis.goals import Objective
+from locotune.analysis.pooling import labels
 from locotune.analysis.population import Values
 from locotune.analysis.robust import NUDGE, PHASES, Nearby, Prober, floor_of
 from locotune.analysis.scoring import Scorer
@@ -246,4 +247,4 @@ def _stacked(fronts: dict[Any, xr.Dataset]) -> xr.Dataset:
         "evaluations": sum(front.attrs["evaluations"] for front in numbered),
         "notes": " ".join(notes),
     }
-    return stacked.drop_vars(SET).assign_coords({MOTION: list(fronts)}).assign_attrs(about)
+    return stacked.drop_vars(SET).assign_coords({MOTION: labels(fronts)}).assign_attrs(about)

@@ -1,6 +1,6 @@
 """Answers for several recordings: each one's own, and how sure the pooled one is."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -72,7 +72,12 @@ def each(space: Space, rows: Mapping[Any, Mapping[str, float]], **units: str) ->
         name: (MOTION, [row[name] for row in rows.values()], {"units": units.get(name, "1")})
         for name in next(iter(rows.values()))
     }
-    return xr.Dataset(variables, {MOTION: list(rows)})
+    return xr.Dataset(variables, {MOTION: labels(rows)})
+
+
+def labels(keys: Iterable[Any]) -> list[Any]:
+    """As a sweep of several inputs has them along `motion`."""
+    return [str(key) if isinstance(key, tuple) else key for key in keys]
 
 
 def blocks(own: xr.Dataset | None, pooled: Mapping[str, float], spans: Intervals) -> list[Block]:

@@ -10,13 +10,14 @@ import numpy as np
 import xarray as xr
 
 from locotune.analysis.space import Space
+from locotune.core.inputs import labelled
 from locotune.core.parameters import Parameterized
 
 
 def digest(input: Any) -> str:
-    """SHA-256 of the numbers in an input or a log, or in several. A file's name plays no part."""
+    """SHA-256 of the numbers in an input or a log, or in several. Their names play no part."""
     found = hashlib.sha256()
-    for piece in _pieces(input):
+    for piece in _pieces(list((labelled(input) or {0: input}).values())):
         found.update(piece)
     return f"sha256:{found.hexdigest()}"
 
@@ -28,10 +29,8 @@ def _pieces(value: Any) -> Iterator[bytes]:
         )
     elif isinstance(value, Parameterized):
         yield from _pieces(
-            [type(value).__name__, dict(sorted((value.values | value.options()).items()))]
+            [type(value).__name__, dict(sorted((value.values | value.arguments()).items()))]
         )
-    elif isinstance(value, dict) and all(isinstance(own, xr.Dataset) for own in value.values()):
-        yield from _pieces(list(value.values()))
     elif isinstance(value, Mapping):
         yield from _pieces(list(value.items()))
     elif isinstance(value, list | tuple):

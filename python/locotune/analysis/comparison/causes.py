@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -18,6 +18,7 @@ from locotune.core.replay import Parting, rows_of
 _BEFORE, _AFTER = 1500, 250  # steps around the parting on which causes are tried
 _EXPLAINED = 0.1  # the share of the error that a cause may leave
 _UNLIMITED = 1000  # times the model's value
+_ROUNDING = 1e-6
 _RESTARTS = (10, 40, 160)  # steps after the parting
 
 
@@ -34,19 +35,42 @@ def _trial_values(parameter: Parameter, value: float) -> Floats:
     return np.unique(values[(values >= parameter.low) & (values <= parameter.high)])
 
 
-def _best_value(parameter: Parameter, value: float, cost: Callable[[Floats], Floats]) -> Any:
+def _best_value(
+    parameter: Parameter, value: float, cost: Callable[[Floats], Floats]
+) -> tuple[float, float, Floats]:
+    """The least cost, the value that gives it, and all that were tried and do about as well."""
     values = _trial_values(parameter, value)
+    costs = cost(values)
     for _ in range(3 if parameter.kind == "real" else 0):
-        best = int(np.argmin(cost(values)))
+        best = int(np.argmin(costs))
         low, high = values[max(best - 1, 0)], values[min(best + 1, len(values) - 1)]
         if not np.isfinite(high):
             break
-        values = np.unique(np.r_[values[best], np.linspace(low, high, 17)])
-    # A game's values are mostly round, and a chaotic run forgives no other.
-    values = np.unique([*values, *(float(f"{v:.{n}g}") for v in values for n in (2, 3))])
-    values = values[(values >= parameter.low) & (values <= parameter.high)]
-    costs = cost(values)
-    return float(costs.min()), parameter.typed(float(f"{values[np.argmin(costs)]:.3g}"))
+        # A game's values are mostly round, and a chaotic run forgives no other.
+        finer = np.linspace(low, high, 17)
+        finer = np.r_[finer, [float(f"{v:.3g}") for v in finer]].clip(low, high)
+        values, first = np.unique(np.r_[values, finer], return_index=True)
+        costs = np.r_[costs, cost(finer)][first]
+    least = float(costs.min())
+    alike = values[costs <= 1.5 * least + _ROUNDING]
+    return least, 0.0 if 0 in alike else float(values[costs.argmin()]), alike
+
+
+def _in_words(parameter: Parameter, ours: float, best: float, alike: Floats) -> str:
+    """The log may only show that a threshold lies between two of its events."""
+
+    def shown(value: float) -> str:
+        return (
+            f"{float(f'{value:.3g}'):g}"
+            if parameter.kind == "real"
+            else str(parameter.typed(value))
+        )
+
+    unit = "" if parameter.unit == "1" else f" {parameter.unit}"
+    close = 0.1 * abs(best) + (0.01 * abs(ours) if np.isfinite(ours) else 0)
+    if alike[0] < alike[-1] and not alike[-1] - alike[0] <= close < np.inf:
+        return f"anywhere from {shown(alike[0])} to {shown(alike[-1])}{unit}"
+    return shown(best) + unit
 
 
 def _trials(
@@ -71,13 +95,12 @@ def _trials(
     for key, parameter in model.parameters.items():
         value = getattr(model, key)
         with suppress(ValueError):  # such as a size with which the body starts inside a wall
-            left, best = _best_value(
+            left, best, alike = _best_value(
                 parameter,
                 value,
                 lambda v, key=key: cost(model.replace(**{key: v}), log),  # type: ignore[misc]
             )
-            unit = "" if parameter.unit == "1" else f" {parameter.unit}"
-            shown = f"{best}" if parameter.kind != "real" else f"{best:g}{unit}"
+            shown = _in_words(parameter, value, best, alike)
             ours = f"{value}" if parameter.kind != "real" else f"{value:g}"
             if _UNLIMITED * (abs(value) or 1) < abs(best) < np.inf:
                 continue  # so far off, a gain only mimics another law
