@@ -1,1 +1,1 @@
-"""The controllers in live physics engines."""
+"""Real game engines, run headless."""
