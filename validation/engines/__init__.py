@@ -1,1 +1,1 @@
-"""Real game engines, run headless."""
+"""The controllers in live physics engines."""
