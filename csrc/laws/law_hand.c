@@ -2,6 +2,49 @@
 #include "laws/hand_run.h"
 
 #define STEPS_PER_RENORMALIZING 16
+#define STEPS_PER_SCORING 16 /* at once, which keeps a vector's many sums in registers */
+
+typedef struct {
+    law_hands hands;
+    vec3 errors[VECTORS * STEPS_PER_SCORING], strides[VECTORS * STEPS_PER_SCORING];
+} free_hands;
+
+/* For every metric, with no frames or traces. It gives the bits of scoring step by step. */
+LT_INLINE void move_and_record(law_hands *h, const law_effects *e, int64_t k, const float *next,
+                               law_manner manner)
+{
+    free_hands *all = (free_hands *)h;
+    hand_scores *s = &h->scores;
+    int vectors = h->vectors, row = (int)((k - s->stretch.start) % STEPS_PER_SCORING);
+    vec3 move = v3_set(next);
+    for (int v = 0; v < vectors; v++) {
+        engine_step step = move_hand(h, e, v, manner);
+        vec3 error = h->positions[v].error;
+        all->errors[v * STEPS_PER_SCORING + row] = error;
+        all->strides[v * STEPS_PER_SCORING + row] = step.stride;
+        h->positions[v].error = v3_add(error, move);
+        score_speed(s, v, step.stride);
+        score_command(s, v, step.command);
+        note_limits(h, e, v, step.limited);
+    }
+}
+
+static void move_and_score_in_blocks(law_hands *h, const law_effects *e, int64_t k,
+                                     const float *next, law_manner manner)
+{
+    if (manner == SETS_VELOCITY) {
+        move_and_record(h, e, k, next, SETS_VELOCITY);
+    } else {
+        move_and_record(h, e, k, next, ANYTHING);
+    }
+    free_hands *all = (free_hands *)h;
+    bool is_full = (k + 1 - h->scores.stretch.start) % STEPS_PER_SCORING == 0;
+    for (int v = 0; is_full && v < h->vectors; v += 2) {
+        score_block(&h->scores, v, v + 1 < h->vectors ? 2 : 1, k + 1 - STEPS_PER_SCORING,
+                    STEPS_PER_SCORING, &all->errors[v * STEPS_PER_SCORING],
+                    &all->strides[v * STEPS_PER_SCORING]);
+    }
+}
 
 /* Each pass ends by moving the target for the step after. */
 LT_INLINE void move_and_score_by(law_hands *h, const law_effects *e, int64_t k, const float *next,
@@ -28,7 +71,11 @@ static void move_and_score(law_hands *h, int64_t k, const float *next)
 {
     law_effects e = effects_of(h, HAND_new_error);
     law_manner manner = h->any_unfed ? ANYTHING : manner_of(&e);
-    if (h->scores.detailed) {
+    const hand_scores *s = &h->scores;
+    int64_t left_over = (s->stretch.stop - s->stretch.start) % STEPS_PER_SCORING;
+    if (s->detailed && !s->frames && !s->targets && k < s->stretch.stop - left_over) {
+        move_and_score_in_blocks(h, &e, k, next, manner);
+    } else if (s->detailed) {
         move_and_score_by(h, &e, k, next, ANYTHING, true);
     } else if (manner == SETS_VELOCITY) {
         move_and_score_by(h, &e, k, next, SETS_VELOCITY, false);
@@ -94,8 +141,8 @@ static void run(const lt_tile *given)
     if (is_chosen(&tile, PARAM__is_bodiless)) {
         batch.rate = 1 / *(const double *)batch.tables[TABLE_interval].data;
     }
-    law_hands hands;
-    run_law_hands(&hands, &tile);
+    free_hands all;
+    run_law_hands(&all.hands, &tile);
 }
 
 LT_DEFINE_SHARING_STEPPER(law_hand, run, share_shifts, LAW_HAND_PARAMS, HAND_METRICS, HAND_TRACES,
