@@ -51,25 +51,29 @@ class _Output(io.FileIO):
 
 def write(contents: Contents, path: Path) -> None:
     """Make a new file, and put it on the disk. Memory does not grow with the take."""
-    import h5py
-
     with _Output(path, "x+") as output:
-        # Each chunk is written once, whole, so a cache would only cost memory.
-        with h5py.File(
-            output, "w", track_order=True, libver=("v110", "v110"), rdcc_nbytes=0
-        ) as file:
-            write_attributes(file, contents.attributes(), "the take")
-            samples = _create_table(file, "time", contents.columns, contents.totals["samples"])
-            events = _create_table(file, "event", EVENT_COLUMNS, len(contents.events))
-            name_dimensions(file)
-            for place, rows in contents.blocks():
-                _fill(samples, place, rows)
-                output.check()
-            _fill(events, slice(None), contents.events)
-        output.check()
+        try:
+            _write_to(output, contents)
+        finally:
+            output.check()  # the cause of any error that HDF5 met afterwards
         os.fsync(output.fileno())
         if hasattr(os, "posix_fadvise"):  # so that the check reads the disk, and not the cache
             os.posix_fadvise(output.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+def _write_to(output: _Output, contents: Contents) -> None:
+    import h5py
+
+    # Each chunk is written once, whole, so a cache would only cost memory.
+    with h5py.File(output, "w", track_order=True, libver=("v110", "v110"), rdcc_nbytes=0) as file:
+        write_attributes(file, contents.attributes(), "the take")
+        samples = _create_table(file, "time", contents.columns, contents.totals["samples"])
+        events = _create_table(file, "event", EVENT_COLUMNS, len(contents.events))
+        name_dimensions(file)
+        for place, rows in contents.blocks():
+            _fill(samples, place, rows)
+            output.check()
+        _fill(events, slice(None), contents.events)
 
 
 def _create(file: Any, name: str, sizes: dict[str, int], dtype: Any) -> Any:
