@@ -103,11 +103,11 @@ sent[0].tofile("sent")
 
 def test_a_web_capture_on_windows(windows, tmp_path):
     windows.run("-c", FROM_A_PAGE, NAME, cwd=tmp_path)
-    take = lt.load(tmp_path / NAME)
     sent = np.fromfile(tmp_path / "sent", "<f4").reshape(60, -1)
-    assert take.sizes["time"] == 91
-    np.testing.assert_array_equal(take.position[:60], client.poses_of(sent)[:, :3, 1:4])
-    assert take.joint_tracked.any()
+    with h5py.File(tmp_path / NAME) as take:  # `load` would doubt a body as odd as the stand-in's
+        assert len(take["time"]) == 91
+        np.testing.assert_array_equal(take["position"][:60], client.poses_of(sent)[:, :3, 1:4])
+        assert take["joint_tracked"][:].any()
 
 
 def test_a_build_that_must_have_capture_fails_without_it():
