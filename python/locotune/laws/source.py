@@ -1,6 +1,7 @@
 """A function's source, and errors that quote it."""
 
 import ast
+import builtins
 import contextlib
 import inspect
 import linecache
@@ -54,7 +55,7 @@ class Source:
         try:
             if node.id in cells:
                 return cells[node.id].cell_contents
-            return (function.__builtins__ | function.__globals__)[node.id]
+            return (vars(builtins) | function.__globals__)[node.id]
         except (KeyError, ValueError):
             return Undefined
 
