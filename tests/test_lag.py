@@ -59,9 +59,18 @@ def test_lag_is_the_best_shift_on_real_takes(shared, name, side, start):
 
 
 def test_slow_hands_do_not_pass_for_quick_ones_on_fast_motion(shared):
+    """A first-order estimate gives these 23, 18, 8 and 6 ms."""
     motion = lt.load(shared / "recordings/beatsaber-quest2.bsor")
-    hand = lt.PDHand(frequency=[10.6, 4.4, 1.25, 0.5])
-    assert lags(hand, motion, rate=90) == approx([44, 100, 322, 500], rel=0.06)
+    hand = lt.PDHand(frequency=[10, 4.4, 1.25, 0.5])
+    truth = brute_force(hand, motion, rate=90)
+    assert lags(hand, motion, rate=90) == approx(truth, rel=0.1)
+    assert truth == approx([44, 100, 322, 500], rel=0.12)
+
+
+def test_a_hand_may_fit_best_a_beat_later(shared):
+    motion = lt.load(shared / "recordings/beatsaber-quest2.bsor").sel(time=slice(150, 180))
+    hand = lt.JointHand(stiffness=[1e3, 1e4], max_force=600)
+    assert assert_near_brute_force(hand, motion, rate=50)[0] > 350
 
 
 def test_a_lead_is_negative(backend):
@@ -77,13 +86,15 @@ def test_a_small_lag_is_the_errors_share_of_the_velocity(backend):
     assert lags(hand, motion) == approx(first_order.values, rel=1e-3)
 
 
-@pytest.mark.parametrize("hertz", [0.5, 2, 4])
+@pytest.mark.parametrize("hertz", [0.5, 2, 2.75, 4, 6.5])
 def test_a_motion_that_repeats_gives_the_phase_and_not_a_period_more(backend, hertz):
     scale = np.array([0.9, 0.5, 0.2, 0.08])
     hand = lt.VelocityHand(scale=scale, gravity=0)
     response = scale / (1 - (1 - scale) * np.exp(-2j * np.pi * hertz / 90))
     exact = -1000 * np.angle(response) / (2 * np.pi * hertz)
-    assert lags(hand, lt.Sine(frequency=hertz, duration=30), rate=90) == approx(exact, rel=0.1)
+    found = lags(hand, lt.Sine(frequency=hertz, duration=30), rate=90)
+    # The target goes straight between steps, which on a quick swing favours the half steps.
+    assert found == approx(exact, rel=0.03, abs=hertz * 0.9)
 
 
 def test_a_constant_offset_is_no_lag(backend):

@@ -6,7 +6,7 @@
 #include "steppers/hands/shifts.h"
 
 #define LONGEST_LEAD 0.4      /* s; a longer one is a hand that trails by most of a swing */
-#define CLEARLY_BETTER 0.01   /* of the range of the misfits */
+#define WIDEST_PHASE 1.6      /* radians of the target's pace between shifts, for a cubic to hold */
 #define LEAST_RESPONSE 1e-3   /* of the target's own way */
 #define FURTHEST_ASTRAY 100.0 /* times the target's variance */
 
@@ -172,8 +172,18 @@ static inline shift_fit refine_shift(const target_shifts *t, const double *misfi
     return best;
 }
 
+/* The least that a dip can be trusted to fit. Where the shifts lie too far apart for the target's
+ * pace, only the misfit that was measured counts, and with more to spare. */
+static inline double sure_misfit(const target_shifts *t, const double *misfits, int i,
+                                 shift_fit fit, double range)
+{
+    int span = t->at[i + 1 < t->count ? i + 1 : i].rows - t->at[i > 0 ? i - 1 : i].rows;
+    return t->pace * span < 2 * WIDEST_PHASE ? fit.misfit + 0.002 * range
+                                             : misfits[i] + 0.02 * range;
+}
+
 /* A motion that repeats fits as well a period later. So the dips are tried from the nearest out,
- * with a lead as three times as far, and a further one must be clearly better, ends apart. */
+ * with a lead as three times as far, and a further one must surely be better, ends apart. */
 static inline shift_fit best_shift(const target_shifts *t, const double *misfits, double range)
 {
     shift_fit best = {0};
@@ -185,10 +195,15 @@ static inline shift_fit best_shift(const target_shifts *t, const double *misfits
             (i + 1 < t->count && misfits[i + 1] < misfits[i])) {
             continue;
         }
-        if (chosen < 0 || misfits[i] + fmax(t->at[chosen].spread - t->at[i].spread, 0) <
-                              best.misfit - CLEARLY_BETTER * range) {
-            best = refine_shift(t, misfits, i);
+        shift_fit fit = refine_shift(t, misfits, i);
+        if (chosen < 0 || sure_misfit(t, misfits, i, fit, range) +
+                                  fmax(t->at[chosen].spread - t->at[i].spread, 0) <
+                              best.misfit) {
+            best = fit;
             chosen = i;
+        }
+        if (t->is_tone) {
+            break;
         }
     }
     return best;

@@ -15,7 +15,8 @@
 #include <stdlib.h>
 
 #define LONGEST_LAG 0.5 /* s */
-#define MOST_SHIFTS 48
+#define MOST_SHIFTS 56
+#define WIDEST_GAP 0.065     /* s between shifts: a quarter of the beat of the quickest play */
 #define MOST_WAY_BYTES 256e6 /* beyond this, several rows share a slot */
 
 /* A run of rows is cut into chunks of four slots. A shift of level l groups 2^l slots. */
@@ -34,6 +35,8 @@ typedef struct {
     int count, zero; /* the shifts ascend, and `zero` is the place of j = 0 */
     int at_level[LEVELS], slot_rows, chunk_ways;
     double rows, variance;
+    double pace;  /* the target's rms frequency, in radians a row */
+    bool is_tone; /* it has just that one */
     target_shift at[MOST_SHIFTS];
     float ways[][3]; /* the mean of d: by chunk, by shift in the order of the sums, and by group */
 } target_shifts;
@@ -79,14 +82,15 @@ static inline bool next_run(const lt_table *tables, size_t *place, tracked_run *
     return true;
 }
 
-/* Returns how many there are from 1 to `last`, each about `growth` times the one before. */
-static inline int space_shifts(int last, double growth, int *rows)
+/* Returns how many there are from 1 to `last`, each about `growth` times the one before, and at
+ * most `widest` after it. */
+static inline int space_shifts(int last, double growth, double widest, int *rows)
 {
     int count = 0;
-    for (double j = 1; j < last; j = fmax(j + 1, floor(j * growth + 0.5))) {
+    for (double j = 1; j < last; j = fmax(j + 1, floor(fmin(j * growth, j + widest) + 0.5))) {
         rows[count++] = (int)j;
     }
-    count -= count > 2 && last < rows[count - 1] * 1.1;
+    count -= count > 2 && last < rows[count - 1] * 1.05;
     rows[count] = last;
     return count + 1;
 }
@@ -97,8 +101,8 @@ static inline void choose_shifts(target_shifts *t, double interval)
     int last = (int)fmax(ceil(LONGEST_LAG / interval - 1e-6), 2);
     int trails[MOST_SHIFTS], leads[MOST_SHIFTS];
     double growth = fmax(1.3, pow(last, 1 / 28.0));
-    int trailing = space_shifts(last, growth, trails);
-    t->zero = space_shifts(last, growth * growth, leads);
+    int trailing = space_shifts(last, growth, WIDEST_GAP / interval, trails);
+    t->zero = space_shifts(last, growth * growth, last, leads);
     t->count = t->zero + 1 + trailing;
     LT_ASSERT(t->count >= 5 && t->count <= MOST_SHIFTS);
     for (int i = 0; i < t->count; i++) {
@@ -220,15 +224,16 @@ typedef struct {
 static inline target_means measure_target(target_shifts *t, const lt_table *tables)
 {
     target_means m = {0};
-    double place2 = 0;
+    double place2 = 0, bend2 = 0;
     tracked_run run;
     for (size_t place = 0; next_run(tables, &place, &run); m.runs++) {
         double p[3] = {0};
         for (int64_t row = 0; row < run.rows; row++) {
-            const float *move = move_in(&run, row);
+            const float *move = move_in(&run, row), *before = move_in(&run, row - 1);
             for (int i = 0; i < 3; i++) {
                 m.place[i] += p[i] += move[i];
                 m.move[i] += move[i];
+                bend2 += row > 1 ? (double)(move[i] - before[i]) * (move[i] - before[i]) : 0;
             }
             m.move2 += length2(move);
             place2 += dot3(p, p);
@@ -243,6 +248,8 @@ static inline target_means measure_target(target_shifts *t, const lt_table *tabl
         m.move[i] /= rows;
     }
     t->variance = place2 - rows * dot3(m.place, m.place);
+    t->pace = t->variance > 0 ? sqrt(m.move2 / t->variance) : 0;
+    t->is_tone = m.move2 * m.move2 > 0.9 * t->variance * bend2;
     return m;
 }
 
