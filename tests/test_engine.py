@@ -16,6 +16,7 @@ import locotune as lt
 from cases import TRACKERS, paired, random_hand, still, waving
 from locotune import _core
 from locotune.core import engine
+from locotune.core.model import MODELS
 
 MOTION = waving(seconds=3, lost=[(1, 1.2)])
 
@@ -198,3 +199,15 @@ def test_detection_agrees_with_the_kernel():
         "scalar": set(),
     }
     assert list(engine.backends()) == [name for name, wanted in needs.items() if wanted <= flags]
+
+
+def test_a_tables_named_columns_fill_its_rows():
+    tables = [table for model in MODELS.values() for table in model().stepper.tables if table.row]
+    for table in tables:
+        assert table.numbers(table.rows(2)).shape == (2, table.columns), table.name
+    frames = lt.PDHand.stepper.table("frames")
+    row = frames.rows_of([{"rewind": 0.5, "move": (1, 2, 3)}])
+    row["since_step"]["turn"] = 7
+    assert frames.numbers(row).tolist() == [[0, 0, 0, 7, 7, 7, 7, 1, 2, 3, 0.5, 0]]
+    with pytest.raises(ValueError, match="no field of name rewound"):
+        frames.rows(rewound=1)
