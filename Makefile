@@ -62,6 +62,7 @@ bench: $(VENV)/has-bench
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/footprint.py
 	$(BIN)/python benchmarks/climbing.py
+	$(BIN)/python benchmarks/held.py
 	$(BIN)/python benchmarks/platformers.py
 	$(BIN)/python benchmarks/recording.py
 	$(BIN)/python benchmarks/teleport_and_planet.py

@@ -150,9 +150,7 @@ def test_declarations_are_checked(member, advice):
 
 def test_a_law_that_is_too_long_is_refused_when_it_is_made():
     with pytest.raises(lt.LawError, match="instructions, but a law can have 4096"):
-        law(
-            "for i in range(256):\n  for j in range(9):\n    hand.velocity *= sin(hand.velocity.x)"
-        )
+        law("for i in range(256):\n  for j in range(9):\n    hand.velocity *= sin(hand.velocity.x)")
     with pytest.raises(lt.LawError, match="too deeply"):
         law("x = " + " + ".join(["hand.dt"] * 900))
     with pytest.raises(lt.LawError, match="too long"):

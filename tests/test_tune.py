@@ -160,7 +160,9 @@ def test_an_explosion_that_wins_is_no_answer():
     climber = lt.SpringClimb(scene=lt.scenes.Wall(), drag=lt.ConstantDrag(value=Range(0.01, 1)))
     best = lt.tune(climber, maximize="launch_speed", evaluations=200, robust=False)
     assert (best.value > 50, best.failure, "explosion" in best.notes[0]) == (True, "explodes", True)
-    calm = lt.tune(climber, maximize="launch_speed", evaluations=200, subject_to={"peak_speed": (0, 9)})
+    calm = lt.tune(
+        climber, maximize="launch_speed", evaluations=200, subject_to={"peak_speed": (0, 9)}
+    )
     assert (calm.value < 9, calm.failure) == (True, None)
 
 

@@ -8,6 +8,12 @@
 #define ANCHORS_APART 0.025f /* m */
 #define SAME_NORMAL 0.999f
 
+typedef struct {
+    vf widest_gap; /* at which a point can be an anchor */
+    vf most_lift;  /* of the body off an anchor that is kept */
+    vf nearest2;   /* the square of the least distance between two */
+} anchor_rules;
+
 /* The anchor on the body less the anchor on the other, but for a constant. `arms` get each from
  * its body's centre. */
 LT_INLINE vec3 anchor_offset(const contact *c, const rigid_body *body, int i, vec3 *arms)
@@ -46,23 +52,24 @@ LT_INLINE void set_anchor(contact *c, const rigid_body *body, int i, vmask lanes
 
 /* Set the anchors that are lacking, on the points that are `there`, as far apart as can be. */
 LT_INLINE void add_anchors(contact *c, const rigid_body *body, const manifold *m,
-                           const vmask *there, int points, anchor_place *places)
+                           const vmask *there, int points, const anchor_rules *rules, anchor_place *places)
 {
     const vmask *held = c->anchors.held;
     vmask has_first = held[0], has_second = vm_none();
     vec3 first = places[0].arms[0], second = v3_zero();
-    vf widest2 = vf_set(ANCHORS_APART * ANCHORS_APART);
+    vf widest2 = rules->nearest2;
     for (int i = 0; i < points; i++) {
         vec3 at = m->points[i].at;
+        vmask fit = vm_and(there[i], vf_lt(m->points[i].gap, rules->widest_gap));
         vf from_first = v3_length2(v3_sub(at, first)), from_second = v3_length2(v3_sub(at, second));
         vmask for_first = vm_and(has_second, vf_ge(from_second, from_first));
         vf apart2 = vf_select(for_first, from_second, from_first);
-        vmask wider = vm_and(vm_and(there[i], has_first), vf_gt(apart2, widest2));
+        vmask wider = vm_and(vm_and(fit, has_first), vf_gt(apart2, widest2));
         first =
-            v3_select(vm_or(vm_and_not(there[i], has_first), vm_and(wider, for_first)), at, first);
+            v3_select(vm_or(vm_and_not(fit, has_first), vm_and(wider, for_first)), at, first);
         second = v3_select(vm_and_not(wider, for_first), at, second);
         widest2 = vf_select(wider, apart2, widest2);
-        has_first = vm_or(has_first, there[i]);
+        has_first = vm_or(has_first, fit);
         has_second = vm_or(has_second, wider);
     }
     set_anchor(c, body, 0, vm_and_not(has_first, held[0]), first, &places[0]);
@@ -86,7 +93,7 @@ LT_INLINE vf spread2(const manifold *m, const vmask *there, vec3 inside)
 /* Drop the anchors of a body that has turned or lifted off them, or whose contact has outgrown
  * them, and set new ones. */
 LT_INLINE void renew_anchors(contact *c, const rigid_body *body, const manifold *m,
-                             const vmask *there, int points, anchor_place *places)
+                             const vmask *there, int points, const anchor_rules *rules, anchor_place *places)
 {
     anchors *a = &c->anchors;
     vec3 normal_on[2] = {to_local(&body->shape, m->normal),
@@ -96,7 +103,7 @@ LT_INLINE void renew_anchors(contact *c, const rigid_body *body, const manifold 
     for (int i = 0; i < (points > 1 ? 2 : 1); i++) {
         places[i].drift = v3_sub(anchor_offset(c, body, i, places[i].arms), a->rest[i]);
         vf lift = vf_abs(v3_dot(places[i].drift, m->normal));
-        kept = vm_and_not(kept, vm_and(a->held[i], vf_ge(lift, vf_set(ANCHORS_APART))));
+        kept = vm_and_not(kept, vm_and(a->held[i], vf_ge(lift, rules->most_lift)));
     }
     if (points > 1 && vm_any(vm_and(kept, a->held[1]))) {
         vf apart2 = v3_length2(v3_sub(places[0].arms[0], places[1].arms[0]));
@@ -108,7 +115,7 @@ LT_INLINE void renew_anchors(contact *c, const rigid_body *body, const manifold 
     if (vm_any(vm_and_not(c->near, a->held[points > 1]))) {
         a->normal_on[0] = v3_select(kept, a->normal_on[0], normal_on[0]);
         a->normal_on[1] = v3_select(kept, a->normal_on[1], normal_on[1]);
-        add_anchors(c, body, m, there, points, places);
+        add_anchors(c, body, m, there, points, rules, places);
     }
 }
 

@@ -22,7 +22,8 @@ typedef struct {
     vec3 nimble[3]; /* each axis over the root of its moment; zero where the body cannot turn */
 } solver_body;
 
-/* A constant at each call, so that the loops unroll. Row i acts along direction i % directions. */
+/* A constant at each call, so that the loops unroll. Row i acts along direction i % directions.
+ * Three directions are always the world's axes. */
 typedef struct {
     int rows, directions, bodies;
     bool turns; /* false if every lever would be zero */
@@ -31,7 +32,7 @@ typedef struct {
 /* The second body, if there is one, is pushed the other way. */
 typedef struct {
     solver_body *bodies[2];
-    vec3 directions[3], levers[2][BLOCK_ROWS];
+    vec3 directions[2], levers[2][BLOCK_ROWS];
     vf mass[BLOCK_ROWS]; /* impulse for each unit of speed; 0 for a row that is not there */
     vf coupling[BLOCK_ROWS][BLOCK_ROWS];
     vf bias[2][BLOCK_ROWS]; /* times mass: for the velocity that is kept, and for the move */
@@ -81,11 +82,12 @@ LT_INLINE void block_excess(const row_block *b, block_shape shape, bool moving, 
     const twist *first = &b->bodies[0]->now;
     vec3 linear =
         shape.bodies > 1 ? v3_sub(first->linear, b->bodies[1]->now.linear) : first->linear;
+    const vf along[BLOCK_ROWS] = {linear.x, linear.y, linear.z};
     for (int i = 0; i < shape.rows; i++) {
         excess[i] = b->bias[moving][i];
         if (shape.directions) {
-            excess[i] =
-                vf_fma(b->mass[i], v3_dot(b->directions[i % shape.directions], linear), excess[i]);
+            vf speed = shape.directions == 3 ? along[i] : v3_dot(b->directions[i % shape.directions], linear);
+            excess[i] = vf_fma(b->mass[i], speed, excess[i]);
         }
         if (shape.turns) {
             vf speed = v3_dot(b->levers[0][i], first->angular);
@@ -116,7 +118,10 @@ LT_INLINE void block_apply(const row_block *b, block_shape shape, const vf *chan
             now.angular = side ? v3_fma(changes[i], b->levers[1][i], now.angular)
                                : v3_fnma(changes[i], b->levers[0][i], now.angular);
         }
-        for (int d = 0; d < shape.directions; d++) {
+        if (shape.directions == 3) {
+            now.linear = v3_fnma(body->inverse_mass, (vec3){changes[0], changes[1], changes[2]}, now.linear);
+        }
+        for (int d = 0; d < shape.directions % 3; d++) {
             vf sum = changes[d];
             for (int i = d + shape.directions; i < shape.rows; i += shape.directions) {
                 sum = vf_add(sum, changes[i]);

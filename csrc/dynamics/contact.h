@@ -6,18 +6,26 @@
 
 #include "dynamics/anchors.h"
 
-#define PUSH_OUT 0.8f          /* the share of an overlap that one step takes away */
+#define PUSH_OUT 0.8f          /* the share of a gap, or an overlap, that one step may close */
 #define FASTEST_PUSH_OUT 10.0f /* m/s */
 #define FRICTION_RELAXATION 0.8f
 
-/* Unity's PhysX 4 closes a gap as slowly as it takes away an overlap, and lets each anchor use the
- * whole pressure, so a flat face slides at 2 mu. PhysX 5 does neither. */
 typedef struct {
     float rate;
     vf range; /* shapes are in contact when their gap is less */
     vf passes;
-    vmask is_physx_5;
+    vmask shares_pressure; /* else each anchor uses all of it, and a flat face slides at 2 mu */
+    anchor_rules anchors;
 } solver_rules;
+
+/* Unity has PhysX 4, on a length scale of 1 m. SAPIEN, which we test against, has PhysX 5 on a
+ * scale of 0.1 m. */
+static inline solver_rules solver_rules_of(float rate, vf contact_offset, vf passes, vmask is_physx_5)
+{
+    vf scale = vf_select(is_physx_5, vf_set(0.1f), vf_set(1.0f)), lift = vf_mul(scale, vf_set(ANCHORS_APART));
+    anchor_rules anchors = {vf_mul(scale, vf_set(0.04f)), lift, vf_select(is_physx_5, vf_set(1e-8f), vf_mul(lift, lift))};
+    return (solver_rules){rate, vf_add(contact_offset, contact_offset), passes, is_physx_5, anchors};
+}
 
 typedef struct {
     contact *pair;
@@ -128,18 +136,14 @@ LT_INLINE vmask prepare_pressing(patch *p, const solver_rules *rules, int points
     b->directions[0] = m->normal = v3_select(c->near, m->normal, v3_zero());
 
     block_shape shape = pressing_shape(points, bodies);
-    vf pushing = vf_set(PUSH_OUT * rules->rate);
-    vf closing = vf_select(rules->is_physx_5, vf_set(rules->rate), pushing);
     for (int i = 0; i < points; i++) {
         vmask there = p->there[i] = vm_and(c->near, vf_lt(m->points[i].gap, rules->range));
         vec3 at = v3_select(there, m->points[i].at, v3_zero());
         vec3 arms[2] = {at, v3_add(at, v3_sub(p->body->shape.centre, c->other->centre))};
         vf mass = place_row(b, shape, i, arms, there, vf_set(1.0f));
-        vf gap = vf_select(there, m->points[i].gap, vf_zero());
-        vf approach = vf_max(vf_mul(gap, closing), vf_zero());
-        vf push_out = vf_clamp(vf_mul(gap, pushing), vf_set(-FASTEST_PUSH_OUT), vf_zero());
-        b->bias[0][i] = vf_mul(mass, approach);
-        b->bias[1][i] = vf_mul(mass, vf_add(approach, push_out));
+        vf approach = vf_mul(vf_select(there, m->points[i].gap, vf_zero()), vf_set(PUSH_OUT * rules->rate));
+        b->bias[0][i] = vf_mul(mass, vf_max(approach, vf_zero()));
+        b->bias[1][i] = vf_mul(mass, vf_max(approach, vf_set(-FASTEST_PUSH_OUT)));
     }
     block_couple(b, shape);
 
@@ -157,7 +161,7 @@ LT_INLINE void prepare_holding(patch *p, const solver_rules *rules, int points, 
     const rigid_body *body = p->body;
     vf rate = vf_set(rules->rate);
     anchor_place places[2];
-    renew_anchors(c, body, &p->touch, p->there, points, places);
+    renew_anchors(c, body, &p->touch, p->there, points, &rules->anchors, places);
     vec3 velocity = body->velocity.linear;
     velocity = bodies > 1 ? v3_sub(velocity, c->loose->velocity.linear) : velocity;
     contact_tangents(velocity, p->touch.normal, c->near, p->holding.directions);
@@ -174,9 +178,9 @@ LT_INLINE void prepare_holding(patch *p, const solver_rules *rules, int points, 
     }
     block_couple(&p->holding, holding);
 
-    vf share = vf_select(vm_and(two, rules->is_physx_5), vf_set(0.5f), vf_set(1.0f));
+    vf share = vf_select(vm_and(two, rules->shares_pressure), vf_set(0.5f), vf_set(1.0f));
     if (vm_any(vm_and_not(c->near, turns))) {
-        vmask doubled = vm_and_not(is_broad(c, &body->shape, rules->range), rules->is_physx_5);
+        vmask doubled = vm_and_not(is_broad(c, &body->shape, rules->range), rules->shares_pressure);
         share = vf_select(vm_and_not(doubled, turns), vf_set(2.0f), share);
     }
     p->sticking = vf_mul(share, c->friction.sticking);

@@ -22,14 +22,14 @@ typedef struct {
 
 static const block_shape JOINT_MOVING = {3, 3, 1, true}, JOINT_TURNING = {3, 0, 1, true};
 
-/* Once the levers are set. The damper works against the speed relative to `carried`. */
+/* Once the levers are set. The target moves at `carried` during the step. */
 LT_INLINE void joint_part_prepare(joint_part *part, block_shape shape, joint_gains gains,
                                   vec3 error, vec3 carried, float h)
 {
     row_block *b = &part->rows;
     vf spring = vf_mul(vf_set(h), gains.stiffness), damper = vf_mul(vf_set(h), gains.damping);
     vf firmness = vf_fma(vf_set(h), spring, damper);
-    vec3 pull = v3_fma(damper, carried, v3_scale(spring, error));
+    vec3 pull = v3_fma(firmness, carried, v3_scale(spring, error));
     const vf pulls[3] = {pull.x, pull.y, pull.z};
     for (int i = 0; i < 3; i++) {
         vf response = block_response(b, shape, i, i), one = vf_set(1.0f);
@@ -50,13 +50,11 @@ LT_INLINE void joint_prepare_moving(joint *d, rigid_body *body, joint_gains gain
                                     vec3 error, vec3 carried, float h)
 {
     row_block *b = &d->moving.rows;
-    vf zero = vf_zero(), one = vf_set(1.0f);
-    const vec3 axes[3] = {{one, zero, zero}, {zero, one, zero}, {zero, zero, one}};
+    vf zero = vf_zero();
     const vec3 torques[3] = {
         {zero, arm.z, vf_neg(arm.y)}, {vf_neg(arm.z), zero, arm.x}, {arm.y, vf_neg(arm.x), zero}};
     b->bodies[0] = &body->solved;
     for (int i = 0; i < 3; i++) {
-        b->directions[i] = axes[i];
         b->levers[0][i] = lever_of(&body->solved, torques[i]);
     }
     joint_part_prepare(&d->moving, JOINT_MOVING, gains, error, carried, h);

@@ -5,6 +5,7 @@
 #include "geometry/collider.h"
 
 #define MOST_POINTS 4
+#define JUST_WITHIN 0.9999f
 #define NO_GAP 1e9f /* the gap of a point that is not there */
 
 /* A point lies on the second shape, and is measured from the centre of the first. */
@@ -78,10 +79,31 @@ LT_INLINE void corners_on_flat(manifold *m, const collider *box, separation apar
     }
 }
 
+/* On another box the corners go round, and in place of one that is out of range stands the point
+ * at which its edge leaves the range. That point hardly ever presses, but it can be an anchor. */
+LT_INLINE void corners_on_box(manifold *m, vf range)
+{
+    const touch_point round[4] = {m->points[0], m->points[1], m->points[3], m->points[2]};
+    vf highest = vf_mul(range, vf_set(JUST_WITHIN));
+    for (int i = 0; i < 4; i++) {
+        touch_point own = m->points[i] = round[i];
+        vmask beyond = vf_gt(own.gap, highest);
+        if (vm_any(beyond)) {
+            touch_point before = round[(i + 3) % 4], after = round[(i + 1) % 4];
+            touch_point low = point_select(vf_lt(before.gap, after.gap), before, after);
+            vf share = vf_div(vf_sub(highest, low.gap), vf_sub(own.gap, low.gap));
+            touch_point clipped = {v3_fma(share, v3_sub(own.at, low.at), low.at), highest};
+            m->points[i] = point_select(vm_and(beyond, vf_lt(low.gap, highest)), clipped, own);
+        }
+    }
+}
+
+LT_INLINE vf never_zero(vf a) { return vf_flip_sign(vf_max(vf_abs(a), vf_set(1e-12f)), a); }
+
 /* Shorten the span from `*enter` to `*leave` of start + t step, to where that is within 1 of 0. */
 LT_INLINE void clip_span(vf start, vf step, vf *enter, vf *leave)
 {
-    vf per_step = vf_div(vf_set(1.0f), vf_flip_sign(vf_max(vf_abs(step), vf_set(1e-12f)), step));
+    vf per_step = vf_div(vf_set(1.0f), never_zero(step));
     vf middle = vf_mul(vf_neg(start), per_step);
     *enter = vf_max(*enter, vf_sub(middle, vf_abs(per_step)));
     *leave = vf_min(*leave, vf_add(middle, vf_abs(per_step)));
@@ -108,13 +130,18 @@ LT_INLINE vec3 on_map(const face_map *map, vec3 point)
                   v3_dot(offset, map->per_view)};
 }
 
-/* The two ends of the part of a segment that is over a face, with their heights as their gaps. */
-static void clip_segment(const face_map *map, vec3 from, vec3 to, touch_point *ends)
+/* The two ends of the part of a segment that is over a face and no higher than `highest`, with
+ * their heights as their gaps. */
+static void clip_segment(const face_map *map, vec3 from, vec3 to, vf highest, touch_point *ends)
 {
     vec3 start = on_map(map, from), step = v3_sub(on_map(map, to), start);
     vf span[2] = {vf_zero(), vf_set(1.0f)};
     clip_span(start.x, step.x, &span[0], &span[1]);
     clip_span(start.y, step.y, &span[0], &span[1]);
+    vf at_highest = vf_div(vf_sub(highest, start.z), never_zero(step.z));
+    vmask rises = vf_gt(never_zero(step.z), vf_zero());
+    span[0] = vf_select(rises, span[0], vf_max(span[0], at_highest));
+    span[1] = vf_select(rises, vf_min(span[1], at_highest), span[1]);
     for (int i = 0; i < 2; i++) {
         vf gap = vf_fma(span[i], step.z, start.z);
         ends[i] = (touch_point){v3_fma(span[i], v3_sub(to, from), from),
@@ -178,7 +205,7 @@ static void box_on_box(manifold *m, const collider *a, const collider *b, vf ran
     for (int i = 0; i < 4; i++) {
         touch_point *ends = &points[2 * i];
         clip_segment(&from_below, face_corner(&above, around[i]),
-                     face_corner(&above, around[i + 1]), ends);
+                     face_corner(&above, around[i + 1]), vf_mul(range, vf_set(JUST_WITHIN)), ends);
         ends[0].at = v3_fnma(ends[0].gap, m->normal, ends[0].at);
         ends[1].at = v3_fnma(ends[1].gap, m->normal, ends[1].at);
 
@@ -189,7 +216,8 @@ static void box_on_box(manifold *m, const collider *a, const collider *b, vf ran
     keep_four(m, points, range);
 }
 
-/* A capsule touches a box at the ends of its part that is over the facing face. */
+/* A capsule touches a box at the ends of its part that is over the facing face. A sphere's
+ * one point lies on the box. */
 static void box_on_capsule(manifold *m, const collider *box, const collider *capsule,
                            separation apart)
 {
@@ -200,7 +228,7 @@ static void box_on_capsule(manifold *m, const collider *box, const collider *cap
     face.u = v3_scale(vf_set(1.005f), face.u), face.v = v3_scale(vf_set(1.005f), face.v);
     face_map map = map_of(&face, toward);
     touch_point ends[2];
-    clip_segment(&map, v3_sub(centre, half), v3_add(centre, half), ends);
+    clip_segment(&map, v3_sub(centre, half), v3_add(centre, half), vf_set(NO_GAP), ends);
 
     vec3 deepest = v3_fma(vf_flip_sign(vf_set(1.0f), v3_dot(face.u, toward)), face.u, face.middle);
     deepest = v3_fma(vf_flip_sign(vf_set(1.0f), v3_dot(face.v, toward)), face.v, deepest);
@@ -213,6 +241,21 @@ static void box_on_capsule(manifold *m, const collider *box, const collider *cap
                            vf_max(vf_sub(ends[i].gap, capsule->radius), apart.gap)};
         m->points[i] = point_select(i ? two : over, end, m->points[i]);
     }
+    vf onto_box = vf_select(vf_gt(capsule->half[1], vf_zero()), vf_zero(), apart.gap);
+    m->points[0].at = v3_fma(onto_box, apart.normal, m->points[0].at);
+}
+
+/* Whether the normal is that of a face of the box `b`, and the points in range are all on it. */
+static vmask lies_on_face(const manifold *m, const collider *a, const collider *b, vf range)
+{
+    vec3 normal = to_local(b, m->normal), offset = v3_sub(a->centre, b->centre);
+    vf squareness = vf_max(vf_abs(normal.x), vf_max(vf_abs(normal.y), vf_abs(normal.z)));
+    vmask lies = vf_gt(squareness, vf_set(0.999999f));
+    for (const touch_point *p = m->points; p < m->points + MOST_POINTS; p++) {
+        vf off2 = v3_length2(outside_box(b, to_local(b, v3_add(offset, p->at))));
+        lies = vm_and_not(lies, vm_and(vf_lt(p->gap, range), vf_gt(off2, vf_set(1e-8f))));
+    }
+    return lies;
 }
 
 /* For a box `a`, in the lanes where it is `near` to `b`. */
@@ -224,8 +267,13 @@ LT_INLINE void find_points(manifold *m, const collider *a, const collider *b, se
         return;
     }
     corners_on_flat(m, a, apart);
+    if (b->kind == PLANE) {
+        return;
+    }
+    corners_on_box(m, range);
     vmask at_edge = vm_and_not(near, is_over_face(a, b));
-    if (b->kind == BOX && vm_any(at_edge)) {
+    at_edge = vm_any(at_edge) ? vm_and_not(at_edge, lies_on_face(m, a, b, range)) : at_edge;
+    if (vm_any(at_edge)) {
         manifold clipped;
         box_on_box(&clipped, a, b, range);
         manifold_take(m, at_edge, &clipped);

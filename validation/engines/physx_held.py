@@ -9,10 +9,16 @@ import locotune as lt
 from validation.engines.physx_climber import pd_gains, physx, pose, sapien, static_shape, surface
 
 SLERP_GAIN, SLERP_LIMIT = 4, 2  # PhysX's slerp drive works on half angles
+NEXT, LAST = np.array([[1, 2, 0], [2, 0, 1]])  # of each axis, for a cross product
 
 
 def rotation_of(place):
     return Rotation.from_quat(place.q, scalar_first=True)
+
+
+def mirrored(place):
+    """From OpenXR's axes to Unity's, or back. The order of a box's corners depends on them."""
+    return sapien.Pose(place.p * (1, 1, -1), place.q * (1, -1, -1, 1))
 
 
 class HeldHand:
@@ -29,15 +35,13 @@ class HeldHand:
         self.system.timestep = self.h = 1 / rate
         self.model, self.scene = model, sapien.Scene([self.system])
         targets = lt.resample(motion, rate).sel(device=model.side)
-        self.positions, self.rotations = (
-            targets.position.values,
-            Rotation.from_quat(targets.rotation.values),
-        )
+        self.positions = targets.position.values * (1, 1, -1)
+        self.rotations = Rotation.from_quat(targets.rotation.values * (-1, -1, 1, 1))
 
-        for shape in model.scene.shapes().values() if model.scene else ():
-            self.add(physx.PhysxRigidStaticComponent(), *static_shape(shape))
+        for shape, place in map(static_shape, model.scene.shapes().values() if model.scene else ()):
+            self.add(physx.PhysxRigidStaticComponent(), shape, mirrored(place))
         load = model.holds
-        centre = np.array([load.centre_x, load.centre_y, load.centre_z])
+        centre = np.array([load.centre_x, load.centre_y, -load.centre_z])
         sides = np.array([load.width, load.height, load.depth])
         box = physx.PhysxCollisionShapeBox(sides / 2, surface(load.friction))
         box.local_pose = pose(centre)
@@ -97,12 +101,13 @@ class HeldHand:
     def spin_without_gyroscope(self, spin):
         """SAPIEN always adds the gyroscopic term, which Unity does not. Set the spin that it turns
         into the one wanted."""
-        frame = rotation_of(self.body.entity_pose).as_matrix()
+        frame = self.body.entity_pose.to_transformation_matrix()[:3, :3].astype(float)
         wanted = given = self.inertia * (frame.T @ spin)
         for _ in range(200):
-            after = given - self.h * np.cross(given / self.inertia, given)
+            turn = self.h * given / self.inertia
+            after = given - (turn[NEXT] * given[LAST] - turn[LAST] * given[NEXT])
             miss = wanted - after * np.linalg.norm(given) / max(np.linalg.norm(after), 1e-30)
-            if np.linalg.norm(miss / self.inertia) < 1e-7:
+            if np.linalg.norm(miss / self.inertia) < 1e-6:
                 break
             given = given + 0.5 * miss
         self.body.angular_velocity = frame @ (given / self.inertia)
@@ -113,7 +118,7 @@ class HeldHand:
         for k in range(len(self.positions)):
             self.spin_without_gyroscope(self.control(k))
             self.system.step()
-            places.append(self.body.entity_pose)
+            places.append(mirrored(self.body.entity_pose))
             points = [point for pair in self.system.get_contacts() for point in pair.points]
             forces.append(sum(abs(point.impulse @ point.normal) for point in points) / self.h)
         turns = Rotation.from_quat([place.q for place in places], scalar_first=True)

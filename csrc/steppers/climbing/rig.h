@@ -41,8 +41,7 @@ static void climber_init(climber *c, lt_lanes lanes)
     c->start = batch->tables[TABLE_start].data;
     scene_read(&c->world, &batch->tables[TABLE_scene]);
 
-    c->rules = (solver_rules){c->rate, vf_add(p->contact_offset, p->contact_offset),
-                              vf_set(UNITY_PASSES), vm_none()};
+    c->rules = solver_rules_of(c->rate, p->contact_offset, vf_set(UNITY_PASSES), vm_none());
     c->keep = damping_factor(p->body_damping, c->h);
     vf half = vf_max(vf_sub(vf_mul(vf_set(0.5f), p->body_height), p->body_radius), vf_zero());
     body_init(

@@ -15,7 +15,7 @@
     X(holds_mass, "kg", LT_REAL, 1, 1e-3, 1e6, BOTH, "Its mass, with that of the hand.") \
     X(holds_centre_x, "m", LT_REAL, 0, -100, 100, BOTH, "Its centre of mass, to the right of the grip.") \
     X(holds_centre_y, "m", LT_REAL, 0, -100, 100, BOTH, "The same, above the grip.") \
-    X(holds_centre_z, "m", LT_REAL, 0, -100, 100, BOTH, "The same, behind the grip. A blade that points forward has this negative.") \
+    X(holds_centre_z, "m", LT_REAL, 0, -100, 100, BOTH, "The same, backward from the grip.") \
     X(holds_inertia_x, "kg m^2", LT_REAL, 0, 0, 1e9, BOTH, "Its moment of inertia about the centre, along the grip's x. If not given, the box's.") \
     X(holds_inertia_y, "kg m^2", LT_REAL, 0, 0, 1e9, BOTH, "The same, along y.") \
     X(holds_inertia_z, "kg m^2", LT_REAL, 0, 0, 1e9, BOTH, "The same, along z.") \
@@ -92,16 +92,15 @@ static void held_init(held_body *held, lt_lanes lanes, const scene *world, const
     held->tip = tip_of(held->centre, box.half);
     held->drives_acceleration = vf_is_on(p->_acceleration_drive);
 
-    vf swept, version;
-    held->rules.rate = (float)lanes.tile->batch->rate;
+    vf offset, passes, version, swept;
     for (int lane = 0; lane < LT_LANES; lane++) {
         hand_params own = read_hand_params(lanes.tile, lanes.first + lane);
-        vf_put(&held->rules.range, lane, 2 * own.contact_offset);
-        vf_put(&held->rules.passes, lane, own.solver_iterations);
+        vf_put(&offset, lane, own.contact_offset);
+        vf_put(&passes, lane, own.solver_iterations);
         vf_put(&version, lane, own.physx_version);
         vf_put(&swept, lane, own.continuous_collision);
     }
-    held->rules.is_physx_5 = vf_gt(version, vf_set(4.0f));
+    held->rules = solver_rules_of((float)lanes.tile->batch->rate, offset, passes, vf_gt(version, vf_set(4.0f)));
     held->is_swept = vf_is_on(swept);
 }
 

@@ -1,0 +1,56 @@
+"""Loads, contacts and climbing, against PhysX itself, live."""
+
+import importlib.util
+
+import numpy as np
+import pytest
+
+import locotune as lt
+
+TAKES = ("beatsaber-quest2.bsor", "hololens-right.csv")
+
+
+@pytest.fixture(scope="module")
+def engines(unavailable):
+    if not importlib.util.find_spec("sapien"):
+        unavailable("SAPIEN is not installed")
+    return lambda name: importlib.import_module(f"validation.engines.{name}")
+
+
+@pytest.fixture(scope="module")
+def agreeing(engines, shared):
+    cases, motions = (
+        engines("held_cases"),
+        [lt.load(shared / "recordings" / name) for name in TAKES],
+    )
+
+    def agreeing(count, touching):
+        found = [cases.difference(*cases.random_case(i, motions, touching)) for i in range(count)]
+        return np.array([(off <= allowed).all() for off, allowed in found])
+
+    return agreeing
+
+
+def test_random_loads_in_free_flight(agreeing):
+    assert agreeing(100, touching=False).all()
+
+
+def test_random_loads_in_contact(agreeing):
+    """PhysX keeps a slow contact's points from step to step, and we find them anew. That parts a
+    few cases in a hundred: see docs/accuracy.md."""
+    assert agreeing(120, touching=True).mean() >= 0.95
+
+
+@pytest.mark.parametrize(
+    "solid",
+    [lt.shapes.Sphere(radius=0.12), lt.shapes.Box(y=0.1, width=0.1, height=0.2, depth=0.3)],
+    ids=["ball", "edge"],
+)
+def test_a_climbers_push_from_what_turns_the_hand(engines, solid):
+    scene = lt.scenes.Scene(floor=lt.shapes.Plane(), solid=solid.replace(x=0.4, z=-0.2))
+    model = lt.SpringClimb(
+        scene=scene, initial={"position": (0, 0.35, 0)}, continuous_collision=False
+    )
+    push = lt.gestures.PushOff(duration=1.2, back=0.1).motion(90)
+    theirs = engines("physx_climber").Climber(model, push, 90).run()[0]
+    assert np.linalg.norm(lt.simulate(model, push, rate=90).position - theirs, axis=1).max() < 0.03
