@@ -82,7 +82,6 @@ def test_metrics_follow_from_the_traces(backend, climber, gesture):
     holding, any_hand = (touching & still).any(0), touching.any(0)
     launches = np.flatnonzero(any_hand[:-1] & ~any_hand[1:]) + 1
     expected = {
-        "launch_speed": np.linalg.norm(run.velocity[launches[0]]) if launches.size else 0,
         "peak_speed": speed.max(),
         "apex": path[:, 1].max() - 0.35,
         "distance": np.hypot(*path[-1, ::2]),
@@ -93,6 +92,9 @@ def test_metrics_follow_from_the_traces(backend, climber, gesture):
         "peak_jerk": np.linalg.norm(np.diff(velocity, 2, axis=0), axis=1).max() * 72**2,
     }
     assert {name: float(run[name]) for name in expected} == approx(expected, rel=1e-3, abs=1e-5)
+    # Which release counts is in test_worse_sets.py.
+    releases = [0, *np.linalg.norm(run.velocity[launches], axis=1)]
+    assert any(float(run.launch_speed) == approx(speed, rel=1e-3) for speed in releases)
 
 
 @pytest.mark.parametrize("climber", CLIMBERS)
@@ -257,7 +259,7 @@ def sweep(climber=lt.SpringClimb, input=None, **options):
     ("call", "error", "message"),
     [
         (lambda: scenes.Scene(*[shapes.Box()] * 65), ValueError, "65 shapes, and the limit is 64"),
-        (lambda: scenes.Scene(floor="flat"), TypeError, "locotune.worlds.shapes"),
+        (lambda: scenes.Scene(floor="flat"), TypeError, "locotune.shapes"),
         (lambda: shapes.Box(depth=0), ValueError, "depth is 0"),
         (lambda: shapes.Sphere(radius=-1), ValueError, "radius is -1"),
         (lambda: shapes.Plane(normal_y=0), ValueError, "normal is zero"),

@@ -1,25 +1,38 @@
 """Every model still gives the results that were pinned for it, on each instruction set."""
 
-from fnmatch import fnmatchcase
-
 import pytest
 from numpy.testing import assert_allclose
 
+from locotune.core import engine
 from locotune.core.model import MODELS
 from pinned import runs
-from pinned.corrected import CORRECTED
+from pinned.corrected import is_corrected
 
 
 @pytest.mark.parametrize("family", sorted({name.partition("-")[0] for name in runs.RUNS}))
 def test_results_are_as_pinned(backend, pytestconfig, family):
     emulated = pytestconfig.getoption("driver")
-    pins = runs.read(emulated.split()[-1] if emulated else backend)
+    backend = emulated.split()[-1] if emulated else backend
+    released, later = runs.read(backend), runs.read(backend, later=True)
     for name in (name for name in runs.RUNS if name.partition("-")[0] == family):
         results = runs.results_of(name)
-        wrong = {key for like, keys in CORRECTED.items() if fnmatchcase(name, like) for key in keys}
-        for key in pins[name].keys() - wrong:
+        pins = {k: v for k, v in released.get(name, {}).items() if not is_corrected(name, k)}
+        pins |= later.get(name, {})
+        assert pins.keys() == results.keys()
+        for key, pin in pins.items():
             # Far below one bit of a float32, yet above what a library's float64 sine may differ by.
-            assert_allclose(results[key], pins[name][key], 1e-10, 1e-13, err_msg=f"{name}: {key}")
+            assert_allclose(results[key], pin, 1e-10, 1e-13, err_msg=f"{name}: {key}")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [name for name in runs.RUNS if name.startswith("Gorilla")]
+    + ["SpringClimb", "SpringClimb-drag"],
+)
+def test_where_no_contact_turns_differently_a_climber_moves_as_it_did(name):
+    released, results = runs.read(engine.backend())[name], runs.results_of(name)
+    for key in "position", "left_position", "right_position", "apex", "distance":
+        assert_allclose(results[key], released[key], atol=1e-4, err_msg=key)
 
 
 def test_every_model_is_pinned():

@@ -52,7 +52,8 @@ LT_INLINE void set_anchor(contact *c, const rigid_body *body, int i, vmask lanes
 
 /* Set the anchors that are lacking, on the points that are `there`, as far apart as can be. */
 LT_INLINE void add_anchors(contact *c, const rigid_body *body, const manifold *m,
-                           const vmask *there, int points, const anchor_rules *rules, anchor_place *places)
+                           const vmask *there, int points, const anchor_rules *rules,
+                           anchor_place *places)
 {
     const vmask *held = c->anchors.held;
     vmask has_first = held[0], has_second = vm_none();
@@ -65,8 +66,7 @@ LT_INLINE void add_anchors(contact *c, const rigid_body *body, const manifold *m
         vmask for_first = vm_and(has_second, vf_ge(from_second, from_first));
         vf apart2 = vf_select(for_first, from_second, from_first);
         vmask wider = vm_and(vm_and(fit, has_first), vf_gt(apart2, widest2));
-        first =
-            v3_select(vm_or(vm_and_not(fit, has_first), vm_and(wider, for_first)), at, first);
+        first = v3_select(vm_or(vm_and_not(fit, has_first), vm_and(wider, for_first)), at, first);
         second = v3_select(vm_and_not(wider, for_first), at, second);
         widest2 = vf_select(wider, apart2, widest2);
         has_first = vm_or(has_first, fit);
@@ -93,7 +93,8 @@ LT_INLINE vf spread2(const manifold *m, const vmask *there, vec3 inside)
 /* Drop the anchors of a body that has turned or lifted off them, or whose contact has outgrown
  * them, and set new ones. */
 LT_INLINE void renew_anchors(contact *c, const rigid_body *body, const manifold *m,
-                             const vmask *there, int points, const anchor_rules *rules, anchor_place *places)
+                             const vmask *there, int points, const anchor_rules *rules,
+                             anchor_place *places)
 {
     anchors *a = &c->anchors;
     vec3 normal_on[2] = {to_local(&body->shape, m->normal),

@@ -90,12 +90,10 @@ static inline void body_set_inertia(rigid_body *body, vec3 moments, vmask lanes)
     body_set_rotation(body, body->rotation);
 }
 
-/* That of a solid cube. */
-static inline void body_set_cube_inertia(rigid_body *body, vf mass, vmask lanes)
+/* The moment of inertia of a solid cube. */
+static inline vf cube_moment(vf mass, vf size)
 {
-    vf half = body->shape.half[0],
-       moment = vf_mul(vf_mul(mass, vf_set(2 / 3.0f)), vf_mul(half, half));
-    body_set_inertia(body, (vec3){moment, moment, moment}, lanes);
+    return vf_mul(vf_mul(mass, vf_set(1 / 6.0f)), vf_mul(size, size));
 }
 
 static inline void body_add_loose(rigid_body *body, rigid_body *loose)

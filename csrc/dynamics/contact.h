@@ -20,11 +20,15 @@ typedef struct {
 
 /* Unity has PhysX 4, on a length scale of 1 m. SAPIEN, which we test against, has PhysX 5 on a
  * scale of 0.1 m. */
-static inline solver_rules solver_rules_of(float rate, vf contact_offset, vf passes, vmask is_physx_5)
+static inline solver_rules solver_rules_of(float rate, vf contact_offset, vf passes,
+                                           vmask is_physx_5)
 {
-    vf scale = vf_select(is_physx_5, vf_set(0.1f), vf_set(1.0f)), lift = vf_mul(scale, vf_set(ANCHORS_APART));
-    anchor_rules anchors = {vf_mul(scale, vf_set(0.04f)), lift, vf_select(is_physx_5, vf_set(1e-8f), vf_mul(lift, lift))};
-    return (solver_rules){rate, vf_add(contact_offset, contact_offset), passes, is_physx_5, anchors};
+    vf scale = vf_select(is_physx_5, vf_set(0.1f), vf_set(1.0f)),
+       lift = vf_mul(scale, vf_set(ANCHORS_APART));
+    anchor_rules anchors = {vf_mul(scale, vf_set(0.04f)), lift,
+                            vf_select(is_physx_5, vf_set(1e-8f), vf_mul(lift, lift))};
+    return (solver_rules){rate, vf_add(contact_offset, contact_offset), passes, is_physx_5,
+                          anchors};
 }
 
 typedef struct {
@@ -141,7 +145,8 @@ LT_INLINE vmask prepare_pressing(patch *p, const solver_rules *rules, int points
         vec3 at = v3_select(there, m->points[i].at, v3_zero());
         vec3 arms[2] = {at, v3_add(at, v3_sub(p->body->shape.centre, c->other->centre))};
         vf mass = place_row(b, shape, i, arms, there, vf_set(1.0f));
-        vf approach = vf_mul(vf_select(there, m->points[i].gap, vf_zero()), vf_set(PUSH_OUT * rules->rate));
+        vf approach =
+            vf_mul(vf_select(there, m->points[i].gap, vf_zero()), vf_set(PUSH_OUT * rules->rate));
         b->bias[0][i] = vf_mul(mass, vf_max(approach, vf_zero()));
         b->bias[1][i] = vf_mul(mass, vf_max(approach, vf_set(-FASTEST_PUSH_OUT)));
     }
@@ -188,7 +193,7 @@ LT_INLINE void prepare_holding(patch *p, const solver_rules *rules, int points, 
 }
 
 /* One visit to each row. Only the passes that are for `moving` push an overlap out. */
-LT_INLINE void patch_relax(patch *p, bool moving, bool with_friction, int points, int bodies)
+LT_INLINE void patch_press(patch *p, bool moving, int points, int bodies)
 {
     vf excess[BLOCK_ROWS], pressure = vf_zero();
     row_block *b = &p->pressing;
@@ -200,14 +205,15 @@ LT_INLINE void patch_relax(patch *p, bool moving, bool with_friction, int points
     }
     block_apply(b, shape, excess);
     p->pair->pressure = pressure;
-    if (!with_friction) {
-        return;
-    }
+}
 
+LT_INLINE void patch_hold(patch *p, bool moving, int points, int bodies)
+{
+    vf excess[BLOCK_ROWS], pressure = p->pair->pressure;
     vf holds = vf_mul(p->sticking, pressure), slides = vf_mul(p->sliding, pressure);
     vmask slipped = vm_none();
-    b = &p->holding;
-    shape = holding_shape(points, bodies);
+    row_block *b = &p->holding;
+    block_shape shape = holding_shape(points, bodies);
     block_excess(b, shape, moving, excess);
     for (int i = 0; i < shape.rows; i++) {
         vmask slips = vf_gt(vf_abs(vf_sub(b->impulse[i], excess[i])), holds);

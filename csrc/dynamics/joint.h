@@ -92,12 +92,6 @@ LT_INLINE void joint_part_relax(joint_part *part, block_shape shape)
     block_apply(b, shape, excess);
 }
 
-LT_INLINE void joint_relax(joint *d)
-{
-    joint_part_relax(&d->moving, JOINT_MOVING);
-    joint_part_relax(&d->turning, JOINT_TURNING);
-}
-
 /* The lanes in which a row ended at its limit. */
 LT_INLINE vmask joint_is_limited(const joint_part *part)
 {

@@ -11,12 +11,37 @@
 #define UNITY_PASSES 6
 #define PASSES_WITH_FRICTION 3
 #define MOST_BODIES 4
+#define MOST_JOINTS 2
+#define SIDE_BY_SIDE 3 /* most islands in one call */
 
-/* Working memory for one step. */
+/* Bodies that are solved together, and the working memory for one step of that. */
 typedef struct {
-    int count;
+    const solver_rules *rules;
+    int body_count, joint_count, patch_count;
+    rigid_body *bodies[MOST_BODIES];
+    joint *joints[MOST_JOINTS];
+
+    vmask lanes; /* those that have rows */
+    vf passes;
+    int most_passes; /* 0 if no row would act */
     patch patches[MOST_BODIES * (LT_MAX_SHAPES + 1)];
 } island;
+
+LT_INLINE void island_begin(island *own, const solver_rules *rules)
+{
+    own->rules = rules;
+    own->body_count = own->joint_count = own->patch_count = 0;
+}
+
+/* With the joint that drives it, or NULL. */
+LT_INLINE void island_add(island *own, rigid_body *body, joint *drive)
+{
+    LT_ASSERT(own->body_count < MOST_BODIES && (!drive || own->joint_count < MOST_JOINTS));
+    own->bodies[own->body_count++] = body;
+    if (drive) {
+        own->joints[own->joint_count++] = drive;
+    }
+}
 
 LT_INLINE twist to_solver(const rigid_body *body)
 {
@@ -40,120 +65,159 @@ LT_INLINE twist from_solver(const rigid_body *body, vmask lanes)
      : (p)->points > 1 ? function(p, __VA_ARGS__, MOST_POINTS, 1) \
                        : function(p, __VA_ARGS__, 1, 1))
 
-/* False if nothing presses. */
-static bool island_prepare(island *all, bool driven, const solver_rules *rules)
+/* Gather the live contacts. One pass is exact for a single contact that turns nothing. */
+LT_INLINE void island_gather(island *own)
 {
-    vmask presses = driven ? vm_all() : vm_none();
-    for (patch *p = all->patches; p < all->patches + all->count; p++) {
-        presses = vm_or(presses, FOR_PATCH(prepare_pressing, p, rules));
-        p->pair->pressure = vf_zero();
+    vmask lanes = own->joint_count ? vm_all() : vm_none(), iterates = lanes;
+    for (int i = 0; i < own->body_count; i++) {
+        rigid_body *body = own->bodies[i];
+        for (contact *c = body->contacts; c < body->contacts + body->pairs; c++) {
+            if (c->live) {
+                vmask turns = contact_turns(c, body);
+                patch *p = &own->patches[own->patch_count++];
+                p->pair = c, p->body = body, p->points = vm_any(turns) ? MOST_POINTS : 1;
+                iterates = vm_or(iterates, vm_or(vm_and(lanes, c->near), turns));
+                lanes = vm_or(lanes, c->near);
+            }
+        }
     }
-    for (patch *p = all->patches; vm_any(presses) && p < all->patches + all->count; p++) {
-        FOR_PATCH(prepare_holding, p, rules);
-    }
-    return vm_any(presses);
+    own->lanes = lanes;
+    own->passes = vf_select(iterates, own->rules->passes, vf_set(1.0f));
+    own->most_passes = 0;
 }
 
-static void island_relax(island *all, joint *d, bool moving, bool with_friction)
+static void island_prepare(island *own)
 {
-    if (d) {
-        joint_relax(d);
+    for (int i = 0; i < own->body_count; i++) {
+        own->bodies[i]->solved.now = to_solver(own->bodies[i]);
     }
-    for (patch *p = all->patches; p < all->patches + all->count; p++) {
-        FOR_PATCH(patch_relax, p, moving, with_friction);
+    vmask acts = own->joint_count ? vm_all() : vm_none();
+    for (patch *p = own->patches; p < own->patches + own->patch_count; p++) {
+        acts = vm_or(acts, FOR_PATCH(prepare_pressing, p, own->rules));
+        p->pair->pressure = vf_zero();
+    }
+    if (!vm_any(acts)) {
+        return;
+    }
+    for (patch *p = own->patches; p < own->patches + own->patch_count; p++) {
+        FOR_PATCH(prepare_holding, p, own->rules);
+    }
+    while (vm_any(vf_gt(own->passes, vf_set((float)own->most_passes)))) {
+        own->most_passes++;
     }
 }
 
 /* A lane that has fewer passes than its neighbours starts again when only its own are left. */
-static void island_restart(island *all, rigid_body *const *bodies, int count, joint *d, vmask lanes)
+static void island_restart(island *own, vmask lanes)
 {
-    for (int i = 0; i < count; i++) {
-        twist start = to_solver(bodies[i]), *now = &bodies[i]->solved.now;
+    for (int i = 0; i < own->body_count; i++) {
+        twist start = to_solver(own->bodies[i]), *now = &own->bodies[i]->solved.now;
         *now = (twist){v3_select(lanes, start.linear, now->linear),
                        v3_select(lanes, start.angular, now->angular)};
     }
-    for (patch *p = all->patches; p < all->patches + all->count; p++) {
+    for (patch *p = own->patches; p < own->patches + own->patch_count; p++) {
         block_forget(&p->pressing, lanes);
         block_forget(&p->holding, lanes);
     }
-    if (d) {
-        block_forget(&d->moving.rows, lanes);
-        block_forget(&d->turning.rows, lanes);
+    for (int i = 0; i < own->joint_count; i++) {
+        block_forget(&own->joints[i]->moving.rows, lanes);
+        block_forget(&own->joints[i]->turning.rows, lanes);
     }
 }
 
-/* Gather the live contacts. Returns the lanes that have rows, and sets how many passes each needs:
- * one is exact for a single contact that turns nothing. */
-LT_INLINE vmask island_gather(island *all, rigid_body *const *bodies, int count, bool driven,
-                              vf *passes)
+/* One pass. Each block waits for the one before it, so the islands take turns, block by block. */
+static void islands_relax(island *const *all, int count, bool moving, bool with_friction)
 {
-    vmask has_rows = driven ? vm_all() : vm_none(), iterates = has_rows;
-    all->count = 0;
+    int joints = 0, patches = 0;
     for (int i = 0; i < count; i++) {
-        for (contact *c = bodies[i]->contacts, *end = c + bodies[i]->pairs; c < end; c++) {
-            if (c->live) {
-                vmask turns = contact_turns(c, bodies[i]);
-                patch *p = &all->patches[all->count++];
-                p->pair = c, p->body = bodies[i], p->points = vm_any(turns) ? MOST_POINTS : 1;
-                iterates = vm_or(iterates, vm_or(vm_and(has_rows, c->near), turns));
-                has_rows = vm_or(has_rows, c->near);
+        joints = all[i]->joint_count > joints ? all[i]->joint_count : joints;
+        patches = all[i]->patch_count > patches ? all[i]->patch_count : patches;
+    }
+    for (int j = 0; j < joints; j++) {
+        for (int i = 0; i < count; i++) {
+            if (j < all[i]->joint_count) {
+                joint_part_relax(&all[i]->joints[j]->moving, JOINT_MOVING);
+            }
+        }
+        for (int i = 0; i < count; i++) {
+            if (j < all[i]->joint_count) {
+                joint_part_relax(&all[i]->joints[j]->turning, JOINT_TURNING);
             }
         }
     }
-    *passes = vf_select(iterates, *passes, vf_set(1.0f));
-    return has_rows;
-}
-
-LT_INLINE void island_iterate(island *all, rigid_body *const *bodies, int count, joint *d,
-                              vmask lanes, vf passes)
-{
-    int most = 1;
-    while (vm_any(vf_gt(passes, vf_set((float)most)))) {
-        most++;
-    }
-    bool alike = !vm_any(vm_and(lanes, vf_lt(passes, vf_set((float)most))));
-    for (int left = most; left > 0; left--) {
-        vmask starting = vm_and(lanes, vf_equals(passes, vf_set((float)left)));
-        if (!alike && left < most && vm_any(starting)) {
-            island_restart(all, bodies, count, d, starting);
-        }
-        island_relax(all, d, true, left <= PASSES_WITH_FRICTION);
-    }
-}
-
-/* Set each body's `travel` and `velocity`. The joint, if there is one, drives the first body. */
-LT_INLINE void island_solve(island *all, rigid_body *const *bodies, int count, joint *d,
-                            const solver_rules *rules)
-{
-    LT_ASSERT(count <= MOST_BODIES);
-    vf passes = rules->passes;
-    vmask lanes = island_gather(all, bodies, count, d != NULL, &passes);
-    if (!vm_any(lanes)) {
+    for (int p = 0; p < patches; p++) {
         for (int i = 0; i < count; i++) {
-            bodies[i]->travel = bodies[i]->velocity;
+            if (p < all[i]->patch_count) {
+                FOR_PATCH(patch_press, &all[i]->patches[p], moving);
+            }
         }
-        return;
+        for (int i = 0; with_friction && i < count; i++) {
+            if (p < all[i]->patch_count) {
+                FOR_PATCH(patch_hold, &all[i]->patches[p], moving);
+            }
+        }
     }
-    for (int i = 0; i < count; i++) {
-        bodies[i]->solved.now = to_solver(bodies[i]);
+}
+
+/* Gather those that act when so many passes are `left`, and restart the lanes that then begin. */
+LT_INLINE int islands_acting(island *all, int count, int left, island **acting)
+{
+    int found = 0;
+    for (island *own = all; own < all + count; own++) {
+        if (left <= own->most_passes) {
+            vmask starting = vm_and(own->lanes, vf_equals(own->passes, vf_set((float)left)));
+            if (left < own->most_passes && vm_any(starting)) {
+                island_restart(own, starting);
+            }
+            acting[found++] = own;
+        }
     }
-    bool acts = island_prepare(all, d != NULL, rules);
-    if (acts) {
-        island_iterate(all, bodies, count, d, lanes, passes);
+    return found;
+}
+
+LT_INLINE void island_finish(island *own)
+{
+    for (int i = 0; i < own->body_count; i++) {
+        own->bodies[i]->velocity = from_solver(own->bodies[i], own->lanes);
     }
-    for (int i = 0; i < count; i++) {
-        bodies[i]->travel = from_solver(bodies[i], lanes);
-    }
-    if (acts) {
-        island_relax(all, d, false, true);
-    }
-    for (int i = 0; i < count; i++) {
-        bodies[i]->velocity = from_solver(bodies[i], lanes);
-    }
-    for (patch *p = all->patches; p < all->patches + all->count; p++) {
+    for (patch *p = own->patches; p < own->patches + own->patch_count; p++) {
         contact *c = p->pair;
-        c->anchors.held[0] =
-            vm_and(vm_and_not(c->anchors.held[0], c->slipped), vf_gt(c->pressure, vf_zero()));
+        vmask holds = vm_and_not(vf_gt(c->pressure, vf_zero()), c->slipped);
+        c->anchors.held[0] = vm_and(c->anchors.held[0], holds);
+    }
+}
+
+/* Set each body's `travel` and `velocity`. */
+LT_INLINE void islands_solve(island *all, int count)
+{
+    LT_ASSERT(count <= SIDE_BY_SIDE);
+    island *acting[SIDE_BY_SIDE];
+    int most = 0, found = 0;
+    for (island *own = all; own < all + count; own++) {
+        island_gather(own);
+        if (own->joint_count || own->patch_count) {
+            island_prepare(own);
+        }
+        most = own->most_passes > most ? own->most_passes : most;
+    }
+    for (int left = most; left > 0; left--) {
+        found = islands_acting(all, count, left, acting);
+        islands_relax(acting, found, true, left <= PASSES_WITH_FRICTION);
+    }
+    for (island *own = all; own < all + count; own++) {
+        for (int i = 0; i < own->body_count; i++) {
+            rigid_body *body = own->bodies[i];
+            body->travel = own->joint_count || own->patch_count ? from_solver(body, own->lanes)
+                                                                : body->velocity;
+        }
+    }
+    if (found) {
+        islands_relax(acting, found, false, true);
+    }
+    for (island *own = all; own < all + count; own++) {
+        if (own->joint_count || own->patch_count) {
+            island_finish(own);
+        }
     }
 }
 

@@ -15,7 +15,7 @@
 #include <string.h>
 
 #define LT_TILE 128 /* most sets in one call of a stepper: their state stays in L1 */
-#define LT_MAX_PARAMS 96
+#define LT_MAX_PARAMS 160
 #define LT_MAX_OUTPUTS 32
 #define LT_MAX_TABLES 16
 #define LT_REASON_SIZE 160

@@ -1,1 +1,1 @@
-"""Results that must not change by accident. `python -m pinned`, in tests/, pins new cases."""
+"""Results that must not change by accident. `python -m pinned`, in tests/, pins new ones."""

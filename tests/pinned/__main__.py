@@ -1,4 +1,4 @@
-"""Pin the runs that have no pin yet. A pin is never rewritten: see corrected.py."""
+"""Pin every result that the first release did not have, or had wrong."""
 
 import os
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from locotune.core import engine
 from pinned import runs
+from pinned.corrected import is_corrected
 
 
 def as_record(results):
@@ -15,6 +16,9 @@ def as_record(results):
 
 for backend in engine.backends():
     os.environ["LOCOTUNE_SIMD"] = backend
-    pins = runs.read(backend) if runs.file_for(backend).exists() else {}
-    pins |= {name: runs.results_of(name) for name in runs.RUNS if name not in pins}
-    np.savez_compressed(runs.file_for(backend), **{k: as_record(v) for k, v in pins.items()})
+    released, pins = runs.read(backend), {}
+    for name in runs.RUNS:
+        results = runs.results_of(name).items()
+        own = {k: v for k, v in results if k not in released.get(name, ()) or is_corrected(name, k)}
+        pins |= {name: as_record(own)} if own else {}
+    np.savez_compressed(runs.file_for(backend, later=True), **pins)

@@ -25,6 +25,24 @@ def hands():
         yield f"{name}-frames", full, motion, {"rate": 72, "frame_rate": 90}
 
 
+def filters():
+    motion = waving(seconds=2)
+    yield "OneEuro", lt.OneEuro(beta=span(0, 20)), motion, {"rate": 90}
+    yield "Smoothing", lt.Smoothing(half_life=span(0, 0.2)), motion, {"rate": 90}
+    yield (
+        "PDHand-filtered",
+        lt.PDHand(filter=lt.OneEuro(beta=span(0, 20))),
+        motion,
+        {"frame_rate": 90},
+    )
+
+
+def loaded_hands():
+    sword = lt.JointHand(holds=lt.loads.Sword(mass=span(1, 3)))
+    yield "JointHand-sword", sword, waving(seconds=2), {"rate": 90}
+    yield "JointHand-table", sword.replace(scene=lt.scenes.Table()), lt.handling.Strike(), {}
+
+
 def climbers():
     gestures, scenes, timing = lt.gestures, lt.scenes, {"rate": 90}
     spring = lt.SpringClimb(climb_force=span(500, 1500))
@@ -72,7 +90,7 @@ def planets():
 
 RUNS = {
     name: rest
-    for family in (hands, climbers, platformers, pointers, planets)
+    for family in (hands, filters, loaded_hands, climbers, platformers, pointers, planets)
     for name, *rest in family()
 }
 
@@ -86,11 +104,13 @@ def results_of(name):
     return {key: np.ravel(own).astype(float) for key, own in {**traces, **metrics}.items()}
 
 
-def file_for(backend):
-    return Path(__file__).with_name(f"{ARITHMETIC[backend]}.npz")
+def file_for(backend, later=False):
+    """The first release's pins, which never change; or those of what came `later`."""
+    return Path(__file__).with_name(f"{ARITHMETIC[backend]}{'-later' * later}.npz")
 
 
-def read(backend):
+def read(backend, later=False):
     """The pins, by run and then by variable."""
-    with np.load(file_for(backend)) as file:
-        return {name: {key: file[name][key] for key in file[name].dtype.names} for name in file}
+    with np.load(file_for(backend, later)) as file:
+        records = {name: file[name] for name in file}
+    return {name: {key: own[key] for key in own.dtype.names} for name, own in records.items()}

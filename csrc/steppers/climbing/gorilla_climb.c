@@ -102,7 +102,9 @@ LT_INLINE vec3 let_fall(climber *c, const climb_step *step)
     c->body.velocity.linear = damp(fall(c->body.velocity.linear, c->p.gravity, c->h), c->keep);
     place_body(c, step);
     body_find_contacts(&c->body, c->rules.range);
-    island_solve(&c->island, (rigid_body *const[]){&c->body}, 1, NULL, &c->rules);
+    island_begin(c->islands, &c->rules);
+    island_add(c->islands, &c->body, NULL);
+    islands_solve(c->islands, 1);
     vec3 move;
     move_rig(c, &move);
     return move;

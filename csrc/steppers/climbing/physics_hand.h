@@ -1,10 +1,4 @@
-/* A PD hand that collides, and the flag that its collision callbacks keep. For spring_climb.c. */
-
-typedef struct {
-    vf push, brake, fall, keep;        /* on the velocity */
-    vf turn_push, turn_hold, turn_cap; /* on the angular velocity */
-    bool capped;
-} hand_gains;
+/* A hand that collides, and the flag that its collision callbacks keep. For spring_climb.c. */
 
 typedef struct {
     rigid_body body;
@@ -14,35 +8,14 @@ typedef struct {
     vf drag;
 } physics_hand;
 
-static void gains_init(hand_gains *g, const climber *c)
-{
-    const params *p = &c->p;
-    double h = 1 / c->lanes.tile->batch->rate;
-    vf turn_keep = damping_factor(p->angular_damping, c->h);
-    for (int lane = 0; lane < LT_LANES; lane++) {
-        pd_gains moving =
-            implicit_pd_gains(vf_get(&p->frequency, lane), vf_get(&p->damping, lane), h);
-        pd_gains turning = implicit_pd_gains(vf_get(&p->rotation_frequency, lane),
-                                             vf_get(&p->rotation_damping, lane), h);
-        vf_put(&g->push, lane, moving.p / h);
-        vf_put(&g->brake, lane, moving.d);
-        vf_put(&g->turn_push, lane, turning.p / h * vf_get(&turn_keep, lane));
-        vf_put(&g->turn_hold, lane, (1 - turning.d) * vf_get(&turn_keep, lane));
-    }
-    g->fall = vf_mul(vf_mul(p->gravity, p->hand_gravity), vf_set(c->h));
-    g->keep = damping_factor(p->linear_damping, c->h);
-    g->turn_cap = p->max_angular_velocity;
-    g->capped = vm_any(vf_lt(g->turn_cap, vf_set(INFINITY)));
-}
-
-static void hand_init(physics_hand *hand, climber *c, int side)
+static void hand_init(physics_hand *hand, climber *c, int side, vf mass, vf inertia)
 {
     const params *p = &c->p;
     vf half = vf_mul(vf_set(0.5f), p->hand_size);
     body_init(
-        &hand->body, &c->world, upright_collider(BOX, half, half, vf_zero()), p->hand_mass,
+        &hand->body, &c->world, upright_collider(BOX, half, half, vf_zero()), mass,
         make_material(p->hand_friction, p->hand_static_friction, vf_get(&p->hand_combine, 0)));
-    body_set_cube_inertia(&hand->body, p->hand_mass, vf_is_on(p->hand_rolling));
+    body_set_inertia(&hand->body, (vec3){inertia, inertia, inertia}, vf_is_on(p->hand_rolling));
     body_set_rotation(&hand->body, quat_set(c->start->hands[side].rotation));
     hand->body.velocity.linear = v3_set(c->start->hands[side].velocity);
     hand->body.velocity.angular = v3_set(c->start->hands[side].angular_velocity);
@@ -60,27 +33,6 @@ static void hand_place(physics_hand *hand, const climber *c, int side)
     for (int i = 0; i < hand->body.pairs; i++) {
         hand->reported[i] = vm_and(hand->touching, hand->body.contacts[i].near);
     }
-}
-
-LT_INLINE void hand_push(physics_hand *hand, const hand_gains *g, vec3 error, vec3 body_velocity)
-{
-    vec3 v = hand->body.velocity.linear;
-    v = v3_fma(g->push, error, v3_fma(g->brake, v3_sub(body_velocity, v), v));
-    v.y = vf_sub(v.y, g->fall);
-    hand->body.velocity.linear = damp(v, g->keep);
-}
-
-LT_INLINE void hand_twist(physics_hand *hand, const hand_gains *g, const float *target)
-{
-    quat error =
-        quat_mul(quat_set(target), (quat){v3_neg(hand->body.rotation.v), hand->body.rotation.w});
-    vec3 spin = v3_scale(g->turn_hold, hand->body.velocity.angular);
-    spin = v3_fma(vf_mul(g->turn_push, quat_log_scale(error)), error.v, spin);
-    if (g->capped) {
-        vmask acted = vm_none();
-        spin = v3_limit(spin, g->turn_cap, &acted);
-    }
-    hand->body.velocity.angular = spin;
 }
 
 /* How fast the hand slid in this step, over what it presses on. */

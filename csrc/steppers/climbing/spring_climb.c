@@ -32,9 +32,18 @@
     X(cube_angular_damping, "1/s", LT_REAL, 0.05, 0, 1e6, ALL, "Its angular drag.") \
     X(cube_x, "m", LT_REAL, 0, -1e5, 1e5, ALL, "Where its centre starts, to the right.") \
     X(cube_base, "m", LT_REAL, 0, -1e5, 1e5, ALL, "The height at which its underside starts.") \
-    X(cube_z, "m", LT_REAL, -0.5, -1e5, 1e5, ALL, "Where its centre starts, backward.")
+    X(cube_z, "m", LT_REAL, -0.5, -1e5, 1e5, ALL, "Where its centre starts, backward.") \
+    X(law_present, "1", LT_CHOICE, 0, 0, 1, ALL, "") \
+    X(law_feed_forward, "1", LT_SWITCH, 1, 0, 1, ALL, "") \
+    FROM_LAW(X, mass) FROM_LAW(X, inertia) FROM_LAW(X, gravity) FROM_LAW(X, drives_acceleration) \
+    FROM_LAW(X, linear_damping) FROM_LAW(X, angular_damping) FROM_LAW(X, max_angular_velocity)
 
-#define PARAMS(X) OWN_PARAMS(X) DRAG_PARAMS(X)
+/* From the hand that is given as the law. Python names the slots after its other parameters. */
+#define FROM_LAW(X, name) X(law_##name, "1", LT_REAL, 0, -INFINITY, INFINITY, ALL, "")
+#define FOUR(X, name) FROM_LAW(X, name##0) FROM_LAW(X, name##1) FROM_LAW(X, name##2) FROM_LAW(X, name##3)
+#define SIXTEEN(X, name) FOUR(X, name##0) FOUR(X, name##1) FOUR(X, name##2) FOUR(X, name##3)
+
+#define PARAMS(X) OWN_PARAMS(X) DRAG_PARAMS(X) SIXTEEN(X, _slot_a) SIXTEEN(X, _slot_b) SIXTEEN(X, _slot_c)
 
 #define METRICS(X) \
     CLIMB_METRICS(X) \
@@ -60,8 +69,9 @@
 enum { METRICS(LT_METRIC_ID) };
 enum { TRACES(LT_TRACE_ID) };
 
-#define TABLES(X) CLIMB_TABLES(X) X(drag_law, "int64", LAW_COLUMNS)
-enum { TABLE_drag_law = TABLE_scene + 1 };
+#define TABLES(X) \
+    CLIMB_TABLES(X) X(drag_law, "int64", LAW_COLUMNS) X(hand_law, "int64", LAW_COLUMNS)
+enum { TABLE_drag_law = TABLE_scene + 1, TABLE_hand_law };
 
 typedef struct {
     OWN_PARAMS(LT_PARAM_LANES)
@@ -74,10 +84,13 @@ typedef struct {
 
 #include "steppers/climbing/physics_hand.h"
 
+#include "steppers/climbing/hand_law.h"
+
 typedef struct {
     climber rig;
     climb_scores scores;
-    hand_gains gains;
+    hand_setup setup;
+    hand_law laws[HANDS];
     physics_hand hands[HANDS];
     drag_curve curve;
     bool has_cube;
@@ -95,7 +108,8 @@ static void add_cube(spring_climber *s)
         make_material(p->cube_friction, p->cube_static_friction, vf_get(&p->cube_combine, 0)));
     s->cube.shape.centre = s->cube_origin =
         (vec3){p->cube_x, vf_add(p->cube_base, half), p->cube_z};
-    body_set_cube_inertia(&s->cube, p->cube_mass, vm_all());
+    vf moment = cube_moment(p->cube_mass, p->cube_size);
+    body_set_inertia(&s->cube, (vec3){moment, moment, moment}, vm_all());
     s->cube_top = s->cube_origin.y;
     s->cube_keep = damping_factor(p->cube_damping, s->rig.h);
     s->cube_turn_keep = damping_factor(p->cube_angular_damping, s->rig.h);
@@ -112,9 +126,9 @@ static bool start(spring_climber *s, lt_lanes lanes)
     climber_init(c, lanes);
     c->body.solved.inverse_mass = vf_div(vf_set(1.0f), c->p.body_mass);
     drag_init(&s->curve, &c->p.drag);
-    gains_init(&s->gains, c);
+    s->setup = hand_setup_of(&c->p, c->h);
     for (int side = 0; side < HANDS; side++) {
-        hand_init(&s->hands[side], c, side);
+        hand_init(&s->hands[side], c, side, s->setup.weight.mass, s->setup.weight.inertia);
     }
     s->has_cube = vf_get(&c->p.cube_present, 0) > 0;
     if (s->has_cube) {
@@ -132,19 +146,22 @@ static bool start(spring_climber *s, lt_lanes lanes)
            starts_clear(lanes, &c->world, "right hand", &s->hands[RIGHT].body.shape, cube);
 }
 
-/* The scripts: both hands see the body's velocity from the start of the step. */
-LT_INLINE void control(spring_climber *s, const climb_step *step)
+/* The scripts: both hands see the body's velocity from the start of the step. False if the run
+ * has been stopped. */
+LT_INLINE bool control(spring_climber *s, const climb_step *step, size_t k)
 {
     climber *c = &s->rig;
     const params *p = &c->p;
     vec3 velocity = c->body.velocity.linear, stretch = v3_zero();
+    vec3 carried = v3_scale(s->setup.feed_forward, velocity);
     vf drag = vf_zero();
     for (int side = 0; side < HANDS; side++) {
         physics_hand *hand = &s->hands[side];
         vec3 local = v3_set(step->hands[side].position), position = hand->body.shape.centre;
         vec3 error = v3_sub(v3_add(c->position, local), position);
-        hand_push(hand, &s->gains, error, velocity);
-        hand_twist(hand, &s->gains, step->hands[side].rotation);
+        if (!hand_law_run(&s->laws[side], hand, &step->hands[side], error, carried, c->h, k)) {
+            return false;
+        }
 
         vmask pulls = vm_or(hand->touching, vf_is_on(p->always_spring));
         hand->drag = vf_zero();
@@ -159,11 +176,16 @@ LT_INLINE void control(spring_climber *s, const climb_step *step)
             drag = vf_add(drag, hand->drag);
         }
     }
+    for (int side = 0; side < HANDS; side++) {
+        hand_law_apply(&s->laws[side], &s->hands[side].body, &s->setup, &step->hands[side], carried,
+                       c);
+    }
     vf h = vf_set(c->h), braking = vf_mul(vf_mul(h, p->climb_drag), drag);
     vec3 pulled = fall(v3_fnma(vf_mul(h, p->climb_force), stretch, velocity), p->gravity, c->h);
     vec3 implicit = v3_scale(vf_div(vf_set(1.0f), vf_add(vf_set(1.0f), braking)), pulled);
     velocity = v3_select(vf_is_on(p->implicit_drag), implicit, v3_fnma(braking, velocity, pulled));
     c->body.velocity.linear = damp(velocity, c->keep);
+    return true;
 }
 
 LT_INLINE void solve(spring_climber *s, const climb_step *step)
@@ -177,14 +199,21 @@ LT_INLINE void solve(spring_climber *s, const climb_step *step)
         s->cube.velocity.angular = damp(s->cube.velocity.angular, s->cube_turn_keep);
         body_find_contacts(&s->cube, c->rules.range);
     }
-    rigid_body *const bodies[] = {&s->hands[LEFT].body, &s->hands[RIGHT].body, &c->body, &s->cube};
+    /* The cube may tie all the bodies together. Without it, each is an island. */
+    int islands = s->has_cube ? 1 : HANDS + 1;
+    for (int i = 0; i < islands; i++) {
+        island_begin(&c->islands[i], &c->rules);
+    }
+    for (int side = 0; side < HANDS; side++) {
+        hand_law *law = &s->laws[side];
+        island_add(&c->islands[side % islands], &s->hands[side].body,
+                   law->is_driven ? &law->joint : NULL);
+    }
+    island_add(&c->islands[islands - 1], &c->body, NULL);
     if (s->has_cube) {
-        island_solve(&c->island, bodies, 4, NULL, &c->rules);
-        return;
+        island_add(c->islands, &s->cube, NULL);
     }
-    for (int i = 0; i < 3; i++) {
-        island_solve(&c->island, &bodies[i], 1, NULL, &c->rules);
-    }
+    islands_solve(c->islands, islands);
 }
 
 LT_INLINE void move_cube(spring_climber *s, const climb_step *step)
@@ -223,7 +252,6 @@ static void take_step(spring_climber *s, size_t k)
 {
     climber *c = &s->rig;
     const climb_step *step = &c->steps[k];
-    control(s, step);
     solve(s, step);
 
     climb_outcome out;
@@ -260,12 +288,16 @@ static void run_lanes(void *state, lt_lanes lanes)
     if (!start(s, lanes) || !drag_open(&s->curve, lanes, TABLE_drag_law)) {
         return;
     }
-    for (size_t k = 0; k < s->rig.step_count; k++) {
-        take_step(s, k);
-        if (!scores_go_on(&s->scores, &s->rig, k)) {
-            break;
-        }
+    bool goes_on = true;
+    for (int side = 0; side < HANDS; side++) {
+        goes_on &= hand_law_open(&s->laws[side], &s->setup, &s->rig, TABLE_hand_law);
     }
+    for (size_t k = 0; goes_on && k < s->rig.step_count && control(s, &s->rig.steps[k], k); k++) {
+        take_step(s, k);
+        goes_on = scores_go_on(&s->scores, &s->rig, k);
+    }
+    law_close(s->laws[LEFT].machine);
+    law_close(s->laws[RIGHT].machine);
     drag_close(&s->curve);
     scores_write(&s->scores, &s->rig);
     if (s->has_cube) {

@@ -5,9 +5,11 @@
 #ifndef LT_HELD_BODY_H
 #define LT_HELD_BODY_H
 
-#include "dynamics/solver.h"
 #include "laws/hands.h"
+#include "laws/rigid.h"
 #include "steppers/lanes.h"
+
+#define HELD_AT_ONCE 2 /* vectors; more would not stay in the first cache */
 
 /* clang-format off */
 /* name, unit, kind, default, low, high, parts, doc */
@@ -35,11 +37,19 @@ typedef struct {
 
 /* One vector of sets. */
 typedef struct {
-    vf mass, inertia; /* as the law reads them; the inertia is the mean of the three moments */
+    union {
+        law_weight weight;
+        struct {
+            vf mass, inertia;
+        };
+    };
     vec3 centre, tip; /* from the grip, along its axes */
     vf touching;
-    vmask drives_acceleration, is_swept;
+    vmask is_swept;
     solver_rules rules;
+    vec3 arm; /* from the grip to the centre, in this step */
+    bool is_driven;
+    joint joint;
     rigid_body body;
 } held_body;
 
@@ -72,13 +82,13 @@ static void held_init(held_body *held, lt_lanes lanes, const scene *world, const
                       vf own_mass, vf own_inertia)
 {
     vmask is_empty = vf_is_on(p->_is_empty);
-    vf mass = held->mass = vf_select(is_empty, own_mass, p->holds_mass), half = vf_set(0.5f);
+    vf mass = held->weight.mass = vf_select(is_empty, own_mass, p->holds_mass), half = vf_set(0.5f);
     vec3 moments = {box_moment(p->holds_inertia_x, mass, p->holds_height, p->holds_depth),
                     box_moment(p->holds_inertia_y, mass, p->holds_width, p->holds_depth),
                     box_moment(p->holds_inertia_z, mass, p->holds_width, p->holds_height)};
     moments = v3_select(is_empty, (vec3){own_inertia, own_inertia, own_inertia}, moments);
     vf mean = vf_mul(vf_add(moments.x, vf_add(moments.y, moments.z)), vf_set(1 / 3.0f));
-    held->inertia = vf_select(is_empty, own_inertia, mean);
+    held->weight.inertia = vf_select(is_empty, own_inertia, mean);
 
     collider box = upright_collider(BOX, vf_mul(half, p->holds_width),
                                     vf_mul(half, p->holds_height), vf_zero());
@@ -90,7 +100,7 @@ static void held_init(held_body *held, lt_lanes lanes, const scene *world, const
     body_set_inertia(&held->body, moments, vm_all());
     held->centre = (vec3){p->holds_centre_x, p->holds_centre_y, p->holds_centre_z};
     held->tip = tip_of(held->centre, box.half);
-    held->drives_acceleration = vf_is_on(p->_acceleration_drive);
+    held->weight.drives_acceleration = vf_is_on(p->_acceleration_drive);
 
     vf offset, passes, version, swept;
     for (int lane = 0; lane < LT_LANES; lane++) {
@@ -100,7 +110,8 @@ static void held_init(held_body *held, lt_lanes lanes, const scene *world, const
         vf_put(&version, lane, own.physx_version);
         vf_put(&swept, lane, own.continuous_collision);
     }
-    held->rules = solver_rules_of((float)lanes.tile->batch->rate, offset, passes, vf_gt(version, vf_set(4.0f)));
+    held->rules = solver_rules_of((float)lanes.tile->batch->rate, offset, passes,
+                                  vf_gt(version, vf_set(4.0f)));
     held->is_swept = vf_is_on(swept);
 }
 
@@ -129,32 +140,21 @@ LT_INLINE held_step follow_teleport(law_hands *h, const law_effects *moves,
     return step;
 }
 
-/* What the law asks of a drive, for a weight that `is_acceleration` takes out again. */
-LT_INLINE joint_gains gains_of(law_value asked, int v, vf weight, vmask is_acceleration)
-{
-    vec3 gains = asked.at ? law_vec3(law_at(asked, v)) : v3_zero();
-    vf scale = vf_select(is_acceleration, vf_div(vf_set(1.0f), weight), vf_set(1.0f));
-    return (joint_gains){vf_mul(scale, gains.x), vf_mul(scale, gains.y), gains.z, is_acceleration};
-}
-
 /* False if the law has no drive. */
-LT_INLINE bool prepare_joint(joint *j, const law_hands *h, held_body *held, int v, vec3 arm)
+LT_INLINE bool prepare_joint(const law_hands *h, held_body *held, int v)
 {
-    law_value moving = law_output(h->law, HAND_drive),
-              turning = law_output(h->law, HAND_angular_drive);
-    if (!moving.at && !turning.at) {
+    if (!law_drives(h->law)) {
         return false;
     }
-    float dt = (float)h->scores.h;
-    vec3 error = h->positions[v].error, carried = v3_scale(vf_set(-held->rules.rate), h->unfed[v]);
-    quat turn_error = h->rotations[v].error;
-    error = h->filtered_position.at ? v3_add(error, filter_offset(h, v)) : error;
-    turn_error = h->filtered_rotation.at ? quat_mul(h->filter_turns[v], turn_error) : turn_error;
-    joint_prepare_moving(j, &held->body, gains_of(moving, v, held->mass, held->drives_acceleration),
-                         v3_neg(arm), error, carried, dt);
-    joint_prepare_turning(j, &held->body,
-                          gains_of(turning, v, held->inertia, held->drives_acceleration),
-                          turn_error, dt);
+    joint_target target = {v3_neg(held->arm), h->positions[v].error,
+                           v3_scale(vf_set(-held->rules.rate), h->unfed[v]), h->rotations[v].error};
+    if (h->filtered_position.at) {
+        target.error = v3_add(target.error, filter_offset(h, v));
+    }
+    if (h->filtered_rotation.at) {
+        target.turn_error = quat_mul(h->filter_turns[v], target.turn_error);
+    }
+    drive_by_law(&held->joint, &held->body, h->law, v, &held->weight, &target, (float)h->scores.h);
     return true;
 }
 
@@ -163,13 +163,8 @@ LT_INLINE void accelerate(law_hands *h, held_body *held, const law_effects *move
                           law_effects turns, int v, held_step *step)
 {
     rigid_body *body = &held->body;
-    law_value torque = law_output(h->law, HAND_torque);
-    vec3 push = turns.push.at ? law_vec3(law_at(turns.push, v)) : v3_zero();
-    if (torque.at) {
-        push = v3_add(push,
-                      spin_of(&body->solved, lever_of(&body->solved, law_vec3(law_at(torque, v)))));
-        turns.push = (law_value){&push.x, 0};
-    }
+    vec3 push = angular_push_of(h->law, body, v);
+    turns.push = (law_value){&push.x, 0};
     const vec3 *unfed = h->any_unfed ? &h->unfed[v] : NULL;
     engine_step moving =
         step_body(moves, v, &h->position_bodies[v], h->positions[v].stride, unfed, ANYTHING);
@@ -181,30 +176,31 @@ LT_INLINE void accelerate(law_hands *h, held_body *held, const law_effects *move
     step->limited = turning.limited;
 }
 
-/* The engine's whole step for one vector, after the law. It leaves the body where it was at the
- * start of the step, with that step's contacts. */
-LT_INLINE held_step held_advance(law_hands *h, held_body *held, island *all, const scene *world,
-                                 const law_effects *moves, const law_effects *turns, int v)
+LT_INLINE void held_begin(law_hands *h, held_body *held, const law_effects *moves,
+                          const law_effects *turns, int v, held_step *step)
+{
+    *step = follow_teleport(h, moves, turns, v);
+    held->arm = held_place(held, h->tick, h->positions[v].error, h->rotations[v].error);
+    accelerate(h, held, moves, *turns, v, step);
+    body_find_contacts(&held->body, held->rules.range);
+    held->touching = vf_count(body_is_near(&held->body));
+    held->is_driven = prepare_joint(h, held, v);
+}
+
+LT_INLINE void held_finish(law_hands *h, held_body *held, const scene *world, int v,
+                           held_step *step)
 {
     rigid_body *body = &held->body;
     moving *m = &h->positions[v];
     turning *t = &h->rotations[v];
-    held_step step = follow_teleport(h, moves, turns, v);
-    vec3 arm = held_place(held, h->tick, m->error, t->error);
-    accelerate(h, held, moves, *turns, v, &step);
-    body_find_contacts(body, held->rules.range);
-    held->touching = vf_count(body_is_near(body));
-
-    joint j;
+    vec3 arm = held->arm;
     vf dt = vf_set((float)h->scores.h);
-    bool is_driven = prepare_joint(&j, h, held, v, arm);
-    island_solve(all, &body, 1, is_driven ? &j : NULL, &held->rules);
-    if (is_driven) {
-        const vf *impulse = j.moving.rows.impulse;
-        step.command = v3_fma(vf_mul(dt, body->solved.inverse_mass),
-                              (vec3){impulse[0], impulse[1], impulse[2]}, step.command);
-        step.limited =
-            vm_or(step.limited, vm_or(joint_is_limited(&j.moving), joint_is_limited(&j.turning)));
+    if (held->is_driven) {
+        const vf *impulse = held->joint.moving.rows.impulse;
+        step->command = v3_fma(vf_mul(dt, body->solved.inverse_mass),
+                               (vec3){impulse[0], impulse[1], impulse[2]}, step->command);
+        step->limited = vm_or(step->limited, vm_or(joint_is_limited(&held->joint.moving),
+                                                   joint_is_limited(&held->joint.turning)));
     }
 
     vec3 move = v3_scale(dt, body->travel.linear), turn = v3_scale(dt, body->travel.angular);
@@ -216,8 +212,39 @@ LT_INLINE held_step held_advance(law_hands *h, held_body *held, island *all, con
     *m = (moving){v3_sub(m->error, move), v3_scale(dt, body->velocity.linear)};
     *t = (turning){quat_renormalize(quat_mul(t->error, quat_inverse(turned))),
                    v3_scale(dt, body->velocity.angular)};
-    step.move = v3_add(step.move, move);
-    step.turn = v3_add(step.turn, turn);
+    step->move = v3_add(step->move, move);
+    step->turn = v3_add(step->turn, turn);
+}
+
+/* The engine's whole step for all vectors, after the law. It leaves each body where it was at the
+ * start of the step, with that step's contacts. */
+static inline void held_advance_all(law_hands *h, held_body *bodies, island *islands,
+                                    const scene *world, const law_effects *moves,
+                                    const law_effects *turns, held_step *steps)
+{
+    for (int first = 0; first < h->vectors; first += HELD_AT_ONCE) {
+        int count = h->vectors - first < HELD_AT_ONCE ? h->vectors - first : HELD_AT_ONCE;
+        for (int i = 0, v = first; i < count; i++, v++) {
+            held_begin(h, &bodies[v], moves, turns, v, &steps[v]);
+            island_begin(&islands[i], &bodies[v].rules);
+            island_add(&islands[i], &bodies[v].body, bodies[v].is_driven ? &bodies[v].joint : NULL);
+        }
+        islands_solve(islands, count);
+        for (int v = first; v < first + count; v++) {
+            held_finish(h, &bodies[v], world, v, &steps[v]);
+        }
+    }
+}
+
+static inline held_step held_advance(law_hands *h, held_body *held, island *own, const scene *world,
+                                     const law_effects *moves, const law_effects *turns, int v)
+{
+    held_step step;
+    held_begin(h, held, moves, turns, v, &step);
+    island_begin(own, &held->rules);
+    island_add(own, &held->body, held->is_driven ? &held->joint : NULL);
+    islands_solve(own, 1);
+    held_finish(h, held, world, v, &step);
     return step;
 }
 

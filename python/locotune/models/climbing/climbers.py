@@ -16,8 +16,9 @@ from locotune.core.parameters import Sweepable
 from locotune.core.ranges import Range, log_range
 from locotune.core.state import as_state
 from locotune.core.traps import Case, Finding, beat, beating_display
+from locotune.models.climbing import hand_law
 from locotune.models.climbing.drag import CURVES, DragCurve, InverseDrag
-from locotune.models.climbing.drag_law import DragLaw, DragLawFeed, drag_curve
+from locotune.models.climbing.drag_law import DragLaw, ProgramsFeed, drag_curve
 from locotune.models.climbing.feed import ClimbFeed
 from locotune.models.climbing.replay import ClimbReplayer, PhysicsHandsReplayer
 from locotune.models.climbing.scripts import climber_component
@@ -26,7 +27,7 @@ from locotune.models.climbing.traps import climbing_drag
 from locotune.models.hands import traps as hand_traps
 from locotune.models.hands.builtin import PDHand
 from locotune.models.hands.state import HandState
-from locotune.models.hands.tracker import gain_factor
+from locotune.models.hands.tracker import Tracker, gain_factor
 from locotune.motion import gestures
 from locotune.motion.schema import SIDES
 from locotune.motion.scripted import Script
@@ -116,13 +117,14 @@ class Climber(Model):
         return ClimbDrawing(world)
 
 
-class SpringClimb(Climber, stepper="spring_climb", owners=("drag_", "cube_")):
+class SpringClimb(Climber, stepper="spring_climb", owners=("drag_", "cube_", "law_")):
     """Climbing on physics hands: while a hand touches, a spring and a drag act on the body."""
 
     sort_by = "climb_force"
 
     drag: DragCurve
     cube: Cube | None
+    law: Tracker | None
     hand_combine: str
 
     def __init__(
@@ -134,6 +136,7 @@ class SpringClimb(Climber, stepper="spring_climb", owners=("drag_", "cube_")):
         hand_combine: str = "maximum",
         drag: DragCurve | Callable[..., float] = _ORIGINAL_DRAG,
         cube: Cube | None = None,
+        law: Tracker | None = None,
         **values: Sweepable,
     ) -> None:
         """
@@ -146,19 +149,26 @@ class SpringClimb(Climber, stepper="spring_climb", owners=("drag_", "cube_")):
             function of the speed, or see `drag_curve`.
         cube : Cube, optional
             A loose cube to push or lift.
+        law : any hand, such as PIDHand() or a HandLaw of your own, optional
+            Its law and its Rigidbody's settings replace the hands' own, which are a `PDHand`'s.
+            Its parameters sweep as `law_<name>`.
         """
         super().__init__(scene=scene, initial=initial, body_combine=body_combine, **values)
         self._keep_mode("hand_combine", hand_combine)
         curve = drag_curve(drag)() if inspect.isfunction(drag) else drag
         self._keep("drag", curve, DragCurve, "ConstantDrag()")
         self._keep("cube", cube, Cube | None, "Cube()")
-        if isinstance(curve, DragLaw):
-            self.__dict__["stepper"] = curve.linked(self.stepper)[0]
+        self._keep("law", law, Tracker | None, "PIDHand()")
+        if law is not None:
+            hand_law.check_law(law, self)
+        stepper, programs = (
+            curve.linked(self.stepper) if isinstance(curve, DragLaw) else (self.stepper, {})
+        )
+        stepper, hands = hand_law.linked(stepper, (law or PDHand()).law, law and type(law))
+        self.__dict__.update(stepper=stepper, _programs=programs | hands)
 
     def feed(self, input: Any) -> ClimbFeed:
-        if not isinstance(self.drag, DragLaw):
-            return super().feed(input)
-        return DragLawFeed(self.drag.linked(self.stepper)[1], *self._to_feed(input))
+        return ProgramsFeed(self._programs, *self._to_feed(input))
 
     def stable_drag(self, *, rate: float = 50, hands: int = 1) -> float:
         """The drag factor below which a hold with so many hands is stable.
@@ -179,7 +189,10 @@ class SpringClimb(Climber, stepper="spring_climb", owners=("drag_", "cube_")):
         choices = super().choices() | self.drag.choices()
         if self.cube is not None:
             choices |= {"cube_present": 1, "cube_combine": COMBINE_MODES.index(self.cube.combine)}
-        return choices | {"hand_combine": COMBINE_MODES.index(self.hand_combine)}
+        return choices | {
+            "law_present": self.law is not None,
+            "hand_combine": COMBINE_MODES.index(self.hand_combine),
+        }
 
     def lacks(self, output: str) -> str | None:
         return (
@@ -211,7 +224,7 @@ class SpringClimb(Climber, stepper="spring_climb", owners=("drag_", "cube_")):
 
     def traps(self, case: Case) -> Iterator[Finding]:
         shared = {name: self.values[name] for name in PDHand.parameters if name in self.values}
-        free = [PDHand().replace(side=side, **shared) for side in SIDES]
+        free = [(self.law or PDHand().replace(**shared)).replace(side=side) for side in SIDES]
         input = self._example() if case.input is None else case.input
         yield from hand_traps.unstable_gains(free[0], case.rate)
         yield from climbing_drag(case)
@@ -225,7 +238,8 @@ class SpringClimb(Climber, stepper="spring_climb", owners=("drag_", "cube_")):
         return PhysicsHandsReplayer(self)
 
     def component(self, engine: str) -> Component | None:
-        return climber_component(self, _NOT_IN_A_GAME) if engine == "unity" else None
+        has_script = engine == "unity" and self.law is None
+        return climber_component(self, _NOT_IN_A_GAME) if has_script else None
 
 
 class GorillaClimb(Climber, stepper="gorilla_climb"):

@@ -65,7 +65,7 @@ class DragLaw(DragCurve):
         return _rebuild, (self.function, self.law, self.given)
 
 
-class DragLawFeed(ClimbFeed):
+class ProgramsFeed(ClimbFeed):
     def __init__(self, programs: Tables, *rest: Any) -> None:
         super().__init__(*rest)
         self._programs = programs
