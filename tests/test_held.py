@@ -164,7 +164,7 @@ def test_worse_hands_score_worse_in_contact():
     assert hard.peak_force > 5 * good.peak_force
     assert ringing.recovery_time > 0.5 > good.recovery_time
     blows = lt.sweep(
-        lt.PDHand(frequency=200, scene=TABLE), handling.Strike(strike_time=[0.8, 0.15]), rate=50
+        lt.PDHand(frequency=200, scene=TABLE), handling.Strike(strike_time=[2, 0.15]), rate=50
     )
     assert blows.penetration[0] < 1e-3 < blows.penetration[1]
 

@@ -29,7 +29,10 @@ class Events(NamedTuple):
         """`pressed` marks the presses that `down` does not show: taps, and one on another."""
 
     def read(self, at: Floats) -> NDArray[np.float32]:
-        """A pad_step for each time. A press is latched, so a tap between two steps is not lost."""
+        """PAD at each time. A press is latched, so a tap between two steps is not lost."""
+
+    def columns(self, at: Floats) -> dict[str, NDArray[np.float32]]:
+        """The same, by name."""
 
 class Controls(Parameterized, ABC, metaclass=ABCMeta):
     """What a 2D model takes as its input."""

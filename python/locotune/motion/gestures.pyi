@@ -3,16 +3,14 @@ from abc import ABCMeta, abstractmethod
 from typing import Any
 
 from locotune.core.parameters import Floats, Parameter, Sweepable
-from locotune.motion.scripted import Script
+from locotune.motion.scripted import Point, Script
 
 __all__ = ["PinchClimb", "Press", "PushOff", "Squeeze", "Stride", "WallPush"]
-Point = tuple[float, float, float]
 _REST: Point
 
 def _length(name: str, default: float, doc: str) -> Parameter: ...
 def _seconds(name: str, default: float, doc: str) -> Parameter: ...
 def _both(default: bool) -> Parameter: ...
-def _through(time: Floats, start: Point, *legs: tuple[float, Point]) -> Floats: ...
 
 class Gesture(Script, metaclass=ABCMeta):
     @abstractmethod

@@ -6,11 +6,15 @@ import xarray as xr
 
 from locotune.core.parameters import Floats, Parameter, Parameterized, Sweepable
 
+Point = tuple[float, float, float]
 HEAD: Any
 RIGHT_HAND: Any
 
 def minimum_jerk(progress: Floats) -> Floats:
     """The share of a human reach that is done at each share of its time."""
+
+def through(time: Floats, start: Point, *legs: tuple[float, Point]) -> Floats:
+    """Minimum-jerk moves, each taking its time to its point."""
 
 def duration(default: float) -> Parameter: ...
 def _length(name: str, default: float, doc: str) -> Parameter: ...

@@ -9,7 +9,7 @@ from locotune.worlds.shapes import (
     Shape,
 )
 
-__all__ = ["Arena", "Chimney", "Corner", "Floor", "Ledge", "Pad", "Pole", "Scene", "Wall"]
+__all__ = ["Arena", "Chimney", "Corner", "Floor", "Ledge", "Pad", "Pole", "Scene", "Table", "Wall"]
 MOST_SHAPES: Any
 
 class Scenery(Parameterized, ABC, metaclass=ABCMeta):
@@ -18,6 +18,9 @@ class Scenery(Parameterized, ABC, metaclass=ABCMeta):
     @abstractmethod
     def shapes(self) -> dict[str, Shape]:
         """The shapes by name."""
+
+    def explain_start(self, reason: str) -> str:
+        """A stepper's reason for refusing a start, with the shape's name for its number."""
 
 class Scene(Scenery):
     """Your own shapes, by name: ``Scene(floor=Plane(), rock=Sphere(z=-2, radius=[0.5, 1]))``.
@@ -109,6 +112,54 @@ class Wall(_Ready):
         height: Sweepable = 4.0,
         thickness: Sweepable = 1.0,
         lean: Sweepable = 0.0,
+        friction: Sweepable = 0.6,
+        static_friction: Sweepable = 0.0,
+        slip: Sweepable = 0.0,
+        combine: str = ...,
+    ) -> None: ...
+    def _solids(self) -> dict[str, Shape]: ...
+
+class Table(_Ready):
+    """A table top ahead, with no legs.
+
+    Parameters
+    ----------
+    height : 0.001 to 10000 m, default 0.8
+        The height of its top.
+    distance : 0.001 to 10000 m, default 0.1
+        From the start to its near edge.
+    width : 0.001 to 10000 m, default 2
+        From side to side.
+    depth : 0.001 to 10000 m, default 1.5
+        From its near edge to its far one.
+    thickness : 0.001 to 10000 m, default 0.05
+        That of its top.
+    friction : 0 to 10000, default 0.6
+        The surface's friction.
+    static_friction : 0 to 10000, default 0
+        Its friction at rest, if that is more.
+    slip : 0 to 1, default 0
+        For kinematic climbing: how far hands slide on it; 0 leaves it to the model.
+    combine : "average", "minimum", "multiply" or "maximum", default "average"
+        How its friction combines with another's. Of two modes, the later in this list decides."""
+
+    height: Any
+    distance: Any
+    width: Any
+    depth: Any
+    thickness: Any
+    friction: Any
+    static_friction: Any
+    slip: Any
+
+    def __init__(
+        self,
+        *,
+        height: Sweepable = 0.8,
+        distance: Sweepable = 0.1,
+        width: Sweepable = 2.0,
+        depth: Sweepable = 1.5,
+        thickness: Sweepable = 0.05,
         friction: Sweepable = 0.6,
         static_friction: Sweepable = 0.0,
         slip: Sweepable = 0.0,

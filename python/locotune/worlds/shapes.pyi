@@ -33,11 +33,11 @@ class Material(Parameterized):
 class Shape(Material, ABC, metaclass=ABCMeta):
     @abstractmethod
     def geometry(self) -> Geometry: ...
-    def row(self) -> Floats:
-        """A shape_row of csrc/geometry/scene.h."""
+    def row(self) -> dict[str, Any]:
+        """The columns of a shape_row (csrc/geometry/scene.h)."""
 
-    def destination(self) -> Floats:
-        """As a teleport target: a target_row of steppers/teleport/targets.h, after its shape."""
+    def destination(self) -> dict[str, Any]:
+        """As a teleport target: columns of a target_row (csrc/steppers/teleport/targets.h)."""
 
     def _centre(self) -> Floats: ...
     def _axes(self) -> Floats: ...
@@ -230,7 +230,7 @@ class Area(Box):
         on_select_enter: Sweepable = False,
         combine: str = ...,
     ) -> None: ...
-    def destination(self) -> Floats: ...
+    def destination(self) -> dict[str, Any]: ...
 
 class Anchor(Area):
     """A teleport anchor: a slab that takes the player to one point, wherever the ray meets it.
@@ -314,7 +314,7 @@ class Anchor(Area):
         anchor_z: Sweepable = 0.0,
         combine: str = ...,
     ) -> None: ...
-    def destination(self) -> Floats: ...
+    def destination(self) -> dict[str, Any]: ...
 
 class Sphere(Shape):
     """A ball.

@@ -12,12 +12,13 @@ from locotune.models.climbing.drag import DragCurve
 from locotune.models.climbing.feed import ClimbFeed
 from locotune.models.climbing.replay import ClimbReplayer
 from locotune.models.climbing.state import ClimbState
+from locotune.models.hands.tracker import Tracker
 from locotune.motion.scripted import Script
 from locotune.worlds.scenes import Scenery
 from locotune.worlds.shapes import Material
 
 class Cube(Material):
-    """A loose cube for `SpringClimb`. It slides and is lifted, but never turns.
+    """A loose cube for `SpringClimb`. It slides, turns and topples.
 
     Its parameters sweep as `cube_<name>`.
 
@@ -168,7 +169,10 @@ class SpringClimb(Climber):
         The factor on `climb_drag`, by a touching hand's speed. For a curve of your own, give a
         function of the speed, or see `drag_curve`.
     cube : Cube, optional
-        A loose cube to push or lift."""
+        A loose cube to push or lift.
+    law : any hand, such as PIDHand() or a HandLaw of your own, optional
+        Its law and its Rigidbody's settings replace the hands' own, which are a `PDHand`'s.
+        Its parameters sweep as `law_<name>`."""
 
     climb_force: Any
     climb_drag: Any
@@ -238,9 +242,11 @@ class SpringClimb(Climber):
         hand_combine: str = ...,
         drag: DragCurve | Callable[..., float] = ...,
         cube: Cube | None = ...,
+        law: Tracker | None = ...,
     ) -> None: ...
     drag: DragCurve
     cube: Cube | None
+    law: Tracker | None
     hand_combine: str
 
     def feed(self, input: Any) -> ClimbFeed: ...

@@ -11,8 +11,10 @@ from locotune.core.parameters import Sweepable
 from locotune.core.ranges import Range
 from locotune.laws.tree import Law
 from locotune.models.hands.filters import Filter
+from locotune.models.hands.loads import Held
 from locotune.models.hands.state import HandState
 from locotune.models.hands.tracker import Tracker
+from locotune.worlds.scenes import Scenery
 
 def _and_rotation(**gains: Range) -> dict[str, Range]: ...
 @functools.cache
@@ -62,6 +64,14 @@ class PDHand(_BuiltIn):
         Damp toward the rig's velocity, not toward rest in the world.
     interpolation : True or False, default False
         Draw the hand between its last two steps. Acts only with a frame_rate.
+    solver_iterations : 1 to 255, default 6
+        With a load or a scene: the passes of the engine's solver.
+    contact_offset : 0.0001 to 1 m, default 0.01
+        With a scene: shapes are in contact when their gap is under twice this.
+    continuous_collision : True or False, default False
+        With a scene: Unity's Continuous Dynamic, which stops a fast hand at a thin wall.
+    physx_version : 4 to 5, default 4
+        With a scene: 4 is Unity's, where a flat face has twice its friction; 5 is as SAPIEN sets it up.
     side : "left" or "right", default "right"
         The hand of the motion to follow. If none is named and the right is hardly tracked,
         that is an error.
@@ -70,7 +80,11 @@ class PDHand(_BuiltIn):
     filter : OneEuro, Smoothing or a Filter of your own, optional
         It acts on the tracked pose first. Its parameters sweep as `filter_<name>`.
     joint : the name of a hand joint, such as "index_tip", optional
-        Follow that joint, and not the grip."""
+        Follow that joint, and not the grip.
+    holds : Held, or one of locotune.loads, optional
+        The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
+    scene : one of locotune.scenes, optional
+        What the hand can touch. An empty hand is then a 0.1 m cube."""
 
     frequency: Any
     damping: Any
@@ -85,6 +99,10 @@ class PDHand(_BuiltIn):
     rig_velocity_z: Any
     feed_forward: Any
     interpolation: Any
+    solver_iterations: Any
+    contact_offset: Any
+    continuous_collision: Any
+    physx_version: Any
 
     def __init__(
         self,
@@ -102,10 +120,16 @@ class PDHand(_BuiltIn):
         rig_velocity_z: Sweepable = 0.0,
         feed_forward: Sweepable = True,
         interpolation: Sweepable = False,
+        solver_iterations: Sweepable = 6,
+        contact_offset: Sweepable = 0.01,
+        continuous_collision: Sweepable = False,
+        physx_version: Sweepable = 4,
         side: str = ...,
         initial: HandState | Mapping[str, ArrayLike] | None = ...,
         filter: Filter | None = ...,
         joint: str | None = ...,
+        holds: Held | None = ...,
+        scene: Scenery | None = ...,
     ) -> None: ...
 
 class PIDHand(_BuiltIn):
@@ -155,6 +179,14 @@ class PIDHand(_BuiltIn):
         Damp toward the rig's velocity, not toward rest in the world.
     interpolation : True or False, default False
         Draw the hand between its last two steps. Acts only with a frame_rate.
+    solver_iterations : 1 to 255, default 6
+        With a load or a scene: the passes of the engine's solver.
+    contact_offset : 0.0001 to 1 m, default 0.01
+        With a scene: shapes are in contact when their gap is under twice this.
+    continuous_collision : True or False, default False
+        With a scene: Unity's Continuous Dynamic, which stops a fast hand at a thin wall.
+    physx_version : 4 to 5, default 4
+        With a scene: 4 is Unity's, where a flat face has twice its friction; 5 is as SAPIEN sets it up.
     side : "left" or "right", default "right"
         The hand of the motion to follow. If none is named and the right is hardly tracked,
         that is an error.
@@ -163,7 +195,11 @@ class PIDHand(_BuiltIn):
     filter : OneEuro, Smoothing or a Filter of your own, optional
         It acts on the tracked pose first. Its parameters sweep as `filter_<name>`.
     joint : the name of a hand joint, such as "index_tip", optional
-        Follow that joint, and not the grip."""
+        Follow that joint, and not the grip.
+    holds : Held, or one of locotune.loads, optional
+        The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
+    scene : one of locotune.scenes, optional
+        What the hand can touch. An empty hand is then a 0.1 m cube."""
 
     kp: Any
     ki: Any
@@ -186,6 +222,10 @@ class PIDHand(_BuiltIn):
     rig_velocity_z: Any
     feed_forward: Any
     interpolation: Any
+    solver_iterations: Any
+    contact_offset: Any
+    continuous_collision: Any
+    physx_version: Any
 
     def __init__(
         self,
@@ -211,10 +251,16 @@ class PIDHand(_BuiltIn):
         rig_velocity_z: Sweepable = 0.0,
         feed_forward: Sweepable = True,
         interpolation: Sweepable = False,
+        solver_iterations: Sweepable = 6,
+        contact_offset: Sweepable = 0.01,
+        continuous_collision: Sweepable = False,
+        physx_version: Sweepable = 4,
         side: str = ...,
         initial: HandState | Mapping[str, ArrayLike] | None = ...,
         filter: Filter | None = ...,
         joint: str | None = ...,
+        holds: Held | None = ...,
+        scene: Scenery | None = ...,
     ) -> None: ...
 
 class StablePDHand(_BuiltIn):
@@ -248,6 +294,14 @@ class StablePDHand(_BuiltIn):
         Damp toward the rig's velocity, not toward rest in the world.
     interpolation : True or False, default False
         Draw the hand between its last two steps. Acts only with a frame_rate.
+    solver_iterations : 1 to 255, default 6
+        With a load or a scene: the passes of the engine's solver.
+    contact_offset : 0.0001 to 1 m, default 0.01
+        With a scene: shapes are in contact when their gap is under twice this.
+    continuous_collision : True or False, default False
+        With a scene: Unity's Continuous Dynamic, which stops a fast hand at a thin wall.
+    physx_version : 4 to 5, default 4
+        With a scene: 4 is Unity's, where a flat face has twice its friction; 5 is as SAPIEN sets it up.
     side : "left" or "right", default "right"
         The hand of the motion to follow. If none is named and the right is hardly tracked,
         that is an error.
@@ -256,7 +310,11 @@ class StablePDHand(_BuiltIn):
     filter : OneEuro, Smoothing or a Filter of your own, optional
         It acts on the tracked pose first. Its parameters sweep as `filter_<name>`.
     joint : the name of a hand joint, such as "index_tip", optional
-        Follow that joint, and not the grip."""
+        Follow that joint, and not the grip.
+    holds : Held, or one of locotune.loads, optional
+        The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
+    scene : one of locotune.scenes, optional
+        What the hand can touch. An empty hand is then a 0.1 m cube."""
 
     kp: Any
     kd: Any
@@ -271,6 +329,10 @@ class StablePDHand(_BuiltIn):
     rig_velocity_z: Any
     feed_forward: Any
     interpolation: Any
+    solver_iterations: Any
+    contact_offset: Any
+    continuous_collision: Any
+    physx_version: Any
 
     def __init__(
         self,
@@ -288,10 +350,16 @@ class StablePDHand(_BuiltIn):
         rig_velocity_z: Sweepable = 0.0,
         feed_forward: Sweepable = True,
         interpolation: Sweepable = False,
+        solver_iterations: Sweepable = 6,
+        contact_offset: Sweepable = 0.01,
+        continuous_collision: Sweepable = False,
+        physx_version: Sweepable = 4,
         side: str = ...,
         initial: HandState | Mapping[str, ArrayLike] | None = ...,
         filter: Filter | None = ...,
         joint: str | None = ...,
+        holds: Held | None = ...,
+        scene: Scenery | None = ...,
     ) -> None: ...
 
 class VelocityHand(_BuiltIn):
@@ -329,6 +397,14 @@ class VelocityHand(_BuiltIn):
         Damp toward the rig's velocity, not toward rest in the world.
     interpolation : True or False, default False
         Draw the hand between its last two steps. Acts only with a frame_rate.
+    solver_iterations : 1 to 255, default 6
+        With a load or a scene: the passes of the engine's solver.
+    contact_offset : 0.0001 to 1 m, default 0.01
+        With a scene: shapes are in contact when their gap is under twice this.
+    continuous_collision : True or False, default False
+        With a scene: Unity's Continuous Dynamic, which stops a fast hand at a thin wall.
+    physx_version : 4 to 5, default 4
+        With a scene: 4 is Unity's, where a flat face has twice its friction; 5 is as SAPIEN sets it up.
     side : "left" or "right", default "right"
         The hand of the motion to follow. If none is named and the right is hardly tracked,
         that is an error.
@@ -337,7 +413,11 @@ class VelocityHand(_BuiltIn):
     filter : OneEuro, Smoothing or a Filter of your own, optional
         It acts on the tracked pose first. Its parameters sweep as `filter_<name>`.
     joint : the name of a hand joint, such as "index_tip", optional
-        Follow that joint, and not the grip."""
+        Follow that joint, and not the grip.
+    holds : Held, or one of locotune.loads, optional
+        The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
+    scene : one of locotune.scenes, optional
+        What the hand can touch. An empty hand is then a 0.1 m cube."""
 
     scale: Any
     damping: Any
@@ -354,6 +434,10 @@ class VelocityHand(_BuiltIn):
     rig_velocity_z: Any
     feed_forward: Any
     interpolation: Any
+    solver_iterations: Any
+    contact_offset: Any
+    continuous_collision: Any
+    physx_version: Any
 
     def __init__(
         self,
@@ -373,10 +457,16 @@ class VelocityHand(_BuiltIn):
         rig_velocity_z: Sweepable = 0.0,
         feed_forward: Sweepable = True,
         interpolation: Sweepable = False,
+        solver_iterations: Sweepable = 6,
+        contact_offset: Sweepable = 0.01,
+        continuous_collision: Sweepable = False,
+        physx_version: Sweepable = 4,
         side: str = ...,
         initial: HandState | Mapping[str, ArrayLike] | None = ...,
         filter: Filter | None = ...,
         joint: str | None = ...,
+        holds: Held | None = ...,
+        scene: Scenery | None = ...,
     ) -> None: ...
 
 class JointHand(_BuiltIn):
@@ -420,6 +510,14 @@ class JointHand(_BuiltIn):
         Damp toward the rig's velocity, not toward rest in the world.
     interpolation : True or False, default False
         Draw the hand between its last two steps. Acts only with a frame_rate.
+    solver_iterations : 1 to 255, default 6
+        With a load or a scene: the passes of the engine's solver.
+    contact_offset : 0.0001 to 1 m, default 0.01
+        With a scene: shapes are in contact when their gap is under twice this.
+    continuous_collision : True or False, default False
+        With a scene: Unity's Continuous Dynamic, which stops a fast hand at a thin wall.
+    physx_version : 4 to 5, default 4
+        With a scene: 4 is Unity's, where a flat face has twice its friction; 5 is as SAPIEN sets it up.
     side : "left" or "right", default "right"
         The hand of the motion to follow. If none is named and the right is hardly tracked,
         that is an error.
@@ -428,7 +526,11 @@ class JointHand(_BuiltIn):
     filter : OneEuro, Smoothing or a Filter of your own, optional
         It acts on the tracked pose first. Its parameters sweep as `filter_<name>`.
     joint : the name of a hand joint, such as "index_tip", optional
-        Follow that joint, and not the grip."""
+        Follow that joint, and not the grip.
+    holds : Held, or one of locotune.loads, optional
+        The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
+    scene : one of locotune.scenes, optional
+        What the hand can touch. An empty hand is then a 0.1 m cube."""
 
     stiffness: Any
     damping: Any
@@ -448,6 +550,10 @@ class JointHand(_BuiltIn):
     rig_velocity_z: Any
     feed_forward: Any
     interpolation: Any
+    solver_iterations: Any
+    contact_offset: Any
+    continuous_collision: Any
+    physx_version: Any
 
     def __init__(
         self,
@@ -470,9 +576,15 @@ class JointHand(_BuiltIn):
         rig_velocity_z: Sweepable = 0.0,
         feed_forward: Sweepable = True,
         interpolation: Sweepable = False,
+        solver_iterations: Sweepable = 6,
+        contact_offset: Sweepable = 0.01,
+        continuous_collision: Sweepable = False,
+        physx_version: Sweepable = 4,
         side: str = ...,
         initial: HandState | Mapping[str, ArrayLike] | None = ...,
         filter: Filter | None = ...,
         joint: str | None = ...,
+        holds: Held | None = ...,
+        scene: Scenery | None = ...,
     ) -> None: ...
     _usual: ClassVar[Mapping[str, Range]]
