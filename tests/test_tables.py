@@ -75,7 +75,9 @@ def long(labels=DEVICES, column="device", parts="x y z qx qy qz qw", by_time=Tru
 
 
 def text(table, **options):
-    return table.to_csv(**{"index": False, "float_format": "%.7f", "lineterminator": "\n"} | options)
+    return table.to_csv(
+        **{"index": False, "float_format": "%.7f", "lineterminator": "\n"} | options
+    )
 
 
 def vectors(shape="({})", between=", ", decimal=".", separator=",", form="euler"):

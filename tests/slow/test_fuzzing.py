@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 import locotune as lt
+from test_awkward import CASES, FOLDER
 from test_files import replay
 from test_formats import assert_refused_or_valid, packed
-from test_tables import LABS, text
+from test_tables import LABS, text, wide
 
 EXTREMES = [b"\xff\xff\xff\x7f", b"\xff\xff\xff\xff", b"\0\0\0\x80", b"\0\0\x80\x7f", bytes(4)]
 MARKS = [*(bytes([c]) for c in b'09.,;e-"()[] \t\n\r#:'), b"1e999", b"9" * 30, b"left", b"NaN"]
@@ -54,3 +55,21 @@ def test_the_table_reader_does_not_crash(load):
         content = content.encode() if isinstance(content, str) else content
         for _ in range(int(os.environ.get("LOCOTUNE_FUZZ", 15))):
             assert_refused_or_valid(load, damaged(content[:2500], random, MARKS))
+
+
+@pytest.mark.parametrize("name", [*CASES, "take.parquet", "take.xlsx", "take.csv.gz"])
+def test_no_other_reader_of_tables_crashes(tmp_path, name):
+    path, random = tmp_path / "take", np.random.default_rng(3)
+    if name in CASES:
+        content, arguments = (FOLDER / name).read_bytes(), CASES[name]["arguments"]
+    else:
+        kind = {"parquet": "parquet", "xlsx": "excel", "gz": "csv"}[name.split(".")[-1]]
+        getattr(wide()[:20], f"to_{kind}")(tmp_path / name)
+        content, arguments = (tmp_path / name).read_bytes(), {}
+
+    def load(data):
+        path.write_bytes(data)
+        return lt.load(path, **arguments)
+
+    for _ in range(int(os.environ.get("LOCOTUNE_FUZZ", 15))):
+        assert_refused_or_valid(load, damaged(content, random, MARKS))

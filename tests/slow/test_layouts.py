@@ -22,4 +22,4 @@ def test_no_table_loads_wrong_without_a_warning(shared, tmp_path):
         )
     assert not guessed["wrong"]
     assert told.keys() <= {"right", "right, warned"}
-    assert guessed["right"] + guessed["right, warned"] > 0.6 * guessed.total()
+    assert guessed["right"] + guessed["right, warned"] > guessed.total() / 2

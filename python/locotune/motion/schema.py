@@ -186,7 +186,7 @@ def breaks(time: Floats, position: Floats, rotation: Floats, tracked: Flags) -> 
     rows = 1 + np.flatnonzero(tracked[:-2] & ~tracked[1:-1] & tracked[2:])
     moved = np.linalg.norm(position[rows + 1] - position[rows - 1], axis=1) > 0.1
     turned = np.abs(row_dots(rotation[rows + 1], rotation[rows - 1])) < np.cos(np.radians(20) / 2)
-    return time[rows[moved | turned]]
+    return np.asarray(time[rows[moved | turned]])
 
 
 def latest_usable(usable: Flags) -> NDArray[np.intp]:

@@ -64,7 +64,8 @@ def check(motion: xr.Dataset, reading: Reading) -> xr.Dataset:
 
 
 def _moves(position: Floats, tracked: Flags, rows: Rows) -> Flags:
-    return tracked[rows] & tracked[rows + 1] & (position[rows] != position[rows + 1]).any(axis=1)
+    changed = (position[rows] != position[rows + 1]).any(axis=1)
+    return np.asarray(tracked[rows] & tracked[rows + 1] & changed)
 
 
 def _tilt(devices: dict[str, Any], rows: Rows) -> str:

@@ -148,7 +148,10 @@ def _split(body: Any, has_quotes: bool, form: Dialect, width: int) -> tuple[list
     try:  # a tidy table is quicker as numbers at once
         parsed = _parse(body, has_quotes, form, form.fractions, None)
     except pa.ArrowInvalid:
-        parsed = _parse(body, has_quotes, form, [], set_aside)
+        try:
+            parsed = _parse(body, has_quotes, form, [], set_aside)
+        except pa.ArrowInvalid as error:
+            raise ValueError(f"a row is too long or cannot be split ({error}). Mend it.") from None
     blank = pa.chunked_array([pa.nulls(parsed.num_rows, pa.string())])
     columns = [*parsed.columns, *[blank] * (width - form.width)]
     counts = np.full(parsed.num_rows + len(odd), form.width)

@@ -3,7 +3,7 @@
 import csv
 import itertools
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from locotune.io.readers.cells import NUMBER
@@ -111,14 +111,17 @@ def _header_cells(line: str, separator: str) -> list[str]:
     return cells_of(line, separator)
 
 
+def spanned(row: list[str]) -> list[str]:
+    """In a header, a name spans the empty cells after it."""
+    name = ""
+    return [name := cell or name for cell in row]
+
+
 def _stacked(rows: list[list[str]]) -> list[str]:
-    """The names of a header of several rows, where a name above spans the empty cells after it."""
+    """The names of a header of several rows."""
     width = max(map(len, rows))
     *upper, last = (row + [""] * (width - len(row)) for row in rows)
-    spanned: list[Iterable[str]] = [
-        itertools.accumulate(row, lambda left, cell: cell or left) for row in upper
-    ]
-    return [" ".join(filter(None, parts)) for parts in zip(*spanned, last, strict=True)]
+    return [" ".join(filter(None, own)) for own in zip(*map(spanned, upper), last, strict=True)]
 
 
 def sniff(data: bytes, reading: Reading, score: Score) -> Dialect:

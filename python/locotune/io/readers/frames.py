@@ -54,12 +54,12 @@ def _columns(name: str, column: pd.Series) -> list[tuple[str, Cells]]:
 def _cells(column: pd.Series) -> Cells:
     try:
         cells = pa.array(column, from_pandas=True)
-    except (pa.ArrowException, OverflowError):  # of mixed types
-        cells = pa.array([None if pd.isna(x) else str(x) for x in column], pa.string())
-    if pa.types.is_dictionary(cells.type):
-        return cells.cast(cells.type.value_type)
-    is_plain = pa.types.is_primitive(cells.type) and not pa.types.is_null(cells.type)
-    return cells if is_plain else cells.cast(pa.string())
+        if pa.types.is_dictionary(cells.type):
+            cells = cells.cast(cells.type.value_type)
+        is_plain = pa.types.is_primitive(cells.type) and not pa.types.is_null(cells.type)
+        return cells if is_plain else cells.cast(pa.string())
+    except (pa.ArrowException, OverflowError):  # of mixed or unknown types
+        return pa.array([None if pd.isna(x) else str(x) for x in column], pa.string())
 
 
 def _leaves(node: Any, path: tuple[str, ...]) -> Iterator[tuple[str, Any]]:
@@ -118,6 +118,7 @@ def from_records(document: Any, lines: list[int] | None) -> Table:
     own = document.values() if isinstance(document, dict) else [document]
     lists = [x for x in own if isinstance(x, list) and all(isinstance(row, dict) for row in x)]
     if not any(lists):
+        list(_leaves(document, ()))  # to name the limit, if it is too deep
         raise ValueError(
             "this JSON is not a recording: it has no list of an object for each frame, and "
             "neither IWER's 'schema' and 'frames' nor A-Frame's 'poses'."

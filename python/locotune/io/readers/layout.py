@@ -251,7 +251,7 @@ def stream_of(table: Table, columns: Columns, own: Own, rows: Flags, reading: Re
                 extras[kind] = np.full(shape, np.nan)
             extras[kind][:, schema.JOINTS.index(joint)] = values
         elif kind == "position":
-            stream.position = values
+            stream.position = np.asarray(values, np.float64)
         elif kind == "tracked":
             stream.tracked = stream.usable & (values > 0)
         else:

@@ -3,7 +3,6 @@
 Each names its bodies or markers. Those that are devices get usual names, and the rest none.
 """
 
-import itertools
 import re
 import warnings
 from pathlib import Path
@@ -56,10 +55,6 @@ def read_text(data: bytes, reading: Reading) -> Table | None:
     return _named(table, columns, reading)
 
 
-def _spanned(row: list[str]) -> list[str]:
-    return list(itertools.accumulate(row, lambda left, cell: cell or left))
-
-
 def _state_rate(cell: object, reading: Reading) -> None:
     rate = pd.to_numeric(str(cell).replace(",", "."), errors="coerce")
     if 0 < rate < 1e6:
@@ -85,7 +80,9 @@ def _motive(header: Header, reading: Reading) -> list[Column]:
         _state_rate(facts.get("export frame rate"), reading)
     return [
         (name, f"{quantity} {part}".lower()) if len(part) == 1 else ("", part)
-        for name, quantity, part in zip(_spanned(names), _spanned(quantities), parts, strict=True)
+        for name, quantity, part in zip(
+            dialect.spanned(names), dialect.spanned(quantities), parts, strict=True
+        )
     ]
 
 
@@ -119,7 +116,7 @@ def _vicon(header: Header, reading: Reading) -> list[Column]:
         elif kind == "rotation x" and "rotation w" not in kinds:
             reading.state("the header", angle_unit="deg" if unit_of(unit) == "deg" else "rad")
             reading.assume("rotation", "vector", "Vicon's helical angles and Euler's look alike")
-    names = [re.sub(r"^Global Angle( \(.*\))? ", "", name) for name in _spanned(names)]
+    names = [re.sub(r"^Global Angle( \(.*\))? ", "", name) for name in dialect.spanned(names)]
     return [("", "frame"), *zip(names[1:], kinds[1:], strict=True)]
 
 

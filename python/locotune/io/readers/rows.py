@@ -88,13 +88,12 @@ def with_data(
     is_cut = len(keep) > 2 and (table.is_cut or (table.is_unfinished and step_back))
     ignored[-1] |= is_cut and (table.is_unfinished or not keep[-1])
     if (untimed := has_pose & ~keep & ~ignored).any() and stamps.column is not None:
-        is_usual = untimed.mean() > 0.5 and re.search(
-            r"\d\D+\d+\D+\d", table.cell(int(np.argmax(untimed)), stamps.column)
-        )
-        advice = (
-            f"Give {argument('time_format')}, as in '%Y-%m-%d %H:%M:%S-%f'." if is_usual else ""
-        )
-        raise table.refuse(int(np.argmax(untimed)), stamps.column, "a time", advice)
+        row, advice = int(np.argmax(untimed)), ""
+        if untimed.mean() > 0.5 and "time_format" in reading.given:
+            advice = "Mend time_format, which must describe the whole cell."
+        elif untimed.mean() > 0.5 and re.search(r"\d\D+\d+\D+\d", table.cell(row, stamps.column)):
+            advice = f"Give {argument('time_format')}, as in '%Y-%m-%d %H:%M:%S-%f'."
+        raise table.refuse(row, stamps.column, "a time", advice)
     for row in np.flatnonzero(~keep & ~ignored)[:100]:
         if row < len(keep) - 1 and len(re.findall(r"\d[.,]\d", table.cell(row, 0))) >= 3:
             raise ValueError(
