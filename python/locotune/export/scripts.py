@@ -27,7 +27,7 @@ def refuse_failure(failure: str | None, force: bool) -> None:
 
 
 def subject_of(
-    given: Any, rate: ArrayLike | None, force: bool, verb: str
+    given: Any, rate: ArrayLike | None, force: bool, verb: str, usual_rate: float = 50
 ) -> tuple[Model, Floats, list[str]]:
     """A model or an answer's model; the rates that it is for; and a script's first lines."""
     model = given
@@ -37,7 +37,8 @@ def subject_of(
         model, rate = given.model, getattr(result, "rate", None) if rate is None else rate
     if not isinstance(model, Model):
         raise TypeError(f"{verb} takes a model first, such as {example_call()}, not {model!r:.60}.")
-    rates = np.unique(np.asarray(PARAMETERS["rate"].check(50 if rate is None else rate, verb)))
+    checked = PARAMETERS["rate"].check(usual_rate if rate is None else rate, verb)
+    rates = np.unique(np.asarray(checked))
     opening = [
         f"{type(model).__name__}, written by locotune {__version__}.",
         f"Tuned for {in_hertz(rates)}"

@@ -27,7 +27,7 @@ class Setting(NamedTuple):
         return " ".join(" ".join(plain_lines(text)).split())
 
 
-def _settings(owner: Parameterized, prefix: str, label: str) -> Iterator[Setting]:
+def _settings(owner: Parameterized, prefix: str, label: str, mirrored: bool) -> Iterator[Setting]:
     values = owner.values
     for name, parameter in owner.parameters.items():
         if name not in values:
@@ -38,21 +38,24 @@ def _settings(owner: Parameterized, prefix: str, label: str) -> Iterator[Setting
                 f"{label}: {prefix}{name} has more than one value, and a game needs one. "
                 "Export the model that tune found, or choose a value with replace."
             )
-        is_z = name.split("_")[-1] == "z" and parameter.unit.split("/")[0] == "m"
+        is_z = mirrored and name.split("_")[-1] == "z" and parameter.unit.split("/")[0] == "m"
         if is_z and name not in getattr(owner, "declared", ()):  # a law keeps its own axes
             doc = parameter.doc.replace("backward", "forward")
             value, parameter = 0 - value, parameter._replace(doc=f"{doc} In Unity's axes.")
         yield Setting(parameter._replace(name=prefix + name), value)
 
 
-def settings_of(model: Model, without: Container[str] = ()) -> list[Setting]:
-    """The model's own numbers, and those of the objects that it owns, such as a drag curve."""
+def settings_of(model: Model, without: Container[str] = (), mirrored: bool = True) -> list[Setting]:
+    """The model's own numbers, and those of the objects that it owns, such as a drag curve.
+    They are `mirrored` into Unity's axes."""
     laws = {prefix: part for prefix, part in model.parts().items() if hasattr(part, "law")}
     owners = {
         k: own for k, own in ({"": model} | model.owned_parts() | laws).items() if k not in without
     }
     label = type(model).__name__
-    found = (one for prefix, own in owners.items() for one in _settings(own, prefix, label))
+    found = (
+        one for prefix, own in owners.items() for one in _settings(own, prefix, label, mirrored)
+    )
     return [setting for setting in found if setting.parameter.name not in without]
 
 

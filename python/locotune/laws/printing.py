@@ -152,6 +152,10 @@ class Printer(ABC):
         """Whether the language can write this operation as ``a += b``."""
         return node.operator in _BINDING
 
+    def member_name(self, name: str) -> str:
+        """Of a function of the script, which may have to keep clear of the engine's."""
+        return self.function_name(name)
+
     def field(self, name: str) -> str:
         """A parameter, state or history."""
         return self.names.claim((self.prefix, name), self.variable_name(self.prefix + name))
@@ -164,8 +168,8 @@ class Printer(ABC):
         """Laws in one script share what comes from locotune.maths."""
         if function.from_maths:
             key: Any = (function.name, *function.arguments.values())
-            return self.names.claim(key, self.function_name(function.name))
-        return self.names.claim(function, self.function_name(self.prefix + function.name))
+            return self.names.claim(key, self.member_name(function.name))
+        return self.names.claim(function, self.member_name(self.prefix + function.name))
 
     def constants(self) -> dict[str, tree.Constant]:
         found = (node for node in nodes_of(self.law) if isinstance(node, tree.Constant))

@@ -1,0 +1,87 @@
+"""Write Godot scripts from a model's GDScript templates, and the shared ones in godot/."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from locotune.core.files import PathLike, as_path
+from locotune.export import scripts, values
+from locotune.laws import gdscript
+from locotune.laws.printing import plain_lines
+
+_ENGINE = "godot"
+_USUAL_RATE = 60
+
+
+def godot(
+    model: Any,
+    path: PathLike,
+    *,
+    rate: ArrayLike | None = None,
+    overwrite: bool = False,
+    force: bool = False,
+) -> None:
+    """Write a model as one GDScript file for Godot 4, with its values.
+
+    The script makes its body behave as `simulate` says, whatever the project's gravity, damping
+    and physics engine are. docs/godot.md has an example.
+
+    Parameters
+    ----------
+    model
+        With one value for each parameter; or an answer, such as `tune`'s, which knows its rate.
+    rate
+        The physics rate or rates that it was tuned for; by default Godot's 60. The script states
+        it, and warns in a game that runs at another.
+    force
+        Write an answer that failed, such as one that explodes.
+    """
+    file = as_path(path)
+    scripts.write(file, godot_text(model, file, rate, force), overwrite)
+
+
+def godot_text(given: Any, file: Path, rate: ArrayLike | None = None, force: bool = False) -> str:
+    """What `godot` writes to a file of this name."""
+    model, rates, opening = scripts.subject_of(given, rate, force, _ENGINE, _USUAL_RATE)
+    if file.suffix.lower() != ".gd":
+        raise ValueError(f"a script for Godot is GDScript, so {file} must end in .gd.")
+    if (component := model.component(_ENGINE)) is None:
+        raise ValueError(
+            f"{type(model).__name__} has no script for Godot. Write its values to a .txt or a "
+            ".json file."
+        )
+    ticks = " or ".join(f"{one:g}" for one in rates)
+    where = f"Set Project Settings > Physics > Common > Physics Ticks per Second to {ticks}."
+    settings = values.settings_of(model, component.without, mirrored=False)
+    variables = {
+        "model": model,
+        "v": {name: values.shown(value) for name, value in model.values.items()},
+        "opening": _comment([*opening, ""]),
+        "header": _comment([*opening, where, ""]),
+        "fields": "\n".join(_fields(settings, component.names)),
+        "has_frame_rate": hasattr(getattr(given, "metrics", None), "frame_rate"),
+        "rates": scripts.in_hertz(rates),
+        "lowest_rate": gdscript.literal(float(rates[0])),
+        "highest_rate": gdscript.literal(float(rates[-1])),
+    }
+    return scripts.render(_ENGINE, component.template, variables | dict(component.parts))
+
+
+def _fields(settings: list[values.Setting], names: Mapping[str, str]) -> list[str]:
+    lines = []
+    for setting in settings:
+        parameter, value = setting
+        kind = {"real": "float", "whole": "int", "switch": "bool"}[parameter.kind]
+        text = gdscript.literal(value) if kind == "float" else str(value).lower()
+        name = names.get(parameter.name) or gdscript.field_name(parameter.name)
+        lines += [f"## {setting.meaning.replace('[', '(').replace(']', ')')}"] * bool(
+            setting.meaning
+        )
+        lines.append(f"@export var {name}: {kind} = {text}")
+    return lines
+
+
+def _comment(lines: Iterable[str]) -> str:
+    return "\n".join(f"# {' '.join(plain_lines(line))}".rstrip() for line in lines)

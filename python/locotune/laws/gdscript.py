@@ -1,0 +1,209 @@
+"""Print laws as members of a typed GDScript class, for Godot 4.3 and later."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from locotune.laws import tree
+from locotune.laws.gdscript_names import RESERVED, is_reserved
+from locotune.laws.gdscript_support import HISTORY, SUPPORT, TYPES
+from locotune.laws.printing import (
+    ATOM,
+    CHOICE,
+    EQUALITY,
+    OR,
+    UNARY,
+    Code,
+    Names,
+    Printer,
+    call,
+    infix,
+    plain_lines,
+    words_of,
+)
+from locotune.laws.signatures import V2, V3, B, N, Q
+from locotune.laws.tree import Function, Law, Type
+
+_OF_NUMBERS = {
+    **{name: f"{name}f" for name in ("min", "max", "abs", "floor", "lerp")},
+    **{name: name for name in ("sqrt", "exp", "log", "sin", "cos", "atan2")},
+}
+_OPERATORS = {"%": "fposmod", "**": "pow"}
+_NAMED = {
+    (0, 0): "Vector2.ZERO",
+    (0, 0, 0): "Vector3.ZERO",
+    (1, 1, 1): "Vector3.ONE",
+    (0, 1, 0): "Vector3.UP",
+    (0, -1, 0): "Vector3.DOWN",
+    (0, 0, 0, 1): "Quaternion.IDENTITY",
+}
+
+
+def literal(value: float) -> str:
+    """With the fewest digits that give the same float32. It never reads as a whole number, which
+    GDScript would divide as one."""
+    with np.errstate(over="ignore"):
+        single = np.float32(value)
+    return "PI" if value == math.pi else str(single).replace("inf", "INF").replace("nan", "NAN")
+
+
+def _snake(name: str) -> str:
+    return "_".join(words_of(name)).lower()
+
+
+def field_name(name: str) -> str:
+    """A name that Godot has a use for, such as `scale`, becomes `law_scale`."""
+    name = _snake(name)
+    return f"law_{name}" if is_reserved(name) else name
+
+
+def _method(of: Code, name: str, *arguments: Code) -> Code:
+    return call(f"{of.within(ATOM)}.{name}", *arguments)
+
+
+class Script:
+    """The laws of one file. `around` is the rest of that file's code, whose members they keep
+    clear of, as they do of its `fields`."""
+
+    def __init__(self, around: str = "", fields: Iterable[str] = ()) -> None:
+        theirs = re.findall(r"(?m)^(?:[@\w]+ )*(?:var|func|const|class|signal) (\w+)", around)
+        self.names = Names({*RESERVED, *theirs, *fields})
+        self._laws: list[GDScript] = []
+        self._support: dict[str, str] = {}
+
+    def add(self, law: Law, prefix: str = "") -> "GDScript":
+        self._laws.append(GDScript(law, self, prefix))
+        return self._laws[-1]
+
+    def support(self, name: str, kind: Type) -> str:
+        """The name of a function that Godot lacks, which the script then includes."""
+        wanted, text = SUPPORT[name, kind]
+        # No name of a law's starts with an underscore, so none can hide this one.
+        self._support[wanted] = text.replace("NAME", f"_{wanted}")
+        return f"_{wanted}"
+
+    def history(self, kind: Type) -> str:
+        name = f"{TYPES[kind].title()}History"
+        self._support[name] = HISTORY.replace("NAME", name).replace("KIND", TYPES[kind])
+        return name
+
+    def members(self) -> str:
+        """The constants, the state and the functions of every law."""
+        functions = {name: text for law in self._laws for name, text in law.functions().items()}
+        variables = dict.fromkeys(line for law in self._laws for line in law.variables())
+        parts = ["\n".join(lines) for lines in (variables, *functions.values())]
+        return "\n\n\n".join(filter(None, [*parts, *self._support.values()]))
+
+
+class GDScript(Printer):
+    keywords = RESERVED
+
+    def __init__(self, law: Law, script: Script, prefix: str) -> None:
+        super().__init__(law, script.names, prefix)
+        self._script = script
+
+    def variables(self) -> list[str]:
+        lines = [
+            f"const {name}: {TYPES[node.type]} = {self.constant(node.type, node.value).text}"
+            for name, node in self.constants().items()
+        ]
+        for name, start in self.law.states.items():
+            value = self.constant(start.type, start.value)
+            lines.append(self.declaration(start.type, self.field(name), value))
+        for name, (start, size) in self.law.histories.items():
+            kind, value = self._script.history(start.type), self.constant(start.type, start.value)
+            lines.append(f"var {self.field(name)} := {kind}.new({value.text}, {size})")
+        return lines
+
+    def restart(self) -> list[str]:
+        """Statements that put the state back to its start."""
+        return [
+            *(
+                f"{self.field(name)} = {self.constant(start.type, start.value).text}"
+                for name, start in self.law.states.items()
+            ),
+            *(f"{self.field(name)}.clear()" for name in self.law.histories),
+        ]
+
+    def variable_name(self, name: str) -> str:
+        return _snake(name)
+
+    def function_name(self, name: str) -> str:
+        return _snake(name)
+
+    def member_name(self, name: str) -> str:
+        return field_name(name)
+
+    def field(self, name: str) -> str:
+        return self.names.claim((self.prefix, name), field_name(self.prefix + name))
+
+    def named_constant(self, node: tree.Constant) -> str:
+        name = _snake(str(node.name)).upper()
+        key = (node.name, node.type, repr(node.value))
+        return self.names.claim(key, f"LAW_{name}" if is_reserved(name) else name)
+
+    def constant(self, kind: Type, value: Any) -> Code:
+        if kind is B:
+            return Code(str(value).lower())
+        if kind is N:
+            text = literal(value)
+            return Code(text, UNARY if text.startswith("-") else ATOM)
+        if known := _NAMED.get(tuple(value)):
+            return Code(known)
+        return call(TYPES[kind], *(Code(literal(number)) for number in value))
+
+    def negation(self, node: tree.Unary, operand: Code) -> Code:
+        if node.operator == "-":
+            return Code(f"-{operand.within(ATOM)}", UNARY)
+        return Code(f"not {operand.within(ATOM)}", EQUALITY)  # it is looser than a comparison
+
+    def operation(self, node: tree.Binary, left: Code, right: Code) -> Code:
+        if node.operator in _OPERATORS:
+            return call(_OPERATORS[node.operator], left, right)
+        if (node.left.type, node.right.type) == (Q, V3):
+            return call(self._script.support("*", V3), left, right)
+        return infix(left, node.operator, right)
+
+    def choice(self, condition: Code, yes: Code, no: Code) -> Code:
+        return Code(f"{yes.within(OR)} if {condition.within(OR)} else {no.text}", CHOICE)
+
+    def primitive(self, node: tree.Primitive, arguments: list[Code]) -> Code:
+        name, kind, (first, *rest) = node.name, node.arguments[0].type, arguments
+        if name == node.type.value:
+            if all(isinstance(a, tree.Constant) and not a.name for a in node.arguments):
+                return self.constant(node.type, [vars(a)["value"] for a in node.arguments])
+            return call(TYPES[node.type], *arguments)
+        if (name, kind) in SUPPORT:
+            return call(self._script.support(name, kind), *arguments)
+        if name == "clamp":  # clampf gives another answer where the bounds cross
+            if kind in (V2, V3):
+                return _method(_method(first, "maxf", rest[0]), "minf", rest[1])
+            return call("minf", call("maxf", first, rest[0]), rest[1])
+        if kind is N:
+            return call(_OF_NUMBERS[name], *arguments)
+        return _method(first, {"clamp_length": "limit_length"}.get(name, name), *rest)
+
+    def declaration(self, kind: Type, name: str, value: Code | None) -> str:
+        zero = self.constant(kind, {N: 0.0, B: False, Q: (0, 0, 0, 1)}.get(kind, (0,) * kind.width))
+        return f"var {name}: {TYPES[kind]} = {(value or zero).text}"
+
+    def condition(self, test: Code, is_first: bool) -> str:
+        return f"{'if' if is_first else 'elif'} {test.text}"
+
+    def loop(self, counter: str, values: range) -> str:
+        ends = [values.start, values.stop, values.step]
+        given = ends if values.step != 1 else ends[not values.start : 2]
+        return f"for {counter}: float in range({', '.join(map(str, given))})"
+
+    def heading(self, function: Function, name: str, arguments: dict[str, Type]) -> str:
+        listed = ", ".join(f"{own}: {TYPES[kind]}" for own, kind in arguments.items())
+        return f"func {name}({listed}) -> {TYPES[function.returns] if function.returns else 'void'}"
+
+    def nested(self, heading: str, body: list[str]) -> list[str]:
+        return [f"{heading}:", *(f"\t{line}" for line in body or ["pass"])]
+
+    def comment(self, text: str) -> list[str]:
+        return [f"# {line}".rstrip() for line in plain_lines(text)]
