@@ -67,6 +67,7 @@ bench: $(VENV)/has-bench
 	$(BIN)/python benchmarks/recording.py
 	$(BIN)/python benchmarks/teleport_and_planet.py
 	$(BIN)/python benchmarks/tuning.py
+	$(BIN)/python benchmarks/answers.py
 	$(BIN)/python benchmarks/loading.py
 	$(BIN)/python benchmarks/laws.py
 	$(BIN)/python benchmarks/web_capture.py

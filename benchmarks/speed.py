@@ -37,7 +37,7 @@ def race(position, rotation, gains):
     rivals = {
         "locotune": (locotune_sweep, [SETS], 9),
         "locotune, one thread": (functools.partial(locotune_sweep, threads=1), [SETS], 9),
-        "locotune, all ten metrics": (functools.partial(locotune_sweep, metrics=None), [SETS], 9),
+        "locotune, all metrics": (functools.partial(locotune_sweep, metrics=None), [SETS], 9),
         "Numba, tuned": (pd_hand.numba_tuned_sweep, [SETS], 9),
         "Numba, plain": (hand_rivals.plain_numba, [4096], 2),
         "JAX, scan": (hand_rivals.jax_scan, [1024, 8192, SETS], 2),
@@ -73,7 +73,7 @@ def separable_grid(motion):
     small, large = lt.PDHand(**{name: axes[name] for name in GAINS[:2]}), lt.PDHand(**axes)
     print("\n| metrics | 32x32 | 32x32x32x32 | writing its result | ten grids and the writing |")
     print("| --- | ---: | ---: | ---: | ---: |")
-    for label, metrics in (("three", METRICS), ("all ten", list(lt.PDHand.metrics))):
+    for label, metrics in (("three", METRICS), ("all", list(lt.PDHand.metrics))):
         runs = {
             "small": functools.partial(lt.sweep, small, motion, metrics=metrics),
             "large": functools.partial(lt.sweep, large, motion, metrics=metrics),

@@ -86,7 +86,8 @@ LT_INLINE void block_excess(const row_block *b, block_shape shape, bool moving, 
     for (int i = 0; i < shape.rows; i++) {
         excess[i] = b->bias[moving][i];
         if (shape.directions) {
-            vf speed = shape.directions == 3 ? along[i] : v3_dot(b->directions[i % shape.directions], linear);
+            vf speed = shape.directions == 3 ? along[i]
+                                             : v3_dot(b->directions[i % shape.directions], linear);
             excess[i] = vf_fma(b->mass[i], speed, excess[i]);
         }
         if (shape.turns) {
@@ -119,7 +120,8 @@ LT_INLINE void block_apply(const row_block *b, block_shape shape, const vf *chan
                                : v3_fnma(changes[i], b->levers[0][i], now.angular);
         }
         if (shape.directions == 3) {
-            now.linear = v3_fnma(body->inverse_mass, (vec3){changes[0], changes[1], changes[2]}, now.linear);
+            now.linear =
+                v3_fnma(body->inverse_mass, (vec3){changes[0], changes[1], changes[2]}, now.linear);
         }
         for (int d = 0; d < shape.directions % 3; d++) {
             vf sum = changes[d];

@@ -59,6 +59,7 @@ MOVED = {
     "terrain": "worlds.terrain",
     "tuning": "analysis",
     "tuning.laws": "core.loops models.hands.linear",
+    "tuning.ringing": "models.hands.ringing",
     "tuning.traps": "core.traps models.climbing.traps models.hands.traps models.platformers.traps",
 }
 

@@ -161,6 +161,10 @@ class Take:
                 "replace it with overwrite=True (--force on the command line)."
             )
 
+    def abandon(self) -> None:
+        """Let go of the journal and leave it as it is, for `recover` or another process."""
+        self._journal.file.close()
+
     def _release_journal(self) -> None:
         if not self._journal.file.closed and self._journal.is_empty:
             self._journal.remove()
@@ -315,7 +319,7 @@ def _finish_at_exit() -> None:
 def _forget_in_child() -> None:
     """A forked child must neither finish its parent's takes nor keep them locked."""
     while _live:
-        _live.pop()._journal.file.close()
+        _live.pop().abandon()
 
 
 if sys.platform != "win32":
