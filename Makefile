@@ -36,6 +36,7 @@ test-slow: $(VENV)/has-slow dist
 	command -v actionlint || test -d $(VENV)/actionlint || ! command -v micromamba || \
 		micromamba create --quiet --yes --prefix $(abspath $(VENV))/actionlint -c conda-forge actionlint
 	PATH="$$PATH:$(abspath $(VENV))/actionlint/bin" $(PYTEST) --timeout=1800 tests/slow
+	$(PYTEST) -m slow
 
 # The same as `test`, with the newest version of everything in place of the lock's.
 test-newest:

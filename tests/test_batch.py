@@ -197,7 +197,7 @@ HUGE = lt.PDHand(frequency=AXIS, damping=AXIS, rotation_frequency=AXIS, rotation
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: lt.sweep(HUGE, MOTION), r"16,000,000,000,000 sets needs 1.3 PB.*chunks="),
+        (lambda: lt.sweep(HUGE, MOTION), r"16,000,000,000,000 sets needs 1.55 PB.*chunks="),
         (
             lambda: lt.simulate(lt.PDHand(frequency=AXIS, damping=AXIS), still(600)),
             r"steps needs 14.4 TB.*sweep",

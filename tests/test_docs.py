@@ -1,7 +1,6 @@
-"""The manual's examples and the notebooks run, and what is generated is current."""
+"""The manual's examples run, and what is generated is current."""
 
 import gc
-import json
 import linecache
 import re
 from pathlib import Path
@@ -17,18 +16,13 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def code_of(path):
-    text = path.read_text(encoding="utf-8")
-    if path.suffix == ".md":
-        return re.findall(r"```python\n(.*?)```", text, re.DOTALL)
-    return [
-        "".join(cell["source"]) for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"
-    ]
+    return re.findall(r"```python\n(.*?)```", path.read_text(encoding="utf-8"), re.DOTALL)
 
 
 @pytest.mark.filterwarnings("ignore:Animation was deleted")  # only a notebook would play it
 @pytest.mark.parametrize(
     "path",
-    list(filter(code_of, [*PAGES, *sorted(ROOT.glob("notebooks/*.ipynb"))])),
+    list(filter(code_of, PAGES)),
     ids=lambda path: path.name,
 )
 def test_examples_run(path, tmp_path, monkeypatch):

@@ -83,7 +83,7 @@ def test_any_allowed_parameters_give_numbers_or_diverge(data):
     tracker = data.draw(st.sampled_from(TRACKERS))
     names = data.draw(st.sets(st.sampled_from(list(tracker.parameters))))
     values = {
-        name: data.draw(st.booleans() if p.kind == "switch" else st.floats(p.low, p.high))
+        name: p.typed(data.draw(st.booleans() if p.kind == "switch" else st.floats(p.low, p.high)))
         for name, p in tracker.parameters.items()
         if name in names
     }

@@ -127,6 +127,10 @@ def test_calls_leave_no_objects_behind(expected):
     assert after[1] == before[1]
 
 
+# These are NaN where there are too few hits or teleports, which test_worse_sets.py checks.
+OF_ENOUGH_EVENTS = ("landing_error", "scatter", "line_jitter")
+
+
 def extreme(p):
     if p.kind == "switch":
         return st.booleans()
@@ -149,5 +153,6 @@ def test_extreme_parameters_give_numbers_diverge_or_are_refused(kind, data):
         never_hits = result.get("hit_share") == 0  # such a ray has only its shares
         for name, metric in result.drop_vars("diverged").items():
             is_undefined = never_hits and not name.endswith("_share")
-            assert np.isnan(metric) == (result.diverged or is_undefined), name
+            if name not in OF_ENOUGH_EVENTS or result.diverged:
+                assert np.isnan(metric) == (result.diverged or is_undefined), name
     assert refusal.startswith(kind.__name__)

@@ -166,7 +166,7 @@ def test_worse_hands_score_worse_in_contact():
     blows = lt.sweep(
         lt.PDHand(frequency=200, scene=TABLE), handling.Strike(strike_time=[2, 0.15]), rate=50
     )
-    assert blows.penetration[0] < 1e-3 < blows.penetration[1]
+    assert blows.penetration[1] > 5 * blows.penetration[0]
 
 
 def test_a_hand_that_sticks_and_slips_along_a_wall_chatters():

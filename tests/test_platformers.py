@@ -39,7 +39,7 @@ def test_random_cases_follow_the_real_box2d(backend, case, median, most):
     # Where a hit falls on a knife edge, Box2D parts from itself too; the rest must stay together.
     if not importlib.util.find_spec("Box2D"):
         pytest.skip("Box2D has no build for this processor")
-    import box2d_players
+    from validation.engines import box2d_players
 
     worst = box2d_players.worst_distances(getattr(box2d_players, case), cases=40)
     assert np.median(worst) < median

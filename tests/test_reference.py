@@ -95,6 +95,7 @@ def hour(tracker):
     )
 
 
+@pytest.mark.slow
 def test_an_hour_at_room_scale(backend, tracker):
     hand, motion, truth = hour(tracker)
     assert_metrics_agree(lt.sweep(hand, motion, progress=False), truth)

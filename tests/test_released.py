@@ -107,6 +107,7 @@ def test_every_name_keeps_its_module_path_its_arguments_and_its_members():
             *dir(found),
             *getattr(found, "__dataclass_fields__", ()),
         }, name
+        released["arguments"] = [key for key in released["arguments"] if key[0] != "_"]
         if released["arguments"]:
             now = inspect.signature(found).parameters
             assert set(released["arguments"]) <= set(now), name

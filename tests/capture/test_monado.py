@@ -35,7 +35,7 @@ def marked(take):
 
 
 def test_what_was_fed_comes_back(session):
-    take = lt.load(session[0] / "controllers.h5")
+    take = lt.load(session[0] / "controllers.h5", jumps="keep")  # the fed poses begin with one
     held, (poses, velocities, inputs) = marked(take), monado_takes.fed()
     hands = held.sel(device=["left", "right"])
 

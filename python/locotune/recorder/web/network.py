@@ -5,8 +5,6 @@ import ipaddress
 import re
 import socket
 
-import psutil
-
 from locotune.core.errors import CaptureError
 
 USUAL_PORTS = range(8443, 8453)  # a steady port keeps the headset's acceptance of the certificate
@@ -22,6 +20,8 @@ _WIRELESS = re.compile(r"wl|wi-?fi|en0$", re.IGNORECASE)
 
 def own_addresses() -> list[str]:
     """This computer's IPv4 addresses on a network, with the likeliest to reach a headset first."""
+    import psutil
+
     states, ranks = psutil.net_if_stats(), {}
     for name, entries in psutil.net_if_addrs().items():
         for entry in entries:
