@@ -1,38 +1,22 @@
 """The manual's examples run, and what is generated is current."""
 
 import gc
-import linecache
 import re
-from pathlib import Path
 
-import matplotlib.pyplot as plt
 import pytest
 
 import generate
 from locotune.core.model import MODELS
-
-ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-
-
-def code_of(path):
-    return re.findall(r"```python\n(.*?)```", path.read_text(encoding="utf-8"), re.DOTALL)
+from pages import PAGES, ROOT, code_of, run_examples
 
 
 @pytest.mark.filterwarnings("ignore:Animation was deleted")  # only a notebook would play it
-@pytest.mark.parametrize(
-    "path",
-    list(filter(code_of, PAGES)),
-    ids=lambda path: path.name,
-)
-def test_examples_run(path, tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", list(filter(code_of, PAGES)), ids=lambda path: path.name)
+def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "__main__"}
-    for index, block in enumerate(code_of(path)):
-        cell = f"<{path.name} {index}>"  # a law needs its source, which a notebook keeps like this
-        linecache.cache[cell] = (len(block), None, block.splitlines(True), cell)
-        exec(compile(block, cell, "exec"), names)
-    plt.close("all")
+    for picture, _ in run_examples(page, names):
+        assert picture.exists(), "run docs/pictures.py"
     assert "lt" in names
     names.clear()
     gc.collect()

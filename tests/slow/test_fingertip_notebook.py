@@ -1,9 +1,10 @@
 """The fingertip's notebook on real hand tracking. Other tests run it on its synthetic stand-in."""
 
 import matplotlib.pyplot as plt
+import nbformat
 import pytest
 
-from test_docs import ROOT, code_of
+from pages import ROOT
 
 
 @pytest.mark.parametrize("name", ["hololens-right.csv", "iwer-quest3.json"])
@@ -11,7 +12,8 @@ def test_it_steadies_a_real_fingertip(name, shared, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HAND_RECORDING", str(shared / "recordings" / name))
     names = {}
-    exec("\n".join(code_of(ROOT / "notebooks/steady_fingertip.ipynb")), names)
+    cells = nbformat.read(ROOT / "notebooks/steady_fingertip.ipynb", as_version=4).cells
+    exec("\n".join(cell.source for cell in cells if cell.cell_type == "code"), names)
     plt.close("all")
     best = names["best"]
     assert best.model.joint == "index_tip"

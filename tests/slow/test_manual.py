@@ -14,7 +14,7 @@ import pytest
 import locotune as lt
 from capture import mock
 from capture.kills import journal_size
-from test_docs import PAGES, ROOT, code_of
+from pages import PAGES, ROOT, code_of
 
 LOCOTUNE = Path(sys.executable).with_name("locotune")
 COMMANDS = [

@@ -1,0 +1,105 @@
+"""Draw the manual's pictures from synthetic motion: those of the pages named, or of all.
+
+A picture that stands right after a block of Python is the figure that the block draws. Any other
+is drawn by the function here that has its name.
+"""
+
+import contextlib
+import io
+import re
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+from PIL import Image
+
+import locotune as lt
+from locotune import cli
+from pages import PAGES, examples_of, run_examples
+
+WIDTH = 680  # pixels, which a page shows unscaled
+STYLE = {"figure.figsize": (6.8, 4), "figure.constrained_layout.use": True, "savefig.dpi": 100}
+
+
+def command(line):
+    """The picture that a command writes."""
+    status = cli.main([*line.split(), "--force", "-o", "drawn.png"])
+    assert status == 0, line
+    return Image.open("drawn.png")
+
+
+def heatmap():
+    return command("demo")
+
+
+def take():
+    lt.save(lt.example_motion(), "take.h5", overwrite=True)
+    return command("info take.h5")
+
+
+def overshoot():
+    grid = "frequency=5:200:64:log damping=0.2:3:48"
+    return command(f"sweep PDHand example {grid} --rate 90 -m overshoot")
+
+
+def report():
+    from playwright.sync_api import sync_playwright
+
+    lt.recommend(lt.PDHand(), rate=90).report("report.html", overwrite=True)
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
+    ):
+        page = browser.new_page(viewport={"width": 900, "height": 800})
+        page.goto(Path("report.html").resolve().as_uri())
+        return Image.open(io.BytesIO(page.screenshot()))
+
+
+def terrain():
+    names = ["Flat", "Ramp", "Crest", "Valley", "Spikes", "Steps", "Gap", "Wall", "Chimney"]
+    figure, grid = plt.subplots(3, 3, figsize=(6.8, 4.6))
+    for name, ax in zip(names, grid.flat, strict=True):
+        lt.plot.scene(getattr(lt.terrain, name)(), ax=ax)
+        ax.set(title=name, xlabel="", ylabel="", xticks=[], yticks=[])
+    return figure
+
+
+DRAWN_HERE = {draw.__name__: draw for draw in (heatmap, take, overshoot, report, terrain)}
+
+
+def others_of(page):
+    """The paths of a page's pictures that none of its examples draws."""
+    names = re.findall(r"!\[[^\]]*\]\(([^)]*)\)", page.read_text(encoding="utf-8"))
+    drawn = {path for _, paths in examples_of(page) for path in paths}
+    return [page.parent / name for name in names if page.parent / name not in drawn]
+
+
+def save(picture, path):
+    """Write a figure or an image with a palette, which makes it a third of the size."""
+    if not isinstance(picture, Image.Image):
+        picture.savefig(stream := io.BytesIO(), format="png")
+        picture = Image.open(stream)
+    picture = picture.convert("RGB")
+    picture.thumbnail((WIDTH, picture.height), Image.Resampling.LANCZOS)
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(path, optimize=True)
+    print(f"{path.name}: {path.stat().st_size // 1000} kB", file=sys.stderr)
+
+
+def draw(pages):
+    for page in pages:
+        if any(paths for _, paths in examples_of(page)):
+            with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+                for path, figure in run_examples(page, {"__name__": "__main__"}):
+                    save(figure, path)
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for path in {path.resolve() for page in pages for path in others_of(page)}:
+            if path.stem in DRAWN_HERE:
+                save(DRAWN_HERE[path.stem](), path)
+
+
+if __name__ == "__main__":
+    plt.switch_backend("agg")
+    with plt.rc_context(STYLE), contextlib.redirect_stdout(io.StringIO()):
+        draw([Path(name).resolve() for name in sys.argv[1:]] or PAGES)
