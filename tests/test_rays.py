@@ -121,6 +121,7 @@ def test_rays_match_float64_in_the_arena(backend, kind):
     assert 0 < run.pad_share.mean() < run.hit_share.mean()
 
 
+@pytest.mark.filterwarnings("ignore:The right hand is under the floor")
 @given(st.integers(0, 10**6), st.sampled_from(list(RAYS)), st.sampled_from([2, 3, 7, 40]))
 def test_any_cast_is_that_of_every_chord_in_turn(seed, kind, count):
     """The shapes overlap, and often hold the hand."""

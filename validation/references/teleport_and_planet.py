@@ -67,8 +67,11 @@ def poses(motion, device, dtype):
     return np.stack([one.position.values, -axes[..., 2], axes[..., 1]], 1).astype(dtype)[..., None]
 
 
-def samples(ray, p, origin, forward, up, reference_up):
-    """The curve's points, as (3, samples, sets). All sets have one sample count."""
+def samples(ray, p, origin, forward, up, reference_up, base=None):
+    """The curve's points, as (3, samples, sets). All sets have one sample count.
+
+    With the reference frame's `base`, the curve is that of current XRI.
+    """
     tilt = np.radians(p.tilt)
     if tilt.any():
         cosine, sine = np.cos(tilt), np.sin(tilt)
@@ -78,10 +81,15 @@ def samples(ray, p, origin, forward, up, reference_up):
     if isinstance(ray, lt.StraightRay):
         return origin[:, None] + (p.max_distance * forward)[:, None] * t
     if isinstance(ray, lt.BezierRay):
+        up = up if base is None else reference_up
         control = p.control_point_distance * forward + p.control_point_height * up
         end = p.end_point_distance * forward + p.end_point_height * up
         return origin[:, None] + 2 * t * (1 - t) * control[:, None] + t * t * end[:, None]
     flight = 2 * p.velocity * np.abs(dot(forward, reference_up)) / p.acceleration
+    if base is not None:
+        climb = p.velocity * dot(forward, reference_up) / p.acceleration  # the time to the top
+        top = np.abs(dot(origin - base, reference_up)) + 0.1 + p.acceleration * climb**2 / 2
+        flight = climb + np.sqrt(2 * top / p.acceleration)
     t = t * (flight + p.additional_flight_time)
     fall = (p.acceleration / 2 * reference_up)[:, None]
     return origin[:, None] + ((p.velocity * forward)[:, None] - fall * t) * t
@@ -147,7 +155,8 @@ def ray(model, motion, dtype=np.float64):
     p, world = columns(model, dtype), World(model)
     up = np.array([[0], [1], [0]], dtype)
     aims = poses(motion, model.side, dtype)
-    casts = [world.cast(samples(model, p, *aim, up))[:2] for aim in aims]
+    base = 0 if model.current_xri else None
+    casts = [world.cast(samples(model, p, *aim, up, base))[:2] for aim in aims]
     landing, shape = (np.stack(column, axis=-2) for column in zip(*casts, strict=True))
     hit = shape >= 0
     hits, triples = hit.sum(0), hit[2:] & hit[1:-1] & hit[:-2]
@@ -222,9 +231,8 @@ class Rig:
 
     def cast(self, aim):
         origin, forward, up = (apply(self.axes, vector) for vector in aim)
-        points = samples(
-            self.model.ray, self.curve, origin + self.position, forward, up, self.axes[:, 1]
-        )
+        frame = self.axes[:, 1], self.position if self.model.current_xri else None
+        points = samples(self.model.ray, self.curve, origin + self.position, forward, up, *frame)
         return self.world.cast(points)[:2]
 
     def destination(self, point, shape):
@@ -302,8 +310,11 @@ class Rig:
                 self.repeats[starts] = self.turned[device, starts]
                 self.turned[device] |= starts
                 ready &= ~asks
+        self.turn(k, self.p.turn_amount * self.turning)
+
+    def turn(self, k, degrees):
         if (due := self.due(k, 1)).any():
-            angle = -np.radians(self.p.turn_amount[due]) * self.turning[due]
+            angle = -np.radians(degrees[due])
             axes, head = self.axes[..., due], self.heads[k, 0]
             after = compose(about(axes[:, 1], angle), axes)
             self.position[:, due] += apply(axes - after, head)
@@ -330,6 +341,63 @@ class Rig:
             k - self.arrived_at <= self.limit["repeat_time"]
         )
         self.arrived_at[due] = k
+
+
+def compass(stick):
+    """The nearest of the four directions, by the stick's angle."""
+    angle = np.degrees(np.arctan2(stick[1], stick[0]))
+    if not any(stick) or 45 <= angle <= 135:
+        return None
+    return "east" if abs(angle) < 45 else "west" if abs(angle) > 135 else "south"
+
+
+class CurrentRig(Rig):
+    """The same in current XRI. Its sticks are read one set at a time."""
+
+    def __init__(self, model, motion, rate):
+        super().__init__(model, motion, rate)
+        self.sticks = motion.thumbstick.sel(device=["right", "left"]).values
+        self.degrees, self.turned_back = np.zeros(self.p.sets), np.zeros(self.p.sets, bool)
+        self.flicks, self.spent = np.full((2, 2, self.p.sets), None)
+
+    def destination(self, point, shape):
+        to, match, on_enter = super().destination(point, shape)
+        to[1][:, ~match] = [[0], [1], [0]]
+        return to, match, on_enter
+
+    def snap_turn(self, k):
+        ways = [compass(stick) for stick in self.sticks[k]]
+        lengths = np.linalg.norm(self.sticks[k], axis=1)
+        for device, (way, length) in enumerate(zip(ways, lengths, strict=True)):
+            flicks = np.where(length > self.low, way, None)
+            self.end_flick(device, flicks != self.flicks[device])
+            self.flicks[device], self.side[device] = flicks, flicks.astype(bool)
+            self.passed[device] |= length > self.p.dead_zone
+            back = min(length, 1) <= self.p.rearm_threshold
+            self.spent[device, back | (self.spent[device] != way)] = None
+        for i in range(self.p.sets):
+            self.listen(k, i, ways, lengths > self.p.dead_zone[i])
+        self.turned_at[self.due(k, 1)] = k
+        self.turn(k, self.degrees)
+
+    def listen(self, k, i, ways, past):
+        late = k - self.turned_at[i] - self.limit["activation_timeout"][i]
+        if late == 1:  # the frame in which the timer stops
+            return
+        heard = past & ~self.spent[:, i].astype(bool)
+        way = compass(self.sticks[k][heard].sum(0))
+        fresh = way and not (way == "south" and self.turned_back[i])
+        if fresh and late > 1 and self.owner[i] != 2:
+            pushed = [d for d in np.flatnonzero(heard) if ways[d]]
+            if self.owner[i] == 0:
+                self.owner[i], self.taken[i] = 1, k
+                self.repeats[i] = self.turned[pushed, i].any()
+            amount = self.p.turn_amount[i]
+            self.degrees[i] = {"east": amount, "west": -amount, "south": 180}[way]
+            self.turned_back[i] |= way == "south"
+            for device in pushed:
+                self.turned[device, i], self.spent[device, i] = True, ways[device]
+        self.turned_back[i] &= self.sticks[k][past].sum(0).any()
 
 
 class Body:

@@ -17,7 +17,7 @@ enum { ALL = 1 }; /* nothing in a ray or a rig is independent */
     X(P##velocity, "m/s", LT_REAL, 16, 1e-3, 1e3, ALL, "Launch speed, along the aim.") \
     X(P##acceleration, "m/s^2", LT_REAL, 9.8, 1e-2, 1e4, ALL, "Its fall, against the reference frame's up.") \
     X(P##additional_flight_time, "s", LT_REAL, 0.5, 0, 1e3, ALL, "How long it flies on after it is level with the hand again.") \
-    X(P##signed_flight_time, "1", LT_SWITCH, 0, 0, 1, ALL, "As in XRI 3: time the flight down to 0.1 m under the reference frame.") \
+    X(P##signed_flight_time, "1", LT_SWITCH, 0, 0, 1, ALL, "Time the flight down to 0.1 m under the reference frame, as current_xri also does.") \
     X(P##reference_up_x, "1", LT_REAL, 0, -1e6, 1e6, ALL, "The reference frame's up, in the rig.") \
     X(P##reference_up_y, "1", LT_REAL, 1, -1e6, 1e6, ALL, "The same, along y.") \
     X(P##reference_up_z, "1", LT_REAL, 0, -1e6, 1e6, ALL, "The same, along z.") \
@@ -25,15 +25,18 @@ enum { ALL = 1 }; /* nothing in a ray or a rig is independent */
 
 #define BEZIER_PARAMS(X, P) \
     X(P##end_point_distance, "m", LT_REAL, 30, -1e4, 1e4, ALL, "The curve's end, along the aim.") \
-    X(P##end_point_height, "m", LT_REAL, -10, -1e4, 1e4, ALL, "The same, along the controller's up.") \
+    X(P##end_point_height, "m", LT_REAL, -10, -1e4, 1e4, ALL, "The same, along the controller's up; with current_xri, the rig's.") \
     X(P##control_point_distance, "m", LT_REAL, 10, -1e4, 1e4, ALL, "The point that bends it, along the aim.") \
-    X(P##control_point_height, "m", LT_REAL, 5, -1e4, 1e4, ALL, "The same, along the controller's up.")
+    X(P##control_point_height, "m", LT_REAL, 5, -1e4, 1e4, ALL, "The same, along the controller's up; with current_xri, the rig's.")
 
 #define SAMPLE_PARAM(X, P) \
     X(P##sample_count, "1", LT_WHOLE, 20, 2, 1000, ALL, "Points on the curve, with both ends. Unity allows 100.")
 
 #define TILT_PARAM(X, P) \
     X(P##tilt, "degree", LT_REAL, 0, -180, 180, ALL, "Turn the ray up from the controller's forward.")
+
+#define XRI_PARAM(X, effect) \
+    X(current_xri, "1", LT_SWITCH, 0, 0, 1, ALL, "Follow XRI 3.5, not the 0.9 previews: " effect)
 
 /* clang-format on */
 
@@ -81,6 +84,8 @@ LT_INLINE aim aim_tilted(aim a, angle tilt)
                  v3_fnma(tilt.sine, a.forward, v3_scale(tilt.cosine, a.up))};
 }
 
+LT_INLINE vec3 world_up(void) { return (vec3){vf_zero(), vf_set(1.0f), vf_zero()}; }
+
 LT_INLINE vec3 to_world(const placement *rig, vec3 point)
 {
     return v3_add(rig->position, quat_rotate(rig->rotation, point));
@@ -111,13 +116,16 @@ static inline reference_frame projectile_frame(const projectile_params *p, const
                              v3_select(fixed, up, quat_rotate(rig->rotation, up))};
 }
 
-LT_INLINE arc projectile_arc(const projectile_params *p, vf samples, reference_frame frame, aim a)
+LT_INLINE arc projectile_arc(const projectile_params *p, vf samples, vmask current,
+                             reference_frame frame, aim a)
 {
     vf rise = vf_mul(p->velocity, v3_dot(a.forward, frame.up));
     vf change = vf_mul(vf_set(2.0f), vf_abs(rise)); /* of the upward speed, in the flight */
-    vmask is_signed = vf_is_on(p->signed_flight_time);
+    vmask is_signed = vm_or(current, vf_is_on(p->signed_flight_time));
     if (vm_any(is_signed)) {
-        vf height = vf_add(v3_dot(v3_sub(a.position, frame.base), frame.up), vf_set(0.1f));
+        vf above = v3_dot(v3_sub(a.position, frame.base), frame.up);
+        /* XRI takes the distance, so a hand under the frame counts as over it. */
+        vf height = vf_add(vf_select(current, vf_abs(above), above), vf_set(0.1f));
         vf gained = vf_mul(vf_add(p->acceleration, p->acceleration), vf_max(height, vf_zero()));
         change = vf_select(is_signed, vf_add(rise, vf_sqrt(vf_fma(rise, rise, gained))), change);
     }
@@ -127,8 +135,15 @@ LT_INLINE arc projectile_arc(const projectile_params *p, vf samples, reference_f
                  v3_scale(fall, frame.up), vf_sub(samples, vf_set(1.0f))};
 }
 
-LT_INLINE arc bezier_arc(const bezier_params *p, vf samples, aim a)
+static inline reference_frame rig_frame(const placement *rig)
 {
+    return (reference_frame){rig->position, quat_rotate(rig->rotation, world_up())};
+}
+
+LT_INLINE arc bezier_arc(const bezier_params *p, vf samples, vmask current, reference_frame frame,
+                         aim a)
+{
+    a.up = v3_select(current, frame.up, a.up);
     vec3 control =
         v3_fma(p->control_point_height, a.up, v3_scale(p->control_point_distance, a.forward));
     vec3 end = v3_fma(p->end_point_height, a.up, v3_scale(p->end_point_distance, a.forward));

@@ -9,6 +9,7 @@ enum { STRAIGHT, PROJECTILE, BEZIER };
 enum { NOBODY, SNAP_TURN, TELEPORT }; /* owners of the lock; users' providers follow */
 enum { ROOM_SCALE, STATIONARY, SPACES };
 enum { DEVICES = 2 };
+enum { BACK = 2 }; /* the side of a turn by 180 degrees; left is -1 and right is 1 */
 
 /* clang-format off */
 #define OWN_PARAMS(X) \
@@ -26,6 +27,7 @@ enum { DEVICES = 2 };
     X(flick_threshold, "1", LT_REAL, 0.3, 0, 1, ALL, "For the metrics: a flick lasts while the stick is past this or the dead zone.") \
     X(repeat_time, "s", LT_REAL, 0.3, 0, 1e4, ALL, "For the metrics: a teleport this soon after another is an accident.") \
     X(reaction_time, "s", LT_REAL, 0.1, 0, 1e4, ALL, "For the metrics: the player meant where the ray was this long before.") \
+    XRI_PARAM(X, "in the ray, the sticks and the rig's up.") \
     X(ray_kind, "1", LT_CHOICE, PROJECTILE, 0, 2, ALL, "") \
     SAMPLE_PARAM(X, ray_) \
     TILT_PARAM(X, ray_)
@@ -65,7 +67,8 @@ enum { DEVICES = 2 };
 
 #define STEP_COLUMNS(X) \
     X(rig_poses, poses, [SPACES]) /* held while they are lost */ \
-    X(float, head_tracked, ) X(float, aim_tracked, ) X(float, select, ) X(float, sticks, [DEVICES])
+    X(float, head_tracked, ) X(float, aim_tracked, ) X(float, select, ) \
+    X(float, sticks, [DEVICES]) X(float, sticks_y, [DEVICES]) X(float, stick_lengths, [DEVICES])
 
 /* How users' providers left a frame. They run in Python, after the others. */
 #define GUEST_COLUMNS(X) \
@@ -79,6 +82,7 @@ enum { DEVICES = 2 };
     X(vf, cooling, )        /* 1 + the age of the snap turn's timer */ \
     X(vf, spent, [DEVICES]) /* the side that a stick has turned to, until it re-arms */ \
     X(vf, turning, )        /* the side of a turn that holds the lock */ \
+    X(vf, turned_back, )    /* and the sticks have not been let go since */ \
     X(vf, selecting, ) X(vf, selected, ) \
     X(vf, request, )        /* WAITING or HOLDING */ \
     X(destination, to, )

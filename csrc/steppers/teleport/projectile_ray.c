@@ -1,7 +1,8 @@
 /* A ray that flies like a thrown ball. */
 #include "steppers/teleport/curves.h"
 
-#define PARAMS(X) PROJECTILE_PARAMS(X, ) SAMPLE_PARAM(X, ) RAY_PARAMS(X, 30)
+#define PARAMS(X) \
+    PROJECTILE_PARAMS(X, ) SAMPLE_PARAM(X, ) RAY_PARAMS(X, 30, "it flies down to the floor.")
 
 typedef struct {
     projectile_params flight;
@@ -9,7 +10,8 @@ typedef struct {
 } curve_params;
 
 #define ray_frame(p, rig) projectile_frame(&(p)->flight, rig)
-#define ray_arc(p, frame, aim) projectile_arc(&(p)->flight, (p)->sample_count, frame, aim)
+#define ray_arc(p, current, frame, aim) \
+    projectile_arc(&(p)->flight, (p)->sample_count, current, frame, aim)
 
 #include "steppers/teleport/ray.h"
 

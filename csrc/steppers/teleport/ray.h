@@ -14,10 +14,11 @@
 /* clang-format off */
 
 /* These follow the curve's own. */
-#define RAY_PARAMS(X, usual_pitch) \
+#define RAY_PARAMS(X, usual_pitch, in_current_xri) \
     TILT_PARAM(X, ) \
     X(pitch, "degree", LT_REAL, usual_pitch, -180, 180, ALL, "With no input, or about a tremor: the aim, above level.") \
     X(height, "m", LT_REAL, 1.5, -1e4, 1e4, ALL, "The same: the hand's height.") \
+    XRI_PARAM(X, in_current_xri) \
     X(posed, "1", LT_CHOICE, 0, 0, 1, ALL, "") \
     LINE_PARAMS(X, line_)
 
@@ -53,7 +54,7 @@ enum { RAY_TABLES(LT_TABLE_ID) };
 
 typedef struct {
     curve_params curve;
-    vf tilt, pitch, height, posed;
+    vf tilt, pitch, height, current_xri, posed;
     line_params line;
 } params;
 
@@ -231,7 +232,7 @@ static void take_steps(ray *r, lt_lanes lanes, size_t first, int count)
         if (placed) {
             a = aim_in_world(a, &r->rig);
         }
-        r->curves[i] = ray_arc(&p->curve, r->frame, a);
+        r->curves[i] = ray_arc(&p->curve, vf_is_on(p->current_xri), r->frame, a);
     }
     arcs_cast(&r->world, r->curves, r->hits, count);
 

@@ -140,15 +140,16 @@ LT_INLINE void take_step(locomotion *l, size_t k)
 
 LT_INLINE bool is_untouched(const locomotion *l, const rig_step *step)
 {
-    return step->select == 0 && fabsf(step->sticks[0]) <= l->centred &&
-           fabsf(step->sticks[1]) <= l->centred;
+    return step->select == 0 && step->stick_lengths[0] <= l->centred &&
+           step->stick_lengths[1] <= l->centred;
 }
 
 LT_INLINE bool is_idle(const locomotion *l)
 {
     const rig_state *s = &l->s;
     vf busy = vf_add(vf_add(s->owner, s->request), vf_add(s->selecting, vf_abs(s->turning)));
-    return l->flicks[0].rests && l->flicks[1].rests && !vm_any(vf_is_on(busy));
+    return l->flicks[0].rests && l->flicks[1].rests &&
+           !vm_any(vf_is_on(vf_add(busy, s->turned_back)));
 }
 
 static void run_lanes(void *state, lt_lanes lanes)

@@ -13,44 +13,115 @@ LT_INLINE void end_flick(locomotion *l, flick *f, vmask ends)
     f->turned = vm_and_not(f->turned, ends);
 }
 
-/* Returns the lanes in which this stick asks for a turn. */
-LT_INLINE vmask read_stick(locomotion *l, int device, float stick)
+/* The nearest of the four directions. Forward is no side, and a diagonal is forward or back. */
+LT_INLINE vf nearest_side(vf x, vf y)
+{
+    vf sideways = vf_select(vf_gt(x, vf_zero()), vf_set(1.0f), vf_set(-1.0f));
+    vf lengthways = vf_select(vf_lt(y, vf_zero()), vf_set(BACK), vf_zero());
+    return vf_select(vf_gt(vf_abs(x), vf_abs(y)), sideways, lengthways);
+}
+
+typedef struct {
+    vf side;
+    vmask passes, counts; /* it is past the dead zone; and it is also armed */
+} stick;
+
+LT_INLINE stick read_stick(locomotion *l, const rig_step *step, int device)
 {
     const params *p = &l->p;
     flick *f = &l->flicks[device];
+    float x = step->sticks[device], length = step->stick_lengths[device];
     bool rested = f->rests;
-    f->rests = fabsf(stick) <= l->centred;
+    f->rests = length <= l->centred;
     if (rested && f->rests) {
-        return vm_none();
+        return (stick){vf_zero(), vm_none(), vm_none()};
     }
-    vf push = vf_set(fabsf(stick));
+    vmask current = vf_is_on(p->current_xri);
+    vf push = vf_select(current, vf_set(length), vf_set(fabsf(x)));
+    vf side =
+        nearest_side(vf_set(x), vf_select(current, vf_set(step->sticks_y[device]), vf_zero()));
     vmask out = vf_gt(push, vf_min(p->flick_threshold, p->dead_zone));
-    vf side = vf_select(out, vf_set(copysignf(1, stick)), vf_zero());
-    vmask changed = vf_differs(side, f->side), passes = vf_gt(push, p->dead_zone);
+    vf flicked = vf_select(out, side, vf_zero());
+    vmask changed = vf_differs(flicked, f->side), passes = vf_gt(push, p->dead_zone);
     if (vm_any(changed)) {
         end_flick(l, f, changed);
-        f->side = side;
+        f->side = flicked;
     }
     f->passed = vm_or(f->passed, passes);
 
     vf *spent = &l->s.spent[device];
-    vmask armed = vf_le(vf_mul(*spent, vf_set(stick)), p->rearm_threshold);
-    set_where(spent, armed, 0);
-    return vm_and(passes, armed);
+    vmask returned = vf_le(vf_min(push, vf_set(1.0f)), p->rearm_threshold);
+    set_where(spent, vm_or(returned, vf_differs(*spent, side)), 0);
+    return (stick){side, passes, vm_and(passes, vf_equals(*spent, vf_zero()))};
+}
+
+LT_INLINE vf sum_of(const float *axis, vmask primary, vmask secondary)
+{
+    return vf_add(vf_select(primary, vf_set(axis[0]), vf_zero()),
+                  vf_select(secondary, vf_set(axis[1]), vf_zero()));
+}
+
+/* The side that the sticks ask for, or 0. The previews hear only the first that counts. */
+LT_INLINE vf asked_side(const locomotion *l, const rig_step *step, stick *sticks)
+{
+    vmask current = vf_is_on(l->p.current_xri), first = sticks[0].counts;
+    vmask second = sticks[1].counts = vm_and_not(sticks[1].counts, vm_and_not(first, current));
+    vf y = vf_select(current, sum_of(step->sticks_y, first, second), vf_zero());
+    vf side = nearest_side(sum_of(step->sticks, first, second), y);
+    return vf_select(vm_and(vf_equals(side, vf_set(BACK)), vf_is_on(l->s.turned_back)), vf_zero(),
+                     side);
+}
+
+/* Returns the lanes that start a turn. In current XRI, one that waits out its delay can change
+ * its side. */
+LT_INLINE vmask ask_for_turn(locomotion *l, const rig_step *step, stick *sticks, vmask waits,
+                             vmask begun)
+{
+    rig_state *s = &l->s;
+    vf side = asked_side(l, step, sticks);
+    vmask asks = vm_and_not(vf_differs(side, vf_zero()), waits),
+          current = vf_is_on(l->p.current_xri);
+    if (!vm_any(asks)) {
+        return asks;
+    }
+    vmask starts = lock_begin(l, SNAP_TURN, asks);
+    vmask heard = vm_or(starts, vm_and(asks, vm_and(begun, current)));
+    set_where(&s->cooling, vm_and_not(starts, current), 1);
+    s->turning = vf_select(heard, side, s->turning);
+    set_where(&s->turned_back, vm_and(heard, vf_equals(side, vf_set(BACK))), 1);
+    l->turn_repeats = vm_and_not(l->turn_repeats, starts);
+    for (int device = 0; device < DEVICES; device++) {
+        flick *f = &l->flicks[device];
+        vmask own = vm_and(vm_and(heard, sticks[device].counts), vf_differs(f->side, vf_zero()));
+        s->spent[device] = vf_select(own, sticks[device].side, s->spent[device]);
+        l->turn_repeats = vm_or(l->turn_repeats, vm_and(vm_and(own, starts), f->turned));
+        f->turned = vm_or(f->turned, own);
+    }
+    return starts;
+}
+
+LT_INLINE vmask are_let_go(const rig_step *step, const stick *sticks)
+{
+    vf x = sum_of(step->sticks, sticks[0].passes, sticks[1].passes);
+    vf y = sum_of(step->sticks_y, sticks[0].passes, sticks[1].passes);
+    return vf_equals(vf_add(vf_abs(x), vf_abs(y)), vf_zero());
 }
 
 static inline void turn_about_camera(locomotion *l, const rig_step *step, vmask lanes)
 {
     placement *rig = &l->s.rig;
-    vf leftward = vf_neg(vf_mul(l->s.turning, l->half_turn.sine));
-    quat turn = {{vf_zero(), leftward, vf_zero()}, l->half_turn.cosine};
+    vmask back = vf_equals(l->s.turning, vf_set(BACK));
+    vf rightward = vf_select(back, vf_set(1.0f), vf_mul(l->s.turning, l->half_turn.sine));
+    quat turn = {{vf_zero(), vf_neg(rightward), vf_zero()},
+                 vf_select(back, vf_zero(), l->half_turn.cosine)};
     quat after = quat_renormalize(quat_mul(rig->rotation, turn));
     vec3 camera = camera_in_rig(l, step);
     camera.y = vf_zero(); /* the turn leaves it alone, but rounding would not */
     vec3 swing = v3_sub(quat_rotate(rig->rotation, camera), quat_rotate(after, camera));
     rig->position = v3_select(lanes, v3_add(rig->position, swing), rig->position);
     rig->rotation = quat_select(lanes, after, rig->rotation);
-    l->events.turned = vf_select(lanes, vf_mul(l->s.turning, l->p.turn_amount), vf_zero());
+    vf degrees = vf_select(back, vf_set(180.0f), vf_mul(l->s.turning, l->p.turn_amount));
+    l->events.turned = vf_select(lanes, degrees, vf_zero());
 }
 
 /* Returns the lanes that may not turn yet. The frame in which the timer stops is skipped too. */
@@ -74,21 +145,13 @@ LT_INLINE void snap_turn(locomotion *l, const rig_step *step)
     }
 
     vmask waits = cool_down(l);
-    for (int device = 0; device < DEVICES; device++) {
-        vmask asks = vm_and_not(read_stick(l, device, step->sticks[device]), waits);
-        if (!vm_any(asks)) {
-            continue;
-        }
-        vmask starts = lock_begin(l, SNAP_TURN, asks);
-        flick *f = &l->flicks[device];
-        float side = copysignf(1, step->sticks[device]);
-        set_where(&s->cooling, starts, 1);
-        set_where(&s->turning, starts, side);
-        set_where(&s->spent[device], starts, side);
-        l->turn_repeats = vm_or(vm_and_not(l->turn_repeats, starts), vm_and(starts, f->turned));
-        f->turned = vm_or(f->turned, starts);
-        waits = vm_or(waits, asks);
-        begun = vm_or(begun, starts);
+    stick sticks[DEVICES] = {read_stick(l, step, 0), read_stick(l, step, 1)};
+    if (vm_any(vm_or(sticks[0].counts, sticks[1].counts))) {
+        begun = vm_or(begun, ask_for_turn(l, step, sticks, waits, begun));
+    }
+    if (vm_any(vf_is_on(s->turned_back))) {
+        vmask skipped = vm_and_not(waits, vf_is_on(s->cooling));
+        set_where(&s->turned_back, vm_and_not(are_let_go(step, sticks), skipped), 0);
     }
 
     vmask due = vm_and(begun, vf_ge(s->lock_age, l->frames.turn));
@@ -97,6 +160,8 @@ LT_INLINE void snap_turn(locomotion *l, const rig_step *step)
         tally(l, METRIC_turns, due);
         tally(l, METRIC_turns_repeated, vm_and(due, l->turn_repeats));
         set_where(&s->turning, due, 0);
+        /* The previews' timer has run since before the delay. */
+        set_where(&s->cooling, vm_and(due, vf_is_on(l->p.current_xri)), 1);
         lock_end(l, SNAP_TURN, due);
     }
 }

@@ -3,11 +3,11 @@
 
 #include "steppers/teleport/curves.h"
 
-#define PARAMS(X) STRAIGHT_PARAMS(X, ) RAY_PARAMS(X, -15)
+#define PARAMS(X) STRAIGHT_PARAMS(X, ) RAY_PARAMS(X, -15, "this ray is the same in both.")
 
 typedef straight_params curve_params;
 
-#define ray_arc(p, frame, aim) ((void)(frame), straight_arc(p, aim))
+#define ray_arc(p, current, frame, aim) ((void)(current), (void)(frame), straight_arc(p, aim))
 
 #include "steppers/teleport/ray.h"
 

@@ -9,6 +9,7 @@ enum { NO_REQUEST, WAITING, HOLDING };
 static arc_hit cast_ray(const locomotion *l, aim a, arc *curve)
 {
     const params *p = &l->p;
+    vmask current = vf_is_on(p->current_xri);
     a.position = with_offset(l, a.position);
     a = aim_in_world(aim_tilted(a, l->tilt), &l->s.rig);
     switch ((int)vf_get(&p->ray_kind, 0)) {
@@ -16,10 +17,10 @@ static arc_hit cast_ray(const locomotion *l, aim a, arc *curve)
         *curve = straight_arc(&p->straight, a);
         break;
     case BEZIER:
-        *curve = bezier_arc(&p->bezier, p->ray_sample_count, a);
+        *curve = bezier_arc(&p->bezier, p->ray_sample_count, current, rig_frame(&l->s.rig), a);
         break;
     default:
-        *curve = projectile_arc(&p->projectile, p->ray_sample_count,
+        *curve = projectile_arc(&p->projectile, p->ray_sample_count, current,
                                 projectile_frame(&p->projectile, &l->s.rig), a);
     }
     return arc_cast(&l->world, curve);
@@ -135,7 +136,8 @@ static void move_to_destination(locomotion *l, const rig_step *step, vmask lanes
     const destination *to = &l->s.to;
     placement *rig = &l->s.rig;
     vmask matches = vf_is_on(vf_add(to->match_orientation, l->p.match_orientation));
-    quat after = with_gaze(with_up(rig->rotation, to->up), gaze_in_rig(l, step), to, matches);
+    vec3 up = v3_select(vm_and_not(vf_is_on(l->p.current_xri), matches), world_up(), to->up);
+    quat after = with_gaze(with_up(rig->rotation, up), gaze_in_rig(l, step), to, matches);
     rig->rotation = quat_select(lanes, quat_renormalize(after), rig->rotation);
     vec3 feet = camera_in_rig(l, step);
     feet.y = vf_zero();

@@ -233,6 +233,10 @@ class Model(Parameterized, ABC):
         """Its script for an engine such as "unity"; None if it has none."""
         return None
 
+    def in_inspector(self, name: str, value: Any) -> dict[str, Any]:
+        """What to type into a game's inspector for one parameter or option, by the labels there."""
+        return {name.replace("_", " ").title(): value}
+
 
 def register(kind: _Kind) -> _Kind:
     """List a model in the package's help and manual."""

@@ -17,10 +17,6 @@ class Setting(NamedTuple):
     value: Any
 
     @property
-    def label(self) -> str:
-        return self.parameter.name.replace("_", " ").title()
-
-    @property
     def meaning(self) -> str:
         unit = self.parameter.unit
         text = self.parameter.doc + f" [{unit}]" * (unit != "1")
@@ -86,10 +82,15 @@ def fields(settings: list[Setting], names: Mapping[str, str]) -> list[str]:
 
 
 def inspector_table(model: Model) -> list[str]:
-    rows = [(one.label, shown(one.value), one.meaning) for one in settings_of(model)]
-    rows += [
-        (name.replace("_", " ").title(), value, "")
+    ours = [(one.parameter.name, one.value, one.meaning) for one in settings_of(model)]
+    ours += [
+        (name, value, "")
         for name, value in model.options().items()
         if isinstance(value, str) and value.isprintable()
+    ]
+    rows = [
+        (label, entry if isinstance(entry, str) else shown(entry), meaning)
+        for name, value, meaning in ours
+        for label, entry in model.in_inspector(name, value).items()
     ]
     return display.table(rows).splitlines()

@@ -27,7 +27,7 @@ public class {{ name }} : MonoBehaviour
 
     [Header("Or a 2D body")]
     public Rigidbody2D body2D;
-    [Tooltip("Read the Input Manager's Horizontal and Jump. Turn it off to call SetInput yourself.")]
+    [Tooltip("Read the Input Manager's Horizontal and Jump, or else the Input System's keyboard and gamepad. Turn it off to call SetInput yourself.")]
     public bool readInput = true;
 
     [Header("Output")]
@@ -41,10 +41,12 @@ public class {{ name }} : MonoBehaviour
 
 {% include "SetInput.cs" %}
 
+{% include "ReadInput.cs" %}
+
     void Update()
     {
         if (body2D != null && readInput)
-            SetInput(Input.GetAxisRaw("Horizontal"), Input.GetButton("Jump"));
+            ReadInput();
     }
 
     void OnEnable()

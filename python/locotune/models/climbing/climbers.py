@@ -21,7 +21,7 @@ from locotune.models.climbing.drag import CURVES, DragCurve, InverseDrag
 from locotune.models.climbing.drag_law import DragLaw, ProgramsFeed, drag_curve
 from locotune.models.climbing.feed import ClimbFeed
 from locotune.models.climbing.replay import ClimbReplayer, PhysicsHandsReplayer
-from locotune.models.climbing.scripts import climber_component
+from locotune.models.climbing.scripts import climber_component, gorilla_entries
 from locotune.models.climbing.state import ClimbState
 from locotune.models.climbing.traps import climbing_drag
 from locotune.models.hands import traps as hand_traps
@@ -254,6 +254,10 @@ class GorillaClimb(Climber, stepper="gorilla_climb"):
                 "GorillaClimb's hands start on their targets. Leave out initial left and right."
             )
         return super().feed(input)
+
+    def in_inspector(self, name: str, value: Any) -> dict[str, Any]:
+        entries = gorilla_entries(name, value)
+        return super().in_inspector(name, value) if entries is None else entries
 
     @classmethod
     def usual_ranges(cls) -> dict[str, Range]:

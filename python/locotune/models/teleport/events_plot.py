@@ -37,6 +37,9 @@ def events(rig: Rig, run: xr.Dataset, *, ax: Axes | None = None) -> Axes:
     for device in ("primary", "secondary"):
         if (stick := run[f"{device}_stick"].values).any():
             ax.step(time, -_SWING * stick, where="post", linewidth=1, label=f"{device} stick")
+        if (forward := run.get(f"{device}_stick_y")) is not None and forward.any():
+            name = f"{device} stick, forward"
+            ax.step(time, -_SWING * forward.values, "--", where="post", linewidth=1, label=name)
     edges = np.array([-1, 1]) * _SWING * settings(run)["dead_zone"]
     ax.hlines(edges, time[0], time[-1], "0.5", "dotted", linewidth=0.8, label="dead zone")
     held = [run["select"].values, *(run["owner"].values == i + 1 for i in range(len(names)))]

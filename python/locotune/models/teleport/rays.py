@@ -132,9 +132,9 @@ class Ray(Pointer):
     points = staticmethod(curve_points)
 
     def under_prefix(self, prefix: str) -> tuple[dict[str, Parameter], dict[str, Value]]:
-        """An owner takes only the curve."""
+        """An owner takes only the curve, and has its own `current_xri`."""
         parameters, values = super().under_prefix(prefix)
-        for name in STILL_AIM if prefix else ():
+        for name in (*STILL_AIM, "current_xri") if prefix else ():
             del parameters[prefix + name], values[prefix + name]
         return parameters, values
 
@@ -206,7 +206,7 @@ class ProjectileRay(Ray, stepper="projectile_ray", owners=("line_",)):
 
 
 class BezierRay(Ray, stepper="bezier_ray", owners=("line_",)):
-    """A ray along a quadratic Bezier curve that is fixed to the controller."""
+    """A ray along a quadratic Bezier curve."""
 
     @classmethod
     def usual_ranges(cls) -> dict[str, Range]:

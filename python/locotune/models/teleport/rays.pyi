@@ -63,7 +63,7 @@ class Ray(Pointer):
     """A curve of chords, cast from a hand's aim."""
 
     def under_prefix(self, prefix: str) -> tuple[dict[str, Parameter], dict[str, Value]]:
-        """An owner takes only the curve."""
+        """An owner takes only the curve, and has its own `current_xri`."""
 
     def _refuse_zero(self, names: Iterable[str], fault: str) -> None: ...
     def feed(self, input: Any) -> RayFeed: ...
@@ -82,6 +82,8 @@ class StraightRay(Ray):
         With no input, or about a tremor: the aim, above level.
     height : -10000 to 10000 m, default 1.5
         The same: the hand's height.
+    current_xri : True or False, default False
+        Follow XRI 3.5, not the 0.9 previews: this ray is the same in both.
     scene : one of locotune.scenes, default Floor()
         The static world. Its `Area` and `Anchor` shapes are teleport targets.
     targets : names of shapes, optional
@@ -103,6 +105,7 @@ class StraightRay(Ray):
     tilt: Any
     pitch: Any
     height: Any
+    current_xri: Any
 
     def __init__(
         self,
@@ -111,6 +114,7 @@ class StraightRay(Ray):
         tilt: Sweepable = 0.0,
         pitch: Sweepable = -15.0,
         height: Sweepable = 1.5,
+        current_xri: Sweepable = False,
         scene: Scenery = ...,
         targets: str | Iterable[str] | None = ...,
         line: LineVisual = ...,
@@ -135,7 +139,7 @@ class ProjectileRay(Ray):
     additional_flight_time : 0 to 1000 s, default 0.5
         How long it flies on after it is level with the hand again.
     signed_flight_time : True or False, default False
-        As in XRI 3: time the flight down to 0.1 m under the reference frame.
+        Time the flight down to 0.1 m under the reference frame, as current_xri also does.
     reference_up_x : -1e+06 to 1e+06, default 0
         The reference frame's up, in the rig.
     reference_up_y : -1e+06 to 1e+06, default 1
@@ -152,6 +156,8 @@ class ProjectileRay(Ray):
         With no input, or about a tremor: the aim, above level.
     height : -10000 to 10000 m, default 1.5
         The same: the hand's height.
+    current_xri : True or False, default False
+        Follow XRI 3.5, not the 0.9 previews: it flies down to the floor.
     scene : one of locotune.scenes, default Floor()
         The static world. Its `Area` and `Anchor` shapes are teleport targets.
     targets : names of shapes, optional
@@ -181,6 +187,7 @@ class ProjectileRay(Ray):
     tilt: Any
     pitch: Any
     height: Any
+    current_xri: Any
 
     def __init__(
         self,
@@ -197,6 +204,7 @@ class ProjectileRay(Ray):
         tilt: Sweepable = 0.0,
         pitch: Sweepable = 30.0,
         height: Sweepable = 1.5,
+        current_xri: Sweepable = False,
         scene: Scenery = ...,
         targets: str | Iterable[str] | None = ...,
         line: LineVisual = ...,
@@ -211,18 +219,18 @@ class ProjectileRay(Ray):
     def _validate(self) -> None: ...
 
 class BezierRay(Ray):
-    """A ray along a quadratic Bezier curve that is fixed to the controller.
+    """A ray along a quadratic Bezier curve.
 
     Parameters
     ----------
     end_point_distance : -10000 to 10000 m, default 30
         The curve's end, along the aim.
     end_point_height : -10000 to 10000 m, default -10
-        The same, along the controller's up.
+        The same, along the controller's up; with current_xri, the rig's.
     control_point_distance : -10000 to 10000 m, default 10
         The point that bends it, along the aim.
     control_point_height : -10000 to 10000 m, default 5
-        The same, along the controller's up.
+        The same, along the controller's up; with current_xri, the rig's.
     sample_count : 2 to 1000, default 20
         Points on the curve, with both ends. Unity allows 100.
     tilt : -180 to 180 degree, default 0
@@ -231,6 +239,8 @@ class BezierRay(Ray):
         With no input, or about a tremor: the aim, above level.
     height : -10000 to 10000 m, default 1.5
         The same: the hand's height.
+    current_xri : True or False, default False
+        Follow XRI 3.5, not the 0.9 previews: its heights are along the rig's up.
     scene : one of locotune.scenes, default Floor()
         The static world. Its `Area` and `Anchor` shapes are teleport targets.
     targets : names of shapes, optional
@@ -256,6 +266,7 @@ class BezierRay(Ray):
     tilt: Any
     pitch: Any
     height: Any
+    current_xri: Any
 
     def __init__(
         self,
@@ -268,6 +279,7 @@ class BezierRay(Ray):
         tilt: Sweepable = 0.0,
         pitch: Sweepable = 0.0,
         height: Sweepable = 1.5,
+        current_xri: Sweepable = False,
         scene: Scenery = ...,
         targets: str | Iterable[str] | None = ...,
         line: LineVisual = ...,

@@ -25,6 +25,7 @@ STICKS = (
     Trace("primary_stick", "1", 1, "The primary device's stick"),
     Trace("secondary_stick", "1", 1, "The secondary device's stick"),
 )
+STICKS_Y = tuple(Trace(f"{x.name}_y", "1", 1, f"{x.doc}, forward") for x in STICKS)
 
 
 def _pose(log: xr.Dataset, name: str) -> tuple[Floats, Floats | None]:
@@ -67,7 +68,7 @@ class RayReplayer(_PointerReplayer):
 
 
 class RigReplayer(_PointerReplayer):
-    inputs = (*HEADSET, *AIM, SELECT, *STICKS)
+    inputs = (*HEADSET, *AIM, SELECT, *STICKS, *STICKS_Y)
     needs = ("headset_position", "headset_rotation")
 
     def compared(self, log: xr.Dataset) -> list[str]:
@@ -79,9 +80,12 @@ class RigReplayer(_PointerReplayer):
         if "aim_position" in log:
             poses[rig.side] = _pose(log, "aim")
         sticks = np.zeros((len(time), len(poses), 2))
-        for column, side in zip(STICKS, (rig.primary_device, rig.secondary_device), strict=True):
-            if side and column.name in log:
-                sticks[:, list(poses).index(side), :1] += rows_of(log, column.name)
+        for axis, columns in enumerate((STICKS, STICKS_Y)):
+            for column, side in zip(
+                columns, (rig.primary_device, rig.secondary_device), strict=True
+            ):
+                if side and column.name in log:
+                    sticks[:, list(poses).index(side), axis] += rows_of(log, column.name)[:, 0]
         motion = self._with_select(make_motion(time, attrs={"source": "a log"}, **poses), log)
         return motion.assign(thumbstick=(("time", "device", "stick"), sticks))
 

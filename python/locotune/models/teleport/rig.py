@@ -90,7 +90,7 @@ class Rig(Pointer, stepper="rig", owners=("ray_", "line_")):
         ray : StraightRay, ProjectileRay or BezierRay, default ProjectileRay()
             The curve that finds a target. Its parameters sweep as `ray_<name>`.
         primary_device, secondary_device : "left", "right" or None, default "right" and "left"
-            The hands whose sticks turn. If both ask, the primary wins.
+            The hands whose sticks turn. If both ask, the primary wins; `current_xri` adds them up.
         providers : Provider objects, optional
             Your own ways to move, for single runs.
         """
@@ -107,6 +107,11 @@ class Rig(Pointer, stepper="rig", owners=("ray_", "line_")):
         for name, value in ray.arguments().items():
             if name in STILL_AIM:
                 raise ValueError(f"Rig: its input aims the ray, so leave out the ray's {name}.")
+            if name == "current_xri" and value is not False and self.current_xri is not True:
+                raise ValueError(
+                    "Rig: its ray has current_xri, but the rig's own switch decides for the ray, "
+                    "the sticks and the teleport. Give current_xri= to the Rig."
+                )
             if name not in ray.parameters and value != defaults[name].default:
                 raise ValueError(f"Rig: give {name}= to the Rig, not to its ray.")
 

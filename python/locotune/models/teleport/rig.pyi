@@ -53,12 +53,14 @@ class Rig(Pointer):
         For the metrics: a teleport this soon after another is an accident.
     reaction_time : 0 to 10000 s, default 0.1
         For the metrics: the player meant where the ray was this long before.
+    current_xri : True or False, default False
+        Follow XRI 3.5, not the 0.9 previews: in the ray, the sticks and the rig's up.
     scene, targets, line, side, select, initial, filter, joint
         As for `ProjectileRay`.
     ray : StraightRay, ProjectileRay or BezierRay, default ProjectileRay()
         The curve that finds a target. Its parameters sweep as `ray_<name>`.
     primary_device, secondary_device : "left", "right" or None, default "right" and "left"
-        The hands whose sticks turn. If both ask, the primary wins.
+        The hands whose sticks turn. If both ask, the primary wins; `current_xri` adds them up.
     providers : Provider objects, optional
         Your own ways to move, for single runs."""
 
@@ -76,6 +78,7 @@ class Rig(Pointer):
     flick_threshold: Any
     repeat_time: Any
     reaction_time: Any
+    current_xri: Any
 
     def __init__(
         self,
@@ -94,6 +97,7 @@ class Rig(Pointer):
         flick_threshold: Sweepable = 0.3,
         repeat_time: Sweepable = 0.3,
         reaction_time: Sweepable = 0.1,
+        current_xri: Sweepable = False,
         scene: Scenery = ...,
         targets: str | Iterable[str] | None = ...,
         ray: Ray = ...,

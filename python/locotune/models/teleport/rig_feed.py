@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from locotune.core.model import Model, Tables
 from locotune.core.parameters import Floats
 from locotune.models.teleport.providers import run_providers
-from locotune.models.teleport.replay import AIM, HEADSET, SELECT, STICKS
+from locotune.models.teleport.replay import AIM, HEADSET, SELECT, STICKS, STICKS_Y
 from locotune.models.teleport.xr_feed import (
     TRACKED,
     Pads,
@@ -35,8 +35,6 @@ def _recentred(poses: Floats, first_head: Floats) -> Floats:
 
 
 class RigFeed(SceneFeed):
-    traces = (TRACKED, SELECT, *STICKS, *HEADSET, *AIM)
-
     def __init__(self, input: object, rig: Model) -> None:
         devices = schema.check_layout(input) if isinstance(input, xr.Dataset) else schema.DEVICES
         if "head" not in devices:
@@ -45,6 +43,8 @@ class RigFeed(SceneFeed):
                 "Add one, if only a still one, with make_motion(..., head=((0, 1.65, 0), None))."
             )
         self.rig, self.head = rig, as_source(input, "head")
+        self.reads_y = rig.current_xri is not False
+        self.traces = (TRACKED, SELECT, *STICKS, *(STICKS_Y * self.reads_y), *HEADSET, *AIM)
         # A player with no hand to aim can still turn, unless there is one on the other side.
         self.hand = rig.aim_of(input) if len(devices) > 1 else None
         super().__init__(input, self.head, rig.scene, rig.targets, rig.initial)
@@ -60,12 +60,19 @@ class RigFeed(SceneFeed):
             hand, aimed = read_poses(self.hand.fix(values), reads, needed=False)
         spaces = [(head, hand), (_recentred(head, head[0]), _recentred(hand, head[0]))]
         secondary = None if rig.secondary_device == rig.primary_device else rig.secondary_device
+        devices = rig.primary_device, secondary
+        x, y = (
+            np.transpose([seen * pads.stick(side, axis) for side in sides])
+            for axis, sides in enumerate((devices, devices if self.reads_y else (None, None)))
+        )
         steps = rig.stepper.table("steps").rows(
             len(reads),
             head_tracked=seen,
             aim_tracked=seen & aimed,
             select=pads.select(rig.side, rig.select),
-            sticks=np.transpose([seen * pads.stick(s) for s in (rig.primary_device, secondary)]),
+            sticks=x,
+            sticks_y=y,
+            stick_lengths=np.hypot(x, y),
         )
         for poses, (eyes, aim) in zip(steps["poses"].T, spaces, strict=True):
             poses["head"], poses["gaze"] = eyes[:, :3], rotate(eyes[:, 3:], FORWARD)
@@ -79,7 +86,8 @@ class RigFeed(SceneFeed):
         poses = (
             traced_poses(s and s.unfiltered.fix(values), reads) for s in (self.head, self.hand)
         )
-        return [*flags, *steps["sticks"].T[..., None], *itertools.chain(*poses)]
+        sticks = [*steps["sticks"].T, *(steps["sticks_y"].T if self.reads_y else ())]
+        return [*flags, *(stick[:, None] for stick in sticks), *itertools.chain(*poses)]
 
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
         steps, pads = self._steps(values)

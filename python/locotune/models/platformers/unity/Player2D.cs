@@ -1,9 +1,11 @@
 {% include "SetInput.cs" %}
 
+{% include "ReadInput.cs" %}
+
     void Update()
     {
         if (readInput)
-            SetInput(Input.GetAxisRaw("Horizontal"), Input.GetButton("Jump"));
+            ReadInput();
     }
 
     void PrepareBody()

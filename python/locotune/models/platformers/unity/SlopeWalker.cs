@@ -7,7 +7,7 @@ public class {{ name }} : MonoBehaviour
 {
     [Tooltip("The terrain's layers. This object must not be on one of them.")]
     public LayerMask ground;
-    [Tooltip("Read the Input Manager's Horizontal and Jump. Turn it off to call SetInput yourself.")]
+    [Tooltip("Read the Input Manager's Horizontal and Jump, or else the Input System's keyboard and gamepad. Turn it off to call SetInput yourself.")]
     public bool readInput = true;
 
     {{ fields | indent(4) }}

@@ -5,7 +5,7 @@ using UnityEngine;
 [RequireComponent(typeof(Rigidbody2D), typeof(BoxCollider2D))]
 public class {{ name }} : MonoBehaviour
 {
-    [Tooltip("Read the Input Manager's Horizontal and Jump. Turn it off to call SetInput yourself.")]
+    [Tooltip("Read the Input Manager's Horizontal and Jump, or else the Input System's keyboard and gamepad. Turn it off to call SetInput yourself.")]
     public bool readInput = true;
 
     {{ fields | indent(4) }}
