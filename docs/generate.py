@@ -15,7 +15,17 @@ can be [swept](sweeps.md) or [tuned](tuning.md), and [Metrics](metrics.md) defin
 `python docs/generate.py` writes this page from the steppers' own tables."""
 MODULES = {"": lt} | {
     f"{name}.": getattr(lt, name)
-    for name in ("gestures", "aims", "scenes", "shapes", "controls", "terrain", "loads", "handling")
+    for name in (
+        "gestures",
+        "aims",
+        "scenes",
+        "shapes",
+        "controls",
+        "terrain",
+        "loads",
+        "handling",
+        "throws",
+    )
 }
 GUIDES = {
     "hands": "[Hands](hands.md)",

@@ -292,3 +292,9 @@ def test_ctrl_c_stops_a_long_law():
         timer.start()
         lt.sweep(hand, still(4), rate=1, frame_rate=1e5, progress=False)
     assert time.process_time() - started < 10
+
+
+def test_half_a_drive_is_no_drive(monkeypatch):
+    pull = [name for name, _, _ in _core.describe_law("hand")[2]].index("pull")
+    rows = np.array([ONE, row(1, "PACK", 3, 1), row(4, "OUTPUT", 3, pull, 4)], np.int64)
+    assert not run_rows(rows, monkeypatch)["diverged"].any()

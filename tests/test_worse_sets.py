@@ -58,6 +58,28 @@ def hands():
         yield sets(kind, max_angular_velocity=(50, 1)), MOTION, "capped", ""
 
 
+def loaded_hands():
+    sword, table, press = lt.loads.Sword(), scenes.Table(), lt.handling.Press()
+    joint, throw = lt.JointHand, lt.handling.Throw()
+    slack = {"rotation_stiffness": (400, 20), "rotation_damping": (20, 5)}
+    yield sets(joint, holds=sword, **slack), lt.Reach(), "droop tip_rms tip_max", ""
+    yield (
+        sets(joint, scene=table, max_force=(300, 1e4), stiffness=1e5),
+        press,
+        "press_force peak_force",
+        "",
+    )
+    yield sets(joint, scene=table, damping=(300, 5000)), press, "recovery_time", ""
+    springy = {"stiffness": 1e5, "damping": 60, "rotation_damping": (20, 0)}
+    yield sets(joint, holds=sword, scene=table, **springy), press, "chatter", ""
+    blow = lt.handling.Strike(depth=0.3, strike_time=0.1)
+    swept = sets(lt.VelocityHand, holds=sword, scene=table, continuous_collision=(True, False))
+    yield swept, blow, "passed_through", ""
+    yield sets(joint, scene=table, stiffness=(3e3, 1e5)), blow, "penetration", ""
+    misses = "direction_error shortfall landing_scatter landing_error"
+    yield sets(lt.PDHand, throws=lt.throws.Body(), frequency=(100, 10)), throw, misses, "speed_kept"
+
+
 def climbers():
     flight, push = "launch_speed peak_speed apex distance mean_speed air_time", gestures.PushOff
     yield sets(lt.SpringClimb, climb_force=(1000, 60)), push(back=0.2), "", flight
@@ -178,7 +200,9 @@ def planets():
 
 
 CASES = [
-    case for family in (hands, climbers, platformers, rays, rigs, planets) for case in family()
+    case
+    for family in (hands, loaded_hands, climbers, platformers, rays, rigs, planets)
+    for case in family()
 ]
 
 

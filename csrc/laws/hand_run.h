@@ -4,12 +4,12 @@
 #ifndef LT_LAW_HAND_RUN_H
 #define LT_LAW_HAND_RUN_H
 
-#include "laws/hands.h"
+#include "laws/throws.h"
 #include "steppers/hands/jump.h"
 
 /* clang-format off */
 
-/* Python names these after the parameters of the law and of the filter. */
+/* Python names these after the parameters of the law, the filter and the throw's estimator. */
 #define SLOT(X, name) X(name, "1", LT_REAL, 0, -INFINITY, INFINITY, BOTH, "")
 #define SLOTS(X, name) \
     SLOT(X, name##0) SLOT(X, name##1) SLOT(X, name##2) SLOT(X, name##3) \
@@ -29,13 +29,18 @@
     X(law, "int64", LAW_COLUMNS) \
     X(filter, "int64", LAW_COLUMNS)    /* or none */ \
     X(ticks, LT_ROWS(float, law_tick)) /* none, if nothing reads the target's own pose */ \
-    X(step_ticks, "int64", 1)          /* with frames and ticks: the one that each step reads */
+    X(step_ticks, "int64", 1)          /* with frames and ticks: the one that each step reads */ \
+    X(estimator, "int64", LAW_COLUMNS) /* with throws */ \
+    X(releases, LT_ROWS(double, hand_release))
+
+#define LAW_HAND_METRICS(X) HAND_METRICS(X) THROW_METRICS(X)
 
 /* clang-format on */
 
 #define PARAM_ID(name, ...) PARAM_##name,
 enum { LAW_HAND_PARAMS(PARAM_ID) LAW_HAND_PARAM_COUNT };
 enum { TABLE_law = TABLE_targets + 1, TABLE_filter, TABLE_ticks, TABLE_step_ticks };
+enum { TABLE_estimator = TABLE_step_ticks + 1, TABLE_releases };
 
 /* Those that return false have stopped or refused the run. */
 static bool engine_open(law_hands *h, bool for_jump); /* before the law's setup */
@@ -73,7 +78,7 @@ static bool open_laws(law_hands *h, unsigned parts, bool for_jump)
     h->parts = is_chosen(tile, PARAM__is_coupled) ? BOTH : parts;
     h->vectors = h->scores.vectors;
     h->tick = NULL;
-    h->filtered_position = h->filtered_rotation = (law_value){NULL, 0};
+    h->filtered_position = h->filtered_rotation = h->centres = (law_value){NULL, 0};
     prepare_bodies(h, tile, for_jump);
 
     bool has_filter = tile->batch->tables[TABLE_filter].rows > 0;
@@ -138,7 +143,8 @@ static bool read_target(law_hands *h, int64_t k)
     return true;
 }
 
-static bool follow_stretch(law_hands *h, hand_stretch stretch, const hand_start *start)
+static bool follow_stretch(law_hands *h, hand_throws *throws, hand_stretch stretch,
+                           const hand_start *start)
 {
     hand_scores *s = &h->scores;
     scores_restart(s, stretch, start);
@@ -147,7 +153,7 @@ static bool follow_stretch(law_hands *h, hand_stretch stretch, const hand_start 
         const hand_change *next = &s->steps[k + 1 < stretch.stop ? k + 1 : k];
         bool is_first = k == stretch.start;
         if (!read_target(h, k) || (is_first && !engine_restart(h, k)) || !run_law(h, is_first) ||
-            !engine_follow(h, k, next)) {
+            !engine_follow(h, k, next) || (throws->law && !throws_follow(throws, h, k, next))) {
             return false;
         }
         for (int v = 0; s->counts_limits && v < h->vectors; v++) {
@@ -167,10 +173,17 @@ static bool follow_input(law_hands *h)
 {
     const lt_table *tables = h->scores.tile->batch->tables;
     const hand_stretch *stretches = tables[TABLE_stretches].data;
-    bool goes_on = open_laws(h, h->scores.parts, false);
+    hand_throws throws;
+    throws.law = NULL;
+    bool goes_on = open_laws(h, h->scores.parts, false) &&
+                   throws_open(&throws, h, TABLE_estimator, TABLE_releases, TABLE_ticks);
     for (size_t i = 0; goes_on && i < tables[TABLE_stretches].rows; i++) {
-        goes_on = follow_stretch(h, stretches[i], i ? &at_rest : tables[TABLE_start].data);
+        goes_on = follow_stretch(h, &throws, stretches[i], i ? &at_rest : tables[TABLE_start].data);
     }
+    if (goes_on && throws.law) {
+        throws_write(&throws, h->scores.tile);
+    }
+    law_close(throws.law);
     close_laws(h);
     return goes_on;
 }
@@ -199,7 +212,7 @@ static bool step_jump(law_hands *h, int k, int64_t *ticks)
 /* No formula says which sets of a law are stable, so those that run away are found by trying. */
 static void drop_runaways(law_hands *h, jump_watch *watch, int v)
 {
-    vf fastest = vf_set((float)(DIVERGED_SPEED * h->scores.h));
+    vf fastest = vf_set((float)(DIVERGED_SPEED * h->scores.h * watch->steps));
     vmask is_near = vf_le(v3_length(h->positions[v].error), vf_add(fastest, vf_set(JUMP)));
     vmask gone = vm_and_not(watch->moving, is_near);
     if (vm_any(gone)) {

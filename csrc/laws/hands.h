@@ -34,6 +34,7 @@ typedef struct {
     bool any_unfed;
     const law_tick *tick; /* the latest; NULL if neither the law nor a filter reads it */
     law_value filtered_position, filtered_rotation;
+    law_value centres; /* of mass, from the grip and along its axes; none for an empty hand */
 
     moving positions[VECTORS];
     turning rotations[VECTORS];
@@ -56,6 +57,7 @@ LT_INLINE law_effects effects_of(const law_hands *h, int first)
     for (int i = 0; i < LT_COUNT(all); i++) {
         all[i] = law_output(h->law, first + i);
     }
+    all[3].at = all[4].at && all[5].at ? all[3].at : NULL; /* a drive needs all three */
     return (law_effects){all[0], all[1], all[2], all[3], all[4], all[5], all[6]};
 }
 

@@ -145,5 +145,5 @@ static void run(const lt_tile *given)
     run_law_hands(&all.hands, &tile);
 }
 
-LT_DEFINE_SHARING_STEPPER(law_hand, run, share_shifts, LAW_HAND_PARAMS, HAND_METRICS, HAND_TRACES,
-                          LAW_HAND_TABLES);
+LT_DEFINE_SHARING_STEPPER(law_hand, run, share_shifts, LAW_HAND_PARAMS, LAW_HAND_METRICS,
+                          HAND_TRACES, LAW_HAND_TABLES);

@@ -49,6 +49,19 @@ enum { LAW_POSITION = 1, LAW_ROTATION = 2 }; /* the parts of steppers/hands/tabl
     X(POSE, new_position, 3, LAW_POSITION) \
     X(POSE, new_rotation, 4, LAW_ROTATION)
 
+/* Velocities are per second here, as a frame need not be a step. */
+#define THROW_INPUTS(X) \
+    X(THROW, dt, 1, 0) \
+    X(THROW, first, 1, 0) \
+    X(THROW, position, 3, 0) \
+    X(THROW, rotation, 4, 0) \
+    X(THROW, velocity, 3, 0) \
+    X(THROW, angular_velocity, 3, 0) \
+    X(THROW, target_position, 3, 0) \
+    X(THROW, target_rotation, 4, 0)
+
+#define THROW_OUTPUTS(X) X(THROW, new_velocity, 3, LAW_POSITION)
+
 #define CURVE_INPUTS(X) X(CURVE, argument, 1, 0)
 #define CURVE_OUTPUTS(X) X(CURVE, result, 1, ~0u)
 
@@ -69,8 +82,10 @@ enum { LAW_POSITION = 1, LAW_ROTATION = 2 }; /* the parts of steppers/hands/tabl
 
 LAW_DEFINE_PORTS(hand, HAND);
 LAW_DEFINE_PORTS(pose, POSE);
+LAW_DEFINE_PORTS(throw, THROW);
 LAW_DEFINE_PORTS(curve, CURVE);
 
-static const law_ports *const law_all_ports[] = {&hand_ports, &pose_ports, &curve_ports, NULL};
+static const law_ports *const law_all_ports[] = {&hand_ports, &pose_ports, &throw_ports,
+                                                 &curve_ports, NULL};
 
 #endif

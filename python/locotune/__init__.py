@@ -33,7 +33,7 @@ from locotune.models.climbing.climbers import Cube, GorillaClimb, SpringClimb
 from locotune.models.climbing.drag import ConstantDrag, ExponentialDrag, InverseDrag, PiecewiseDrag
 from locotune.models.climbing.drag_law import drag_curve
 from locotune.models.climbing.state import ClimbState
-from locotune.models.hands import loads
+from locotune.models.hands import loads, throws
 from locotune.models.hands.builtin import JointHand, PDHand, PIDHand, StablePDHand, VelocityHand
 from locotune.models.hands.filters import Filter
 from locotune.models.hands.law import HandLaw
@@ -55,7 +55,8 @@ from locotune.motion.example import example_motion
 from locotune.motion.resampling import resample
 from locotune.motion.schema import make_motion
 from locotune.motion.scripted import Reach, Sine, Step, Swing
-from locotune.recorder.finish import TakeSummary, recover
+from locotune.recorder.finish import recover
+from locotune.recorder.summary import TakeSummary
 from locotune.recorder.take import Take, capture
 from locotune.worlds import scenes, shapes, terrain
 
@@ -156,6 +157,7 @@ __all__ = [
     "stability",
     "sweep",
     "terrain",
+    "throws",
     "toolkits",
     "tune",
 ]

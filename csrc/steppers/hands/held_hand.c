@@ -4,10 +4,10 @@
 #include "steppers/start.h"
 
 #define PARAMS(X) LAW_HAND_PARAMS(X) LOAD_PARAMS(X)
-#define METRICS(X) HAND_METRICS(X) LOAD_METRICS(X) CONTACT_METRICS(X)
+#define METRICS(X) LAW_HAND_METRICS(X) LOAD_METRICS(X) CONTACT_METRICS(X)
 #define TRACES(X) HAND_TRACES(X) CONTACT_TRACES(X)
 #define TABLES(X) LAW_HAND_TABLES(X) X(scene, LT_ROWS(float, shape_row))
-enum { TABLE_scene = TABLE_step_ticks + 1 };
+enum { TABLE_scene = TABLE_releases + 1 };
 
 #define PUSH_OUT_ROUNDS 4
 
@@ -44,6 +44,7 @@ static bool engine_open(law_hands *h, bool for_jump)
                   p.law[PARAM_mass], p.law[PARAM_inertia]);
         hands->bodies[v].touching = vf_zero();
     }
+    h->centres = LAW_FIELD(hands->bodies, centre);
     law_bind(h->law, HAND_mass, LAW_FIELD(hands->bodies, mass));
     law_bind(h->law, HAND_inertia, LAW_FIELD(hands->bodies, inertia));
     law_bind(h->law, HAND_touching, LAW_FIELD(hands->bodies, touching));

@@ -6,6 +6,7 @@
 #ifndef LT_HELD_SCORES_H
 #define LT_HELD_SCORES_H
 
+#include "laws/hand_run.h"
 #include "steppers/hands/held_body.h"
 
 #define IMPACT_TIME 0.2  /* s at the start of a press, which is the blow and not yet chatter */
@@ -29,7 +30,7 @@
 /* clang-format on */
 
 #define BEFORE(name, ...) BEFORE_##name,
-enum { HAND_METRICS(BEFORE) LOAD_METRICS(LT_METRIC_ID) CONTACT_METRICS(LT_METRIC_ID) };
+enum { LAW_HAND_METRICS(BEFORE) LOAD_METRICS(LT_METRIC_ID) CONTACT_METRICS(LT_METRIC_ID) };
 enum { HAND_TRACES(BEFORE) CONTACT_TRACES(LT_TRACE_ID) };
 
 typedef struct {

@@ -27,6 +27,7 @@ def _classes(module: Any, *without: str) -> dict[str, Any]:
 SCRIPTS: dict[str, Any] = {
     **{script.__name__: script for script in (lt.Step, lt.Sine, lt.Reach, lt.Swing)},
     **_classes(lt.gestures),
+    **_classes(lt.handling),
     "Aim": lt.aims.Aim,
     "Null": lt.controls.Null,
     "Reactive": lt.controls.Reactive,
@@ -182,6 +183,7 @@ def parse(
         if name in settings:
             raise ValueError(f"{name} is set twice. Keep one.")
         is_word = name in options or name == "side" or name.endswith(("combine", "_color"))
+        is_word |= name == "throws_release" and not re.fullmatch(r"[-+.,:\d\se]*\d[.\s]*", text)
         settings[name] = text if is_word else (_range if ranges else _values)(text, setting)
     return settings
 

@@ -29,6 +29,9 @@ class Demand(NamedTuple):
     also
         For more parameters than the usual ones, unless they are given: a `Range` to search, or a
         value without which the law cannot help ringing.
+    without
+        Options of the model that would spoil this error, and so are left out while it is judged;
+        each with a sentence that says so, or none.
     """
 
     pose: str
@@ -40,3 +43,4 @@ class Demand(NamedTuple):
     shown: tuple[str, ...] = ()
     eased_by: Mapping[str, float] = {}
     also: Mapping[str, Any] = {}
+    without: Mapping[str, str] = {}

@@ -1,16 +1,17 @@
-"""Synthetic motions of a hand against a table or a wall. Their parameters sweep as `input_<name>`.
+"""Synthetic motions of a hand that presses or throws. Their parameters sweep as `input_<name>`.
 
 `Press` and `Strike` suit `scenes.Table()`, and `Slide` suits `scenes.Wall()`. Their `depth` is
 that of the grip past the surface, so a hand or its load touches somewhat sooner.
 """
 
 import numpy as np
+import xarray as xr
 
 from locotune.core.parameters import Floats, Parameter
 from locotune.motion import quaternions
 from locotune.motion.scripted import RIGHT_HAND, Script, duration, minimum_jerk, through
 
-__all__ = ["Press", "Slide", "Strike"]
+__all__ = ["Press", "Slide", "Strike", "Throw"]
 
 _TABLE = Parameter("height", "m", 0.8, -1e3, 1e3, "The height of the table.")
 _WAIT = 0.3  # s, in which the load finds its droop
@@ -93,3 +94,45 @@ class Strike(
         position[:, 1] = self.height - self.depth + raised * (self.rise + self.depth)
         pitch = np.outer(raised * np.radians(self.angle), (1, 0, 0))
         return position, quaternions.from_rotation_vector(pitch)
+
+
+class Throw(
+    Script,
+    parameters=(
+        Parameter("speed", "m/s", 8, 0.1, 100, "Of the hand, at its fastest."),
+        Parameter("elevation", "degree", 20, -90, 90, "Of its path just then, above the level."),
+        Parameter("radius", "m", 0.6, 0.01, 100, "From the shoulder to the hand."),
+        Parameter("arc", "degree", 120, 1, 360, "Through which the arm swings."),
+        Parameter("release_at", "1", 0.5, 0, 1, "Share of the swing's time. It is fastest at 0.5."),
+        duration(8),
+    ),
+):
+    """Throw forward, overarm, again and again. The grip opens once in each swing."""
+
+    _SHOULDER, _BACK = (0.2, 1.4, 0), 0.9  # m, and the seconds to wind up again
+
+    def _swing_time(self) -> float:
+        return float(15 / 8 * np.radians(self.arc) * self.radius / self.speed)
+
+    def _since_swing(self, time: Floats) -> Floats:
+        return np.asarray(time % (_WAIT + self._swing_time() + self._BACK) - _WAIT)
+
+    def releases(self) -> Floats:
+        """The times at which the grip opens."""
+        self.require_fixed("releases needs")
+        swing = self._swing_time()
+        return np.arange(_WAIT + self.release_at * swing, self.duration, _WAIT + swing + self._BACK)
+
+    def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
+        since, swing = self._since_swing(time), self._swing_time()
+        done = minimum_jerk(since / swing) - minimum_jerk((since - swing) / self._BACK)
+        pitch = np.radians(self.elevation + self.arc * (0.5 - done))
+        arm = self.radius * np.c_[0 * pitch, np.cos(pitch), np.sin(pitch)]
+        return arm + self._SHOULDER, quaternions.from_rotation_vector(np.outer(pitch, (1, 0, 0)))
+
+    def motion(self, rate: float = 90) -> xr.Dataset:
+        """Sample the script as an ordinary motion, with its grip as `squeeze`."""
+        motion = super().motion(rate)
+        held = self._since_swing(motion["time"].values) < self.release_at * self._swing_time()
+        squeeze = np.outer(held, motion["device"].values != "head").astype(np.float64)
+        return motion.assign(squeeze=(("time", "device"), squeeze))

@@ -1,10 +1,12 @@
 # Written by docs/generate.py, so that editors complete every parameter.
 from typing import Any
 
+import xarray as xr
+
 from locotune.core.parameters import Floats, Parameter, Sweepable
 from locotune.motion.scripted import Script
 
-__all__ = ["Press", "Slide", "Strike"]
+__all__ = ["Press", "Slide", "Strike", "Throw"]
 
 def _length(name: str, default: float, doc: str) -> Parameter: ...
 def _seconds(name: str, default: float, doc: str) -> Parameter: ...
@@ -120,3 +122,47 @@ class Strike(Script):
         duration: Sweepable = 2.5,
     ) -> None: ...
     def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]: ...
+
+class Throw(Script):
+    """Throw forward, overarm, again and again. The grip opens once in each swing.
+
+    Parameters
+    ----------
+    speed : 0.1 to 100 m/s, default 8
+        Of the hand, at its fastest.
+    elevation : -90 to 90 degree, default 20
+        Of its path just then, above the level.
+    radius : 0.01 to 100 m, default 0.6
+        From the shoulder to the hand.
+    arc : 1 to 360 degree, default 120
+        Through which the arm swings.
+    release_at : 0 to 1, default 0.5
+        Share of the swing's time. It is fastest at 0.5.
+    duration : 0.001 to 1e+06 s, default 8
+        Length of the whole motion."""
+
+    speed: Any
+    elevation: Any
+    radius: Any
+    arc: Any
+    release_at: Any
+    duration: Any
+
+    def __init__(
+        self,
+        *,
+        speed: Sweepable = 8.0,
+        elevation: Sweepable = 20.0,
+        radius: Sweepable = 0.6,
+        arc: Sweepable = 120.0,
+        release_at: Sweepable = 0.5,
+        duration: Sweepable = 8.0,
+    ) -> None: ...
+    def _swing_time(self) -> float: ...
+    def _since_swing(self, time: Floats) -> Floats: ...
+    def releases(self) -> Floats:
+        """The times at which the grip opens."""
+
+    def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]: ...
+    def motion(self, rate: float = ...) -> xr.Dataset:
+        """Sample the script as an ordinary motion, with its grip as `squeeze`."""

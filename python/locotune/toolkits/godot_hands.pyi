@@ -10,6 +10,7 @@ from locotune.models.hands.filters import Filter
 from locotune.models.hands.law import HandLaw
 from locotune.models.hands.loads import Held
 from locotune.models.hands.state import HandState
+from locotune.models.hands.throws import Estimator
 from locotune.worlds.scenes import Scenery
 
 RESET_DISTANCE: Any
@@ -89,7 +90,9 @@ class GodotXRKitHand(HandLaw):
     holds : Held, or one of locotune.loads, optional
         The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
     scene : one of locotune.scenes, optional
-        What the hand can touch. An empty hand is then a 0.1 m cube."""
+        What the hand can touch. An empty hand is then a 0.1 m cube.
+    throws : one of locotune.throws, or an Estimator of your own, optional
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
 
     mass: Any
     rig_velocity_x: Any
@@ -138,6 +141,7 @@ class GodotXRKitHand(HandLaw):
         joint: str | None = ...,
         holds: Held | None = ...,
         scene: Scenery | None = ...,
+        throws: Estimator | None = ...,
     ) -> None: ...
     def step(self, hand: Any) -> None: ...
     def force(self, error: vec3, h: float) -> Any: ...
@@ -201,7 +205,9 @@ class GodotXRToolsHand(HandLaw):
     holds : Held, or one of locotune.loads, optional
         The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
     scene : one of locotune.scenes, optional
-        What the hand can touch. An empty hand is then a 0.1 m cube."""
+        What the hand can touch. An empty hand is then a 0.1 m cube.
+    throws : one of locotune.throws, or an Estimator of your own, optional
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
 
     mass: Any
     inertia: Any
@@ -245,5 +251,6 @@ class GodotXRToolsHand(HandLaw):
         joint: str | None = ...,
         holds: Held | None = ...,
         scene: Scenery | None = ...,
+        throws: Estimator | None = ...,
     ) -> None: ...
     def step(self, hand: Any) -> None: ...

@@ -9,6 +9,7 @@ from locotune.models.hands.filters import Filter
 from locotune.models.hands.law import HandLaw
 from locotune.models.hands.loads import Held
 from locotune.models.hands.state import HandState
+from locotune.models.hands.throws import Estimator
 from locotune.worlds.scenes import Scenery
 
 DEGREES_PER_RADIAN: Any
@@ -83,7 +84,9 @@ class XRIHand(HandLaw):
     holds : Held, or one of locotune.loads, optional
         The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
     scene : one of locotune.scenes, optional
-        What the hand can touch. An empty hand is then a 0.1 m cube."""
+        What the hand can touch. An empty hand is then a 0.1 m cube.
+    throws : one of locotune.throws, or an Estimator of your own, optional
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
 
     mass: Any
     inertia: Any
@@ -132,6 +135,7 @@ class XRIHand(HandLaw):
         joint: str | None = ...,
         holds: Held | None = ...,
         scene: Scenery | None = ...,
+        throws: Estimator | None = ...,
     ) -> None: ...
     def step(self, hand: Any) -> None: ...
 
@@ -189,7 +193,9 @@ class NewtonVRItem(HandLaw):
     holds : Held, or one of locotune.loads, optional
         The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
     scene : one of locotune.scenes, optional
-        What the hand can touch. An empty hand is then a 0.1 m cube."""
+        What the hand can touch. An empty hand is then a 0.1 m cube.
+    throws : one of locotune.throws, or an Estimator of your own, optional
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
 
     mass: Any
     inertia: Any
@@ -232,6 +238,7 @@ class NewtonVRItem(HandLaw):
         joint: str | None = ...,
         holds: Held | None = ...,
         scene: Scenery | None = ...,
+        throws: Estimator | None = ...,
     ) -> None: ...
     def step(self, hand: Any) -> None: ...
 
@@ -302,7 +309,9 @@ class SteamVRHand(HandLaw):
     holds : Held, or one of locotune.loads, optional
         The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
     scene : one of locotune.scenes, optional
-        What the hand can touch. An empty hand is then a 0.1 m cube."""
+        What the hand can touch. An empty hand is then a 0.1 m cube.
+    throws : one of locotune.throws, or an Estimator of your own, optional
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
 
     mass: Any
     inertia: Any
@@ -350,6 +359,7 @@ class SteamVRHand(HandLaw):
         joint: str | None = ...,
         holds: Held | None = ...,
         scene: Scenery | None = ...,
+        throws: Estimator | None = ...,
     ) -> None: ...
     def step(self, hand: Any) -> None: ...
     def chase(self, hand: Any) -> None:
@@ -422,7 +432,9 @@ class UltraleapPalm(HandLaw):
     holds : Held, or one of locotune.loads, optional
         The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
     scene : one of locotune.scenes, optional
-        What the hand can touch. An empty hand is then a 0.1 m cube."""
+        What the hand can touch. An empty hand is then a 0.1 m cube.
+    throws : one of locotune.throws, or an Estimator of your own, optional
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
 
     inertia: Any
     linear_damping: Any
@@ -468,6 +480,7 @@ class UltraleapPalm(HandLaw):
         joint: str | None = ...,
         holds: Held | None = ...,
         scene: Scenery | None = ...,
+        throws: Estimator | None = ...,
     ) -> None: ...
     def step(self, hand: Any) -> None: ...
     def adapt(self, hand: Any, behind: float) -> None:

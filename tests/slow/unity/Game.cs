@@ -27,6 +27,9 @@ static class Game
     static void Place(Transform target, Rigidbody rig, float[] row, int at) => target.SetPositionAndRotation(
         rig.position + Point(row, at), new Quaternion(row[at + 3], row[at + 4], row[at + 5], row[at + 6]));
 
+    static void Note(string name, params Vector3[] rows) => File.AppendAllLines(Path.Combine(Application.persistentDataPath, name),
+        rows.Select(a => string.Join(" ", new[] { a.x, a.y, a.z }.Select(n => n.ToString("G9", CultureInfo.InvariantCulture)))));
+
     static void Main(string[] arguments)
     {
         CultureInfo.CurrentCulture = new CultureInfo("de-DE"); // whose decimal comma must not reach the log
@@ -70,7 +73,13 @@ static class Game
                 after(rows[frame]);
                 logger.routine.MoveNext();
             }
+            Send("LateUpdate");
+            if (script.GetType().GetProperty("ThrowVelocity") != null)
+                Note("throws.txt", (Vector3)script.GetType().GetProperty("ThrowVelocity").GetValue(script));
         }
+        BoxCollider box = script.GetComponent<BoxCollider>();
+        if (arguments[1] == "hand" && box != null)
+            Note("box.txt", box.center, box.size, new Vector3(box.sharedMaterial.dynamicFriction, box.sharedMaterial.staticFriction, box.contactOffset));
         // As on a standalone headset, nothing is called after this.
         Send("OnApplicationPause", true);
     }

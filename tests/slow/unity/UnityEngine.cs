@@ -98,7 +98,7 @@ namespace UnityEngine
         public RequireComponent(params Type[] types) { this.types = types; }
     }
 
-    public enum ForceMode { Acceleration, VelocityChange }
+    public enum ForceMode { Force, Acceleration, VelocityChange }
     public enum RigidbodyInterpolation { None, Interpolate }
     public enum CollisionDetectionMode { Discrete, ContinuousDynamic }
     public enum RotationDriveMode { XYAndZ, Slerp }
@@ -179,12 +179,19 @@ namespace UnityEngine
         public Vector3 position, angularVelocity, centerOfMass, inertiaTensor = Vector3.one;
         public Quaternion rotation = Quaternion.identity, inertiaTensorRotation;
         public float mass = 1, maxAngularVelocity = 7, sleepThreshold;
+        public int solverIterations = 6, solverVelocityIterations = 1;
         public bool useGravity = true, isKinematic, freezeRotation;
         public RigidbodyInterpolation interpolation;
         public CollisionDetectionMode collisionDetectionMode;
-        static float Span(ForceMode mode) => mode == ForceMode.Acceleration ? Time.fixedDeltaTime : 1;
+        static float Span(ForceMode mode) => mode == ForceMode.VelocityChange ? 1 : Time.fixedDeltaTime;
         public void AddForce(Vector3 force, ForceMode mode) { push += Span(mode) * force; }
-        public void AddTorque(Vector3 torque, ForceMode mode) { twist += Span(mode) * torque; }
+        public void AddTorque(Vector3 torque, ForceMode mode) { twist += Span(mode) * (mode == ForceMode.Force ? SpinOf(torque) : torque); }
+
+        internal Vector3 SpinOf(Vector3 momentum)
+        {
+            Vector3 own = Quaternion.Inverse(rotation) * momentum;
+            return rotation * new Vector3(own.x / inertiaTensor.x, own.y / inertiaTensor.y, own.z / inertiaTensor.z);
+        }
 
         // PhysX's order: forces, damping, the cap, joints, and then the move.
         internal void Step(float h)
@@ -192,7 +199,12 @@ namespace UnityEngine
             v = Mathf.Max(0, 1 - slowing * h) * (v + push + (useGravity ? 9.81f * h : 0) * Vector3.down);
             Vector3 w = Vector3.ClampMagnitude(Mathf.Max(0, 1 - spinSlowing * h) * (angularVelocity + twist), maxAngularVelocity);
             var joint = GetComponent<ConfigurableJoint>();
-            if (joint != null)
+            Vector3 centre = position + rotation * centerOfMass;
+            // Only a hand with a load or a scene has a collider.
+            JointRows rows = joint != null && GetComponent<BoxCollider>() != null ? new JointRows(this, joint, h) : null;
+            if (rows != null)
+                rows.Solve(ref v, ref w, solverIterations);
+            else if (joint != null)
             {
                 v += joint.xDrive.Change(joint.targetPosition - position, joint.targetVelocity, v, mass, h);
                 Quaternion r = joint.targetRotation * Quaternion.Inverse(rotation);
@@ -206,7 +218,8 @@ namespace UnityEngine
             Quaternion q = new Quaternion(part.x, part.y, part.z, (float)Math.Cos(half)) * rotation;
             float size = Mathf.Sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
             rotation = new Quaternion(q.x / size, q.y / size, q.z / size, q.w / size);
-            position += h * v;
+            position = centre + h * v - rotation * centerOfMass;
+            rows?.Solve(ref v, ref w, solverVelocityIterations);
             angularVelocity = w;
             push = twist = Vector3.zero;
             transform.SetPositionAndRotation(position, rotation);
@@ -216,12 +229,63 @@ namespace UnityEngine
     public struct JointDrive
     {
         public float positionSpring, positionDamper, maximumForce;
+        public bool useAcceleration;
         internal Vector3 Change(Vector3 error, Vector3 wanted, Vector3 v, float mass, float h)
         {
             Vector3 f = (positionSpring * (error - h * (v - wanted)) + positionDamper * (wanted - v))
                 / (1 + (positionDamper * h + positionSpring * h * h) / mass);
             float most = maximumForce;
             return h / mass * new Vector3(Mathf.Clamp(f.x, -most, most), Mathf.Clamp(f.y, -most, most), Mathf.Clamp(f.z, -most, most));
+        }
+    }
+    // PhysX's six rows for a joint at the body's origin, in passes. Those that turn measure half angles.
+    class JointRows
+    {
+        readonly Rigidbody body;
+        readonly float h;
+        readonly JointDrive[] drives;
+        readonly Vector3[] linear = new Vector3[6], angular = new Vector3[6];
+        readonly Vector3[] spins;
+        readonly float[] error = new float[6], wanted = new float[6], impulse = new float[6];
+
+        internal JointRows(Rigidbody body, ConfigurableJoint joint, float h)
+        {
+            this.body = body;
+            this.h = h;
+            drives = new[] { joint.xDrive, joint.yDrive, joint.zDrive, joint.slerpDrive, joint.slerpDrive, joint.slerpDrive };
+            Quaternion back = Quaternion.Inverse(joint.targetRotation), off = back * body.rotation;
+            Vector3[] axes = { new Vector3(1, 0, 0), Vector3.up, new Vector3(0, 0, 1) };
+            Func<Quaternion, Vector3> part = q => Mathf.Sign(off.w) * new Vector3(q.x, q.y, q.z);
+            for (int i = 0; i < 3; i++)
+            {
+                linear[i] = axes[i];
+                angular[i] = Vector3.Cross(body.rotation * -body.centerOfMass, axes[i]);
+                error[i] = Vector3.Dot(joint.targetPosition - body.position, axes[i]);
+                wanted[i] = Vector3.Dot(joint.targetVelocity, axes[i]);
+                error[3 + i] = -Vector3.Dot(part(off), axes[i]);
+                foreach (Vector3 axis in axes)
+                    angular[3 + i] += Vector3.Dot(part(back * new Quaternion(axis.x, axis.y, axis.z, 0) * body.rotation), axes[i]) / 2 * axis;
+            }
+            spins = angular.Select(body.SpinOf).ToArray();
+        }
+
+        internal void Solve(ref Vector3 v, ref Vector3 w, int passes)
+        {
+            for (int turn = 0; turn < 6 * passes; turn++)
+            {
+                int i = turn % 6;
+                JointDrive drive = drives[i];
+                Vector3 moves = linear[i] / body.mass, turns = spins[i];
+                float response = Vector3.Dot(linear[i], moves) + Vector3.Dot(angular[i], turns);
+                float weight = drive.useAcceleration ? 1 / response : 1;
+                float a = weight * h * (drive.positionDamper + h * drive.positionSpring);
+                float pull = weight * h * (drive.positionSpring * error[i] + drive.positionDamper * wanted[i]);
+                float speed = Vector3.Dot(linear[i], v) + Vector3.Dot(angular[i], w), most = h * drive.maximumForce;
+                float next = Mathf.Clamp(impulse[i] + (pull - a * speed - impulse[i]) / (1 + a * response), -most, most);
+                v += (next - impulse[i]) * moves;
+                w += (next - impulse[i]) * turns;
+                impulse[i] = next;
+            }
         }
     }
     public class ConfigurableJoint : Component
@@ -242,7 +306,7 @@ namespace UnityEngine
     public class PhysicMaterial { public float dynamicFriction, staticFriction; public PhysicMaterialCombine frictionCombine; }
     public class Collider : Component { public float contactOffset; public PhysicMaterial sharedMaterial; }
 #endif
-    public class BoxCollider : Collider { public Vector3 size; }
+    public class BoxCollider : Collider { public Vector3 center, size; }
     public class CapsuleCollider : Collider { public Vector3 center; public float radius, height; }
     public class Collision { }
     public static class Physics

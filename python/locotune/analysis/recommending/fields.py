@@ -121,9 +121,9 @@ def trials(space: Space, parts: list[Part], best: Mapping[str, float]) -> xr.Dat
     return xr.Dataset(variables, attrs=bearing).set_coords(list(best))
 
 
-def traps(space: Space, best: Mapping[str, float]) -> dict[str, str]:
+def traps(space: Space, best: Mapping[str, float], aside: Mapping[str, Any]) -> dict[str, str]:
     """At each rate, in the first of any other conditions."""
-    model, traps = halves.one_set(space.model.with_values(best)), dict[str, str]()
+    model, traps = halves.one_set(space.model.with_values(best).replace(**aside)), dict[str, str]()
     frame_rate = space.timing.get("frame_rate")
     for rate in np.unique(space.timing["rate"]):
         display = None if frame_rate is None else np.ravel(frame_rate)[0]

@@ -13,6 +13,7 @@ import xarray as xr
 from matplotlib.figure import Figure
 
 from locotune import export, plot
+from locotune.analysis.recommending.aside import set_aside
 from locotune.analysis.recommending.halves import one_set, speeds
 from locotune.core.axes import label
 from locotune.core.batch import simulate
@@ -29,7 +30,7 @@ _COLOURS = {"default": "0.55", "recommended": "C0"}
 def page(answer: Any) -> str:
     inputs = labelled(answer.input) or ({} if answer.input is None else {"": answer.input})
     demands = answer.model.demands()
-    model, script = one_set(answer.model), _script(answer)
+    model, script = one_set(set_aside(answer.model)[0]), _script(answer)
 
     def tradeoffs(figure: Figure) -> None:
         for demand, ax in zip(

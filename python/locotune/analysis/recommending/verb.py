@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from locotune.analysis import provenance, remarks
 from locotune.analysis.recommending import fields, halves, remedies, words
 from locotune.analysis.recommending.answer import FACTOR, FACTORS, Recommended
+from locotune.analysis.recommending.aside import in_full, set_aside
 from locotune.analysis.recommending.fields import Part
 from locotune.analysis.recommending.gentlest import Best, Limits, Problem, Seeker, parted
 from locotune.analysis.space import Space, check_count, progress_of
@@ -51,6 +52,7 @@ def recommend(
     model
         Any hand or filter. Its usual gains are searched, unless they are given. A `Range` is
         searched too, and an array is a condition, in each of which the tolerance must hold.
+        A load counts. A scene counts only in the traps, as no hand can follow a target into it.
     input
         A motion; or a list or dict of them, such as one for each participant. The gains are chosen
         on the busier half of each, and checked on the other. By default, the example motion.
@@ -79,6 +81,7 @@ def recommend(
     if overshoot is not None:
         overshoot = Parameter("overshoot", "1", 0, 1e-4, 1, "").check_scalar(overshoot, "recommend")
     timing = {"rate": rate, "phase": 0, "frame_rate": frame_rate}
+    model, aside, reasons = set_aside(model)
     ranged, open_ended = _with_ranges(model)
     space = Space(
         "recommend", ranged, example_motion() if input is None else input, timing, threads
@@ -121,13 +124,14 @@ def recommend(
         *(words.must_overshoot(part.demands) for part in eased),
         *filter(None, (words.slack(model, p.demands, p.best[1], bounds) for p in parts)),
     ]
+    notes += [*reasons, *in_full(space, best, aside)]
     if preset := [f"{k}={v}" for k, v in _also(model).items() if not isinstance(v, Range)]:
         notes.append(f"It sets {listed(preset)}, without which this law overshoots at any gains.")
     if unmoved := list(best if moot else idle):
         used.append(f"Left as they were, since they change nothing here: {listed(unmoved)}.")
     if missed:
         warnings.warn(" ".join(missed), InfeasibleWarning, stacklevel=2)
-    answer, usual = ranged.with_values(idle | best), space.defaults()
+    answer, usual = ranged.with_values(idle | best).replace(**aside), space.defaults()
     return Recommended(
         model=answer,
         input=space.input_at(best),
@@ -150,7 +154,7 @@ def recommend(
         response_before=fields.response(space, usual),
         tradeoff=tradeoff,
         rate_needed=rate_needed,
-        traps=fields.traps(space, best),
+        traps=fields.traps(space, best, aside),
         **pooled,
         **provenance.of(space, seed),
     )

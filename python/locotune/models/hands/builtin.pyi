@@ -13,6 +13,7 @@ from locotune.laws.tree import Law
 from locotune.models.hands.filters import Filter
 from locotune.models.hands.loads import Held
 from locotune.models.hands.state import HandState
+from locotune.models.hands.throws import Estimator
 from locotune.models.hands.tracker import Tracker
 from locotune.worlds.scenes import Scenery
 
@@ -84,7 +85,9 @@ class PDHand(_BuiltIn):
     holds : Held, or one of locotune.loads, optional
         The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
     scene : one of locotune.scenes, optional
-        What the hand can touch. An empty hand is then a 0.1 m cube."""
+        What the hand can touch. An empty hand is then a 0.1 m cube.
+    throws : one of locotune.throws, or an Estimator of your own, optional
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
 
     frequency: Any
     damping: Any
@@ -130,6 +133,7 @@ class PDHand(_BuiltIn):
         joint: str | None = ...,
         holds: Held | None = ...,
         scene: Scenery | None = ...,
+        throws: Estimator | None = ...,
     ) -> None: ...
 
 class PIDHand(_BuiltIn):
@@ -199,7 +203,9 @@ class PIDHand(_BuiltIn):
     holds : Held, or one of locotune.loads, optional
         The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
     scene : one of locotune.scenes, optional
-        What the hand can touch. An empty hand is then a 0.1 m cube."""
+        What the hand can touch. An empty hand is then a 0.1 m cube.
+    throws : one of locotune.throws, or an Estimator of your own, optional
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
 
     kp: Any
     ki: Any
@@ -261,6 +267,7 @@ class PIDHand(_BuiltIn):
         joint: str | None = ...,
         holds: Held | None = ...,
         scene: Scenery | None = ...,
+        throws: Estimator | None = ...,
     ) -> None: ...
 
 class StablePDHand(_BuiltIn):
@@ -314,7 +321,9 @@ class StablePDHand(_BuiltIn):
     holds : Held, or one of locotune.loads, optional
         The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
     scene : one of locotune.scenes, optional
-        What the hand can touch. An empty hand is then a 0.1 m cube."""
+        What the hand can touch. An empty hand is then a 0.1 m cube.
+    throws : one of locotune.throws, or an Estimator of your own, optional
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
 
     kp: Any
     kd: Any
@@ -360,6 +369,7 @@ class StablePDHand(_BuiltIn):
         joint: str | None = ...,
         holds: Held | None = ...,
         scene: Scenery | None = ...,
+        throws: Estimator | None = ...,
     ) -> None: ...
 
 class VelocityHand(_BuiltIn):
@@ -417,7 +427,9 @@ class VelocityHand(_BuiltIn):
     holds : Held, or one of locotune.loads, optional
         The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
     scene : one of locotune.scenes, optional
-        What the hand can touch. An empty hand is then a 0.1 m cube."""
+        What the hand can touch. An empty hand is then a 0.1 m cube.
+    throws : one of locotune.throws, or an Estimator of your own, optional
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
 
     scale: Any
     damping: Any
@@ -467,6 +479,7 @@ class VelocityHand(_BuiltIn):
         joint: str | None = ...,
         holds: Held | None = ...,
         scene: Scenery | None = ...,
+        throws: Estimator | None = ...,
     ) -> None: ...
 
 class JointHand(_BuiltIn):
@@ -530,7 +543,9 @@ class JointHand(_BuiltIn):
     holds : Held, or one of locotune.loads, optional
         The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
     scene : one of locotune.scenes, optional
-        What the hand can touch. An empty hand is then a 0.1 m cube."""
+        What the hand can touch. An empty hand is then a 0.1 m cube.
+    throws : one of locotune.throws, or an Estimator of your own, optional
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
 
     stiffness: Any
     damping: Any
@@ -586,5 +601,6 @@ class JointHand(_BuiltIn):
         joint: str | None = ...,
         holds: Held | None = ...,
         scene: Scenery | None = ...,
+        throws: Estimator | None = ...,
     ) -> None: ...
     _usual: ClassVar[Mapping[str, Range]]

@@ -1,4 +1,4 @@
-"""Run a hand's law and its filter in the interpreter, csrc/laws/law_hand.c."""
+"""Run a hand's law, its filter and its throws in the interpreter, csrc/laws/law_hand.c."""
 
 import copy
 import functools
@@ -12,9 +12,12 @@ from locotune.core.engine import Stepper
 from locotune.core.model import Tables
 from locotune.core.parameters import Parameter
 from locotune.laws import tree
-from locotune.laws.ports import BodyPorts, HandPorts, PosePorts
+from locotune.laws.ports import BodyPorts, HandPorts, Ports, PosePorts
 from locotune.laws.program import Program, compile_law
+from locotune.laws.signatures import V3, B, N, Q
+from locotune.laws.source import LawError
 from locotune.models.hands.feed import HandFeed
+from locotune.models.hands.releases import Releases
 from locotune.motion.schema import latest_usable
 from locotune.motion.source import Source
 
@@ -26,13 +29,35 @@ HELD_STEPPER = Stepper("held_hand")
 _SLOT = "_slot"
 
 BODY = {p.name: p for p in _STEPPER.parameters if not p.name.startswith("_")}
-METRICS = _STEPPER.metrics
+METRICS = Stepper("pd_hand").metrics
+OF_THROWS = _STEPPER.metrics.keys() - METRICS.keys()
 MOST_OF_A_FILTER = 24  # parameters
 MOST_OF_A_HAND = sum(p.name.startswith(_SLOT) for p in _STEPPER.parameters) - MOST_OF_A_FILTER
+
+THROW = tree.Interface(
+    "thrown",
+    {
+        "dt": tree.Member(N, "The seconds since the last frame, or else step."),
+        "first": tree.Member(B, "Whether this is the first, or the first after lost tracking."),
+        "position": tree.Member(V3, "Of the object's centre of mass, as it is drawn."),
+        "rotation": tree.Member(Q, "The object's, as it is drawn."),
+        "velocity": tree.Member(V3, "Its body's; then what it would leave with.", settable=True),
+        "angular_velocity": tree.Member(V3, "Its body's, in rad/s."),
+        "target_position": tree.Member(V3, "Where the tracked hand would put its centre."),
+        "target_rotation": tree.Member(Q, "The tracked rotation. No filter acts on these two."),
+    },
+    {},
+)
+
+
+class _ThrowPorts(Ports):
+    kind = "throw"
 
 
 @functools.lru_cache(256)
 def program_of(law: tree.Law, is_rigid: bool = False) -> Program:
+    if law.interface is not None and law.interface.name == THROW.name:
+        return compile_law(law, _ThrowPorts())
     if law.interface is None or law.interface.name != "hand":
         return compile_law(law, PosePorts())
     return compile_law(law, BodyPorts() if is_rigid else HandPorts())
@@ -42,19 +67,35 @@ class Interpreted:
     """The stepper for one law and one filter, with its slots named after their parameters."""
 
     def __init__(
-        self, hand: Any, law: tree.Law, filter: Any = None, prefix: str = "", is_rigid: bool = False
+        self,
+        hand: Any,
+        law: tree.Law,
+        filter: Any = None,
+        prefix: str = "",
+        is_rigid: bool = False,
+        estimator: Any = None,
     ) -> None:
-        """`hand` and `filter` are classes of models. With no `hand`, the filter is the model.
+        """`hand`, `filter` and `estimator` are classes. With no `hand`, the filter is the model.
         A hand with a load or a scene `is_rigid`: one body, whose moving and turning are tied."""
         self.law, self.filter = program_of(law, is_rigid), filter and program_of(filter.law)
         self.is_bodiless = hand is None
         self.is_rigid = is_rigid
-        self.is_coupled = is_rigid or self.law.is_coupled or bool(filter and self.filter.is_coupled)
+        self.needs_pose = is_rigid or estimator is not None
+        self.is_coupled = (
+            self.needs_pose or self.law.is_coupled or bool(filter and self.filter.is_coupled)
+        )
         body = {} if hand is None else {k: v for k, v in hand.parameters.items() if k in BODY}
         own = [] if hand is None else [p for p in hand.parameters.values() if p.name not in BODY]
         slots = [self._row(p, self.law) for p in own]
         for p in filter.parameters.values() if filter else ():
             slots.append(self._row(p, self.filter)._replace(name=prefix + p.name))
+        for p in estimator.parameters.values() if estimator else ():
+            slots.append(p._replace(name=f"throws_{p.name}", parts=BOTH))
+        if len(slots) > (most := MOST_OF_A_HAND + MOST_OF_A_FILTER):
+            raise LawError(
+                f"{hand.__name__}, its filter and its throws have {len(slots)} Params together, "
+                f"but they can have {most}. Write those that are never tuned as plain numbers."
+            )
 
         plain = HELD_STEPPER if is_rigid else _STEPPER
         self.stepper = copy.copy(plain)
@@ -71,6 +112,8 @@ class Interpreted:
         self.tables = {"law": self.law.linked(names)}
         if filter:
             self.tables["filter"] = self.filter.linked(names, prefix)
+        if estimator:
+            self.tables["estimator"] = program_of(estimator.law).linked(names, "throws_")
 
     def _row(self, parameter: Parameter, program: Program, parts: int = 0) -> Parameter:
         parts |= program.parts.get(parameter.name, 0)
@@ -81,12 +124,14 @@ interpreted = functools.lru_cache(256)(Interpreted)
 
 
 class LawFeed(HandFeed):
+    releases: Releases | None = None
+
     def __init__(self, source: Source, initial: Mapping[str, Any] | None, run: Interpreted) -> None:
         super().__init__(source, initial)
         self.choices = {"_is_coupled": run.is_coupled, "_is_bodiless": run.is_bodiless}
         self._programs = run.tables
         reads_target = any("target" in name for name in run.law.inputs)
-        self._reads_pose = reads_target or run.is_rigid or bool(run.filter)
+        self._reads_pose = reads_target or run.needs_pose or bool(run.filter)
 
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
         tables = super().tables(values, tracing) | self._programs
@@ -99,7 +144,15 @@ class LawFeed(HandFeed):
         tables["ticks"] = _STEPPER.table("ticks").rows(
             len(poses), position=poses[:, :3], rotation=poses[:, 3:], history=history
         )
+        if self.releases:
+            tables["releases"] = self.release_rows(self.releases, values)
         return tables | {"step_ticks": frames_read(clock)[:, None]} if clock.frames else tables
+
+    def release_rows(self, releases: Releases, values: Mapping[str, float]) -> Any:
+        clock, scored = self.clock(values), self.traced(values)[2][:, 0]
+        return releases.rows(
+            self.source.fix(values), values, clock.row_times() + clock.shift, scored
+        )
 
 
 class FilterFeed(LawFeed):

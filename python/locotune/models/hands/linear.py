@@ -123,6 +123,13 @@ def _vector(pose: arrays.Argument, part: str) -> Any:
 
 def hand_loop(hand: Any, values: Mapping[str, Any], rate: Any, part: str) -> Loop | None:
     """`values` may hold its filter's too, named as in a sweep."""
+    if hand.holds is not None:
+        raise TypeError(
+            f"the linear analysis takes one axis at a time, and {hand.holds!r} ties "
+            f"{type(hand).__name__}'s moving to its turning. For the loaded hand, sweep its "
+            "overshoot, settling_time and diverged, or use check. For the empty one, leave out "
+            "holds=."
+        )
     values = {**values_of(hand), **values}
     stages = {"law": (hand.law, {**values, **_STILL})}
     for prefix, own in hand.parts().items():

@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 
 from locotune.core.engine import Stepper
-from locotune.core.parameters import Parameter, labelled_value
+from locotune.core.parameters import Floats, Parameter, labelled_value
 from locotune.core.ranges import Range
 from locotune.worlds.shapes import Material
 
@@ -23,17 +23,30 @@ def _with(**defaults: float) -> tuple[Parameter, ...]:
     )
 
 
+def tip_of(centre: Floats, half: Floats) -> Floats:
+    """The middle of the face that is furthest from the grip, as in held_body.h."""
+    axis = max((2, 1, 0), key=lambda i: abs(centre[i]) + half[i])
+    outward = centre[axis] > 0 if axis == 2 else centre[axis] >= 0
+    return np.asarray(centre + np.eye(3)[axis] * half * (1 if outward else -1))
+
+
 class Held(Material, parameters=_with()):
     """An object in a hand. The hand's law drives it at the grip, in place of its own body."""
 
     def moments(self) -> list[Any]:
         """Its moments of inertia along x, y and z: those that were given, or else its box's."""
-        own = {
+        own: dict[str, Any] = {
             name: labelled_value(v, name) if np.ndim(v) else v for name, v in self.values.items()
         }
         of_box = [own["mass"] * (own[a] ** 2 + own[b] ** 2) / 12 for a, b in _SIDES.values()]
         given = [own[f"inertia_{axis}"] for axis in _SIDES]
-        return [xr.where(own > 0, own, box) for own, box in zip(given, of_box, strict=True)]
+        return [own + (own <= 0) * box for own, box in zip(given, of_box, strict=True)]
+
+    def tip(self) -> Floats:
+        """The point at which `tip_rms` is taken, from the grip and along its axes."""
+        self.require_fixed("tip needs")
+        centre = np.array([self.centre_x, self.centre_y, self.centre_z])
+        return tip_of(centre, np.array([self.width, self.height, self.depth]) / 2)
 
     def _validate(self) -> None:
         name = type(self).__name__

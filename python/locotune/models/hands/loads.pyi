@@ -2,6 +2,7 @@
 from typing import Any
 
 from locotune.core.parameters import (
+    Floats,
     Parameter,
     Sweepable,
 )
@@ -10,6 +11,8 @@ from locotune.worlds.shapes import Material
 __all__ = ["Hammer", "Mug", "Sword"]
 
 def _with(**defaults: float) -> tuple[Parameter, ...]: ...
+def tip_of(centre: Floats, half: Floats) -> Floats:
+    """The middle of the face that is furthest from the grip, as in held_body.h."""
 
 class Held(Material):
     """An object in a hand. The hand's law drives it at the grip, in place of its own body.
@@ -75,6 +78,9 @@ class Held(Material):
     ) -> None: ...
     def moments(self) -> list[Any]:
         """Its moments of inertia along x, y and z: those that were given, or else its box's."""
+
+    def tip(self) -> Floats:
+        """The point at which `tip_rms` is taken, from the grip and along its axes."""
 
     def _validate(self) -> None: ...
 

@@ -9,6 +9,7 @@ import xarray as xr
 from locotune.core.engine import Trace
 from locotune.core.parameters import Floats
 from locotune.core.replay import Parting, Replayer, logged_pose, logged_state, rows_of
+from locotune.motion import quaternions
 from locotune.motion.schema import make_motion
 
 WHERE = {
@@ -45,15 +46,27 @@ class HandReplayer(Replayer):
         return make_motion(time, attrs={"source": "a log"}, **{self.model.side: pose})
 
     def adapted(self, log: xr.Dataset) -> Any:
-        """A hand takes the usual velocity of the rig that it rode on."""
+        """A hand takes the usual velocity of the rig that it rode on. A log has no releases."""
+        model = self.model.replace(throws=None)
         if "rig_velocity" not in log:
-            return self.model
+            return model
         usual = np.nan_to_num(log["rig_velocity"].median("time").values)
         velocity = {f"rig_velocity_{axis}": v for axis, v in zip("xyz", usual, strict=True)}
-        return self.model.replace(**velocity | self.model.given)
+        return model.replace(**velocity | model.given)
 
     def start(self, log: xr.Dataset, row: int, rate: float) -> dict[str, Any]:
-        return logged_state(log, row, rate, turns=True)
+        state, load = logged_state(log, row, rate, turns=True), self.model.holds
+        # A body's velocity is its centre's, and only a game logs that. Any other is the grip's.
+        is_grips = "velocity" not in log or "locotune_version" in log.attrs
+        if load and is_grips and state.keys() >= {"rotation", "velocity", "angular_velocity"}:
+            load = load.replace(
+                **{name: load.parameters[name].default for name in load.swept_names()}
+            )
+            arm = quaternions.rotate(
+                state["rotation"], [load.centre_x, load.centre_y, load.centre_z]
+            )
+            state["velocity"] = state["velocity"] + np.cross(state["angular_velocity"], arm)
+        return state
 
     def causes(self, parting: Parting) -> Iterator[str]:
         log, step, tolerance = parting.log, parting.step, parting.tolerance
@@ -76,4 +89,5 @@ class HandReplayer(Replayer):
                 "off."
             )
         if parting.sudden:
-            yield "a force from outside, such as a collision. The model's hand is in free flight."
+            ours = "meets only its scene" if vars(self.model).get("scene") else "is in free flight"
+            yield f"a force from outside, such as a collision. The model's hand {ours}."

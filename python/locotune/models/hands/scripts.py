@@ -3,20 +3,23 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from locotune.core.component import Component
 from locotune.core.model import Model
 from locotune.laws import tree
-from locotune.laws.csharp import CSharp, Script
+from locotune.laws.csharp import CSharp, Script, literal
 from locotune.laws.printing import nodes_of
 from locotune.laws.tree import Law
+from locotune.models.hands.loads import Held
 
 # These describe the trial, and not the controller.
 RIG_VELOCITY = tuple(f"rig_velocity_{axis}" for axis in "xyz")
-# These act only on a load or in a scene, which a script does not set up.
+# These act only on a load or in a scene. The last is the engine's, which no script can set.
 _CONTACT = ("solver_iterations", "contact_offset", "continuous_collision", "physx_version")
 
 _FOLDER = Path(__file__).with_name("unity")
-_OWN_FIELDS = ("target", "rig", "body", "hand", "pose", "joint", "filterEachFrame")
+_OWN_FIELDS = ("target", "rig", "body", "hand", "pose", "thrown", "joint", "filterEachFrame")
 # The template reads these, so they are the first to be named.
 _BODY = (
     *("gravity", "linear_damping", "angular_damping", "max_angular_velocity"),
@@ -59,20 +62,38 @@ def hand_component(hand: Any) -> Component:
     script, law = _script(), hand.law
     printers = [script.add(law)]
     fields = _fields(printers[0], hand)
-    parts = _needs(law) | {"filter_step": None}
+    parts = _needs(law) | _body(hand) | {"filter_step": None, "throws_step": None}
+    parts["weighs"] |= hand.is_rigid
     models = [hand]
     for prefix, own in hand.parts().items():
-        if own is hand.filter:
-            printers.append(filtering := script.add(own.law, prefix))
+        if own is hand.filter or own is hand.throws:
+            printers.append(printer := script.add(own.law, prefix))
             models.append(own)
-            fields |= _fields(filtering, own)
-            parts["filter_step"] = filtering.method(filtering.law.step)
+            fields |= _fields(printer, own)
+            parts[f"{prefix.rstrip('_')}_step"] = printer.method(printer.law.step)
     parts["rotation_vector"] = script.support("rotation_vector", tree.Type.QUAT)
     # A script that has no use for the body's mass leaves it as the game has it.
-    without = {*RIG_VELOCITY, *_CONTACT, *(() if parts["weighs"] else _WEIGHT)}
+    without = {*RIG_VELOCITY, *(_CONTACT[-1:] if hand.is_rigid else _CONTACT)}
+    without |= set() if parts["weighs"] else _WEIGHT
     without -= law.parameters.keys()
+    without |= _WEIGHT if hand.holds else set()
     parts |= _parts(script, printers, *models)
     return Component(_FOLDER / "Hand.cs", parts, without, fields)
+
+
+def _body(hand: Any) -> dict[str, Any]:
+    """What the script must know of a load, or of an empty hand's cube."""
+    load = hand.holds or Held()
+    return {
+        "rigid": hand.is_rigid,
+        "holds": hand.holds is not None,
+        "cube": {name: literal(Held.parameters[name].default) for name in ("width", "friction")},
+        "combine": load.combine.title(),
+        # An empty hand's acceleration drive is a force drive, scaled by its one mass and inertia.
+        "accelerates": bool(
+            hand.holds and hand.twin and np.any(hand.values.get("acceleration_drive"))
+        ),
+    }
 
 
 def _needs(law: Law) -> dict[str, Any]:

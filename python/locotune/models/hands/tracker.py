@@ -1,12 +1,13 @@
 """What the hand trackers share: a side, a start and a target to follow."""
 
 from collections.abc import Collection, Iterator, Mapping
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
+from locotune.core.batch import sweep
 from locotune.core.demands import Demand
 from locotune.core.errors import check_choice
 from locotune.core.model import Limits, Model
@@ -14,13 +15,14 @@ from locotune.core.parameters import Parameterized, Sweepable
 from locotune.core.ranges import Range
 from locotune.core.state import as_state
 from locotune.core.traps import Case, Finding
-from locotune.models.hands import loads, traps
+from locotune.models.hands import load_traps, loads, throws, traps
 from locotune.models.hands.feed import HandFeed
 from locotune.models.hands.filters import Filter, follow_options, joint_of
 from locotune.models.hands.held_feed import HeldFeed
 from locotune.models.hands.in_python import run_in_python
-from locotune.models.hands.interpreted import Interpreted, LawFeed, interpreted
+from locotune.models.hands.interpreted import OF_THROWS, Interpreted, LawFeed, interpreted
 from locotune.models.hands.loads import Held
+from locotune.models.hands.releases import Releases
 from locotune.models.hands.replay import HandReplayer
 from locotune.models.hands.ringing import (
     MOST_OVERSHOOT,
@@ -31,7 +33,9 @@ from locotune.models.hands.ringing import (
 from locotune.models.hands.scripts import RIG_VELOCITY
 from locotune.models.hands.smoothers import FILTERS
 from locotune.models.hands.state import HandState
+from locotune.models.hands.throws import Estimator
 from locotune.motion.example import example_motion
+from locotune.motion.handling import Throw
 from locotune.motion.schema import SIDES
 from locotune.motion.scripted import Step
 from locotune.motion.source import USUAL_SIDE, as_source, in_words
@@ -39,7 +43,11 @@ from locotune.worlds import scenes
 from locotune.worlds.scenes import Scenery
 from locotune.worlds.shapes import COMBINE_MODES
 
+if TYPE_CHECKING:
+    from locotune.core.drawing import Drawing
+
 _POSITION, _ROTATION = 1, 2  # the parts in csrc/steppers/hands/tables.h
+_BRIEF = Step(duration=0.01)
 _OF_CONTACT = {
     *("press_force", "peak_force", "chatter", "penetration", "passed_through", "recovery_time"),
     "contact_force",
@@ -55,6 +63,7 @@ class Tracker(Model):
     joint: str | None
     holds: Held | None
     scene: Scenery | None
+    throws: Estimator | None
 
     twin: ClassVar[type | None] = None  # a built-in hand's law, as a plain class in the language
     law: Any = None  # as a checked tree
@@ -78,6 +87,7 @@ class Tracker(Model):
         joint: str | None = None,
         holds: Held | None = None,
         scene: Scenery | None = None,
+        throws: Estimator | None = None,
         **values: Sweepable,
     ) -> None:
         """
@@ -94,6 +104,8 @@ class Tracker(Model):
             The law drives this object at its grip. Its parameters sweep as `holds_<name>`.
         scene : one of locotune.scenes, optional
             What the hand can touch. An empty hand is then a 0.1 m cube.
+        throws : one of locotune.throws, or an Estimator of your own, optional
+            Score what it would throw at each release. Its parameters sweep as `throws_<name>`.
         """
         super().__init__(**values)
         side = check_choice(side, SIDES, f"{type(self).__name__}: side")
@@ -101,6 +113,7 @@ class Tracker(Model):
         self.__dict__.update(follow_options(self, side, filter, joint))
         self._keep("holds", holds, Held | None, "Held(mass=1.5) or loads.Sword()")
         self._keep("scene", scene, Scenery | None, "scenes.Table()")
+        self._keep("throws", throws, Estimator | None, "throws.Body() or throws.XRI()")
         if scene is not None and any(np.any(getattr(self, name)) for name in RIG_VELOCITY):
             raise ValueError(
                 f"{type(self).__name__}: a scene stands still in the recording's space, so the rig "
@@ -108,7 +121,7 @@ class Tracker(Model):
             )
         if run := self._interpreted():
             self.__dict__["stepper"] = run.stepper
-            if run.is_rigid:
+            if run.needs_pose:
                 self.__dict__["metrics"] = run.stepper.metrics
 
     @property
@@ -118,14 +131,18 @@ class Tracker(Model):
 
     def _interpreted(self) -> Interpreted | None:
         """None for a hand that runs in a kernel of its own."""
-        if not (self.is_written or self.is_rigid or self.filter):
+        if not (self.is_written or self.is_rigid or self.filter or self.throws):
             return None
         if self.law is None:
             raise TypeError(
-                f"{type(self).__name__} has no law in Python, so it takes no filter, load or scene."
+                f"{type(self).__name__} has no law in Python, so it takes no filter, load, "
+                "scene or throws."
             )
-        filter = self.filter and type(self.filter)
-        return interpreted(type(self), self.law, filter, self._filter_prefix(), self.is_rigid)
+        kinds: list[Any] = [part and type(part) for part in (self.filter, self.throws)]
+        filter, estimator = kinds
+        return interpreted(
+            type(self), self.law, filter, self._filter_prefix(), self.is_rigid, estimator
+        )
 
     def _filter_prefix(self) -> str:
         """PIDHand has a filter_time of its own, so there a filter's `time` is filter__time."""
@@ -137,7 +154,7 @@ class Tracker(Model):
         return {self._filter_prefix() if k == "filter_" else k: part for k, part in parts}
 
     def owned_parts(self) -> dict[str, Parameterized]:
-        owned = {self._filter_prefix(): self.filter, "holds_": self.holds}
+        owned = {self._filter_prefix(): self.filter, "holds_": self.holds, "throws_": self.throws}
         return super().owned_parts() | {prefix: part for prefix, part in owned.items() if part}
 
     def choices(self) -> dict[str, float]:
@@ -145,19 +162,35 @@ class Tracker(Model):
         return {"_is_empty": self.holds is None, "holds_combine": combine}
 
     def lacks(self, output: str) -> str | None:
+        if self.throws is None and output in OF_THROWS:
+            return "throws="
         return "a scene=" if self.scene is None and output in _OF_CONTACT else None
 
     @classmethod
     def option_kinds(cls) -> dict[str, dict[str, Any]]:
-        return {"filter": FILTERS, "holds": loads.READY, "scene": scenes.READY}
+        return {
+            "filter": FILTERS,
+            "holds": loads.READY,
+            "scene": scenes.READY,
+            "throws": throws.READY,
+        }
+
+    def _or_example(self, input: Any) -> Any:
+        return (Throw() if self.throws else example_motion()) if input is None else input
 
     def feed(self, input: Any) -> HandFeed:
-        source = as_source(example_motion() if input is None else input, self.side, joint_of(self))
+        input = self._or_example(input)
+        source = as_source(input, self.side, joint_of(self))
         initial = None if self.initial is None else vars(self.initial)
-        run = self._interpreted()
-        if run and run.is_rigid:
-            return HeldFeed(source, initial, run, self.scene)
-        return LawFeed(source, initial, run) if run else HandFeed(source, initial)
+        if (run := self._interpreted()) is None:
+            return HandFeed(source, initial)
+        rigid = run.is_rigid
+        feed = (
+            HeldFeed(source, initial, run, self.scene) if rigid else LawFeed(source, initial, run)
+        )
+        if self.throws and not (isinstance(input, Step) and input == _BRIEF):
+            feed.releases = Releases(self.throws, input, source)
+        return feed
 
     def run_in_python(
         self,
@@ -190,14 +223,17 @@ class Tracker(Model):
         return name is not None and bool(np.isfinite(getattr(self, name)).any())
 
     def used(self, input: Any) -> str | None:
-        return in_words(self.feed(input).source) if input is not None else None
+        hand = in_words(self.feed(input).source) if input is not None else None
+        return f"{hand or 'a hand'}, holding {self.holds!r}" if self.holds else hand
 
     def brief_input(self) -> Step:
-        return Step(duration=0.01)
+        return _BRIEF
 
     def undisturbed(self) -> Self:
         """The hand at rest on its target, with nothing but its law to move it."""
-        return self.replace(initial=None, scene=None, gravity=0, **dict.fromkeys(RIG_VELOCITY, 0))
+        return self.replace(
+            initial=None, scene=None, throws=None, gravity=0, **dict.fromkeys(RIG_VELOCITY, 0)
+        )
 
     @classmethod
     def _parts_of(cls, name: str) -> int:
@@ -228,6 +264,18 @@ class Tracker(Model):
         return step_trial(self, rate, threads)
 
     def traps(self, case: Case) -> Iterator[Finding]:
+        if self.scene is None and self.throws is None:
+            yield from self._traps_in_the_air(case)
+            return
+        # A target inside the scene would put any hand far behind, and at its limits.
+        hand, input = self.replace(scene=None, throws=None), self._or_example(case.input)
+        result = sweep(hand, input, rate=case.rate, progress=False)
+        yield from hand.traps(case._replace(model=hand, input=input, result=result))
+        yield from load_traps.of_scene(case) if self.scene else ()
+        yield from load_traps.of_throws(case) if self.throws else ()
+
+    def _traps_in_the_air(self, case: Case) -> Iterator[Finding]:
+        yield from load_traps.of_load(case) if self.holds else ()
         yield from traps.unstable_gains(self, case.rate)
         yield from traps.rigidbody_drag(case, "linear_damping", "angular_damping")
         yield from traps.angular_cap([self], case.input, case.rate)
@@ -235,6 +283,16 @@ class Tracker(Model):
         yield from traps.limited(case)
         yield from traps.saturated_gains(self, case.rate)
         yield from traps.judder(case)
+
+    def sane_limits(self) -> dict[str, tuple[float | None, float | None, str]]:
+        """A hand that has gone through a table neither chatters nor presses."""
+        return {"passed_through": (None, 0.5, "passes through the scene")} if self.scene else {}
+
+    @classmethod
+    def drawing(cls, world: Any) -> "Drawing":
+        from locotune.models.hands.drawing import HandDrawing
+
+        return HandDrawing(world)
 
     def replayer(self) -> HandReplayer:
         return HandReplayer(self, self.remembers or self.filter is not None)

@@ -5,16 +5,34 @@
 //   Use Gravity off: the script itself applies {{ v.gravity }} m/s^2
 //   Drag {{ v.linear_damping }}, Angular Drag {{ v.angular_damping }}, Max Angular Velocity {{ v.max_angular_velocity }}
 //   Interpolate {{ v.interpolation }}
-{% if weighs %}
+{% if holds %}
+//   Mass, Center Of Mass and Inertia Tensor, from the Holds fields{{ "; it adds its own ConfigurableJoint" if drives }}
+{% elif weighs %}
 //   Mass {{ v.mass }}, Inertia Tensor {{ v.inertia }}{{ "; it adds its own ConfigurableJoint" if drives }}
+{% endif %}
+{% if rigid %}
+//   Solver Iterations {{ v.solver_iterations }}, Collision Detection {{ "Continuous Dynamic" if model.continuous_collision else "Discrete" }}
+// It also sizes the BoxCollider. Put the object's origin at the grip, with z forward and a scale of 1.
+{% endif %}
+{% if accelerates %}
+// It needs JointDrive.useAcceleration, which Unity 2022.3 and later have.
 {% endif %}
 
 using UnityEngine;
+{% if rigid %}
+#if UNITY_6000_0_OR_NEWER
+using Surface = UnityEngine.PhysicsMaterial;
+using Combine = UnityEngine.PhysicsMaterialCombine;
+#else
+using Surface = UnityEngine.PhysicMaterial;
+using Combine = UnityEngine.PhysicMaterialCombine;
+#endif
+{% endif %}
 
 {% for line in doc %}
 {{ line }}
 {% endfor %}
-[RequireComponent(typeof(Rigidbody))]
+[RequireComponent(typeof(Rigidbody){{ ", typeof(BoxCollider)" if rigid }})]
 public class {{ name }} : MonoBehaviour
 {
     [Tooltip("The tracked pose to follow.")]
@@ -53,7 +71,9 @@ public class {{ name }} : MonoBehaviour
     // Puts the hand on its target, at rest. Call it after a teleport, or when tracking returns.
     public void Restart()
     {
-{% if weighs %}
+{% if rigid %}
+        SetUpBody();
+{% elif weighs %}
         body.mass = mass;
         body.centerOfMass = Vector3.zero;
         body.inertiaTensor = inertia * Vector3.one;
@@ -67,7 +87,7 @@ public class {{ name }} : MonoBehaviour
         body.rotation = target.rotation;
         SetVelocity(body, rig != null ? Velocity(rig) : Vector3.zero);
         body.angularVelocity = Vector3.zero;
-        hand.first = {{ "pose.first = " if filter_step }}true;
+        hand.first = {{ "pose.first = " if filter_step }}{{ "thrown.first = " if throws_step }}true;
 {% for line in restart %}
         {{ line }}
 {% endfor %}
@@ -97,7 +117,10 @@ public class {{ name }} : MonoBehaviour
         hand.inertia = inertia;
 {% endif %}
 {% if pushes %}
-        hand.acceleration = hand.angularAcceleration = Vector3.zero;
+        hand.acceleration = hand.angularAcceleration = {{ "hand.torque = " if holds }}Vector3.zero;
+{% endif %}
+{% if accelerates %}
+        hand.drivesAcceleration = accelerationDrive;
 {% endif %}
 {% if drives %}
         hand.drive = hand.angularDrive = new JointDrive();
@@ -129,6 +152,9 @@ public class {{ name }} : MonoBehaviour
 {% if pushes %}
         body.AddForce(Mirror(hand.acceleration), ForceMode.Acceleration);
         body.AddTorque(-Mirror(hand.angularAcceleration), ForceMode.Acceleration);
+{% if holds %}
+        body.AddTorque(-Mirror(hand.torque), ForceMode.Force);
+{% endif %}
 {% endif %}
 {% if drives %}
         joint.targetPosition = Mirror(hand.targetPosition) + origin;
@@ -179,6 +205,14 @@ public class {{ name }} : MonoBehaviour
         joint.swapBodies = true;
         joint.rotationDriveMode = RotationDriveMode.Slerp;
     }
+{% endif %}
+{% if rigid %}
+
+{% include "Load.cs" %}
+{% endif %}
+{% if throws_step %}
+
+{% include "Throws.cs" %}
 {% endif %}
 
 {% include "LawPose.cs" %}
