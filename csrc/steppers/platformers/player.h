@@ -1,8 +1,7 @@
 /* The body, the input and the scores that both 2D controllers have. A controller defines `params`
  * with PLAYER_PARAMS among its lanes, and ROUND for a capsule or a box, before it includes this. */
 #include "steppers/platformers/pad.h"
-
-#include <stdio.h>
+#include "steppers/platformers/path.h"
 
 #define START_OVERLAP 0.03f /* m into the skin: more than a step can leave */
 
@@ -17,11 +16,10 @@ typedef struct {
     reflex reflex;
     pad input;
 
-    vec2 origin, before; /* the start, and the position before this step */
-    vec2 take_off;
-    vmask in_jump, lifted, in_contact;
-    vf top, jump_apex, jump_range, slide_speed, goal_step;
-    vsum airborne;
+    vec2 before; /* the position before this step */
+    vmask in_contact;
+    vf slide_speed;
+    path_scores path;
     struct {
         vec2 position, velocity, velocity_after;
         vf friction;
@@ -92,9 +90,7 @@ static bool player_init(player *pl, lt_lanes lanes)
         stand_up(body);
     }
     pl->solved.friction = vf_set(-1.0f);
-    pl->origin = body->position;
-    pl->top = body->position.y;
-    pl->goal_step = vf_set(INFINITY);
+    pl->path = path_from(body->position);
     return starts_clear(pl);
 }
 
@@ -145,32 +141,10 @@ LT_INLINE void fall_and_move(player *pl, vf gravity_scale)
  */
 LT_INLINE void score_step(player *pl, size_t k, vmask jumped, vmask supported)
 {
-    const params *p = &pl->p;
-    vec2 position = pl->body.position;
-    pl->top = vf_max(pl->top, position.y);
-    pl->airborne.recent = vf_add(pl->airborne.recent, vf_count(vm_not(pl->in_contact)));
-    pl->in_jump = vm_or(pl->in_jump, jumped);
-    if (vm_any(pl->in_jump)) {
-        pl->take_off = v2_select(jumped, pl->before, pl->take_off);
-        vec2 flown = v2_select(pl->in_jump, v2_sub(position, pl->take_off), v2_zero());
-        pl->jump_apex = vf_max(pl->jump_apex, flown.y);
-        pl->jump_range = vf_max(pl->jump_range, vf_abs(flown.x));
-        /* A slow take-off needs several steps to clear the skin. */
-        pl->lifted = vm_or(vm_and_not(pl->lifted, jumped), vm_not(supported));
-        vmask over = vm_and(supported, vm_or(pl->lifted, vf_le(pl->body.velocity.y, vf_zero())));
-        pl->in_jump = vm_and_not(pl->in_jump, over);
-    }
-    if (pl->lanes.tile->batch->metrics[METRIC_goal_time] ||
-        pl->lanes.tile->batch->metrics[METRIC_goal_reached]) {
-        /* The step's bounds and not its end, so that a fast body cannot skip a thin goal. */
-        vec2 from = pl->before;
-        vmask across = vm_and(vf_ge(vf_max(from.x, position.x), p->goal_left),
-                              vf_le(vf_min(from.x, position.x), p->goal_right));
-        vmask up = vm_and(vf_ge(vf_max(from.y, position.y), p->goal_bottom),
-                          vf_le(vf_min(from.y, position.y), p->goal_top));
-        pl->goal_step = vf_select(vm_and(across, up), vf_min(pl->goal_step, vf_set((float)(k + 1))),
-                                  pl->goal_step);
-    }
+    const flat_body *body = &pl->body;
+    score_path(&pl->path, pl->lanes.tile->batch, &pl->p, k,
+               (path_step){pl->before, body->position, body->velocity.y, pl->in_contact, jumped,
+                           supported});
 }
 
 static void trace_player(const player *pl, size_t k)
@@ -185,37 +159,13 @@ static void trace_player(const player *pl, size_t k)
     lanes_trace_flag(pl->lanes, TRACE_jump_pressed, k, pl->input.pressed);
 }
 
-/* Call every STEPS_PER_CHECK steps, and after the last. False if the run has been stopped. */
 static bool player_goes_on(player *pl)
 {
-    vsum_flush(&pl->airborne);
-    int lane = pl->body.level.overflowed;
-    if (lane >= 0) {
-        char reason[LT_REASON_SIZE];
-        snprintf(reason, sizeof reason,
-                 "the terrain has %d or more edges within one step of the body", MOST_NEARBY_EDGES);
-        lt_refuse(pl->lanes.tile, pl->lanes.first + lane, reason);
-    }
-    return lt_keep_going(pl->lanes.tile);
+    return path_goes_on(&pl->path, pl->lanes, &pl->body.level);
 }
 
 static void write_player(const player *pl)
 {
-    lt_lanes lanes = pl->lanes;
-    const lt_batch *batch = lanes.tile->batch;
-    vec2 end = pl->body.position;
-    lanes_write_metric(lanes, METRIC_distance, vf_sub(end.x, pl->origin.x));
-    lanes_write_metric(lanes, METRIC_apex, vf_sub(pl->top, pl->origin.y));
-    lanes_write_metric(lanes, METRIC_jump_apex, pl->jump_apex);
-    lanes_write_metric(lanes, METRIC_jump_range, pl->jump_range);
-    lanes_write_metric(lanes, METRIC_slide_speed, pl->slide_speed);
-    for (int lane = 0; lane < lanes.count; lane++) {
-        int set = lanes.first + lane;
-        double goal_step = vf_get(&pl->goal_step, lane);
-        lt_write_metric(lanes.tile, METRIC_air_time, set, pl->airborne.total[lane] / batch->rate);
-        lt_write_metric(lanes.tile, METRIC_goal_reached, set, isfinite(goal_step) != 0);
-        lt_write_metric(lanes.tile, METRIC_goal_time, set, goal_step / batch->rate);
-        batch->diverged[lanes.tile->first + (size_t)set] =
-            !isfinite(vf_get(&end.x, lane) + vf_get(&end.y, lane));
-    }
+    lanes_write_metric(pl->lanes, METRIC_slide_speed, pl->slide_speed);
+    write_path(&pl->path, pl->lanes, pl->body.position);
 }

@@ -157,12 +157,12 @@ LT_INLINE void score_walk(walker_state *w, player *pl, vmask sloping)
      */
     w->has_landed = vm_or(w->has_landed, pl->in_contact);
     w->left_at = vf_select(pl->in_contact, pl->before.y, w->left_at);
-    vmask bouncing = vm_and_not(w->has_landed, vm_or(pl->in_contact, pl->in_jump));
+    vmask bouncing = vm_and_not(w->has_landed, vm_or(pl->in_contact, pl->path.in_jump));
     w->bounce_height =
         vf_max(w->bounce_height, vf_select(bouncing, vf_sub(position.y, w->left_at), vf_zero()));
     w->bounce_steps.recent = vf_add(w->bounce_steps.recent, vf_count(bouncing));
 
-    vmask settled = vm_and_not(vm_and(pl->in_contact, w->was_in_contact), pl->in_jump);
+    vmask settled = vm_and_not(vm_and(pl->in_contact, w->was_in_contact), pl->path.in_jump);
     w->was_in_contact = pl->in_contact;
     w->drift.recent =
         vf_add(w->drift.recent, vf_select(vm_and_not(settled, running), length, vf_zero()));

@@ -1,12 +1,9 @@
-/* What both 2D controllers share: parameters, metrics, traces and input. */
+/* What both 2D controllers on Box2D's step share. */
 #ifndef LT_PLATFORMER_TABLES_H
 #define LT_PLATFORMER_TABLES_H
 
 #include "dynamics/flat_step.h"
-#include "steppers/lanes.h"
-#include "steppers/pad_step.h"
-
-enum { ALL = 1 }; /* nothing in a controller is independent */
+#include "steppers/platformers/trial.h"
 
 /* clang-format off */
 
@@ -14,51 +11,9 @@ enum { ALL = 1 }; /* nothing in a controller is independent */
 #define PLAYER_PARAMS(X) \
     X(gravity, "m/s^2", LT_REAL, 9.81, 0, 1e4, ALL, "The world's downward acceleration, before any scale.") \
     X(max_translation_speed, "m/s", LT_REAL, 100, 0, 1000, ALL, "The engine's cap on the body's speed.") \
-    X(goal_left, "m", LT_REAL, -INFINITY, -INFINITY, INFINITY, ALL, "The least x of the body's centre.") \
-    X(goal_right, "m", LT_REAL, INFINITY, -INFINITY, INFINITY, ALL, "Its greatest x.") \
-    X(goal_bottom, "m", LT_REAL, -INFINITY, -INFINITY, INFINITY, ALL, "Its least y.") \
-    X(goal_top, "m", LT_REAL, INFINITY, -INFINITY, INFINITY, ALL, "Its greatest y.") \
-    X(input_reactive, "1", LT_CHOICE, 0, 0, 1, ALL, "") \
-    X(input_move, "1", LT_REAL, 1, -1, 1, ALL, "The stick, until the first wall jump.") \
-    X(input_ground_delay, "s", LT_REAL, 0.1, 0, INFINITY, ALL, "Jump after this long on the ground.") \
-    X(input_edge_delay, "s", LT_REAL, INFINITY, 0, INFINITY, ALL, "Jump this long after walking off an edge.") \
-    X(input_wall_delay, "s", LT_REAL, 0.08, 0, INFINITY, ALL, "Jump after this long on a wall, holding toward it.") \
-    X(input_hold_time, "s", LT_REAL, INFINITY, 0, INFINITY, ALL, "How long the button stays down.") \
-    X(input_toward, "1", LT_REAL, 1, -1, 1, ALL, "The stick as it jumps from a wall: 1 toward it, 0 centred, -1 away.") \
-    X(input_steer_back, "1", LT_REAL, 1, -1, 1, ALL, "The stick after that: 1 back to the wall, -1 on to the next.")
-
-/* name, unit, parts, doc */
-#define PLAYER_METRICS(X) \
-    X(distance, "m", ALL, "Distance to the right", LT_SIGNED) \
-    X(apex, "m", ALL, "Greatest rise") \
-    X(air_time, "s", ALL, "Time in the air") \
-    X(jump_apex, "m", ALL, "Height of the highest jump") \
-    X(jump_range, "m", ALL, "Length of the longest jump") \
-    X(slide_speed, "m/s", ALL, "Slide speed") \
-    X(goal_reached, "1", ALL, "Goal reached") \
-    X(goal_time, "s", ALL, "Time to the goal")
-
-/* name, unit, width, doc */
-#define PLAYER_TRACES(X) \
-    X(position, "m", 2, "Body position") \
-    X(velocity, "m/s", 2, "Body velocity") \
-    X(normal, "1", 2, "Normal of the contact") \
-    X(move, "1", 1, "Move input") \
-    X(jump, "1", 1, "Jump button held") \
-    X(jump_pressed, "1", 1, "Jump button went down")
-
-#define START_COLUMNS(X) \
-    X(float, placed, ) /* 0 if `position` is a point of the ground, for the body to stand on */ \
-    X(float, position, [2]) X(float, velocity, [2]) X(float, facing, ) X(float, terrain_friction, )
-
-#define PLAYER_TABLES(X) \
-    X(steps, LT_ROWS(float, pad_step)) \
-    X(start, LT_ROWS(float, player_start)) /* one */ \
-    LEVEL_TABLES(X)
+    TRIAL_PARAMS(X)
 
 /* clang-format on */
-
-LT_DEFINE_ROW(player_start, START_COLUMNS);
 
 enum { PLAYER_TABLES(LT_TABLE_ID) };
 
