@@ -65,6 +65,7 @@ bench: $(VENV)/has-bench
 	$(BIN)/python benchmarks/climbing.py
 	$(BIN)/python benchmarks/held.py
 	$(BIN)/python benchmarks/platformers.py
+	$(BIN)/python benchmarks/characters.py
 	$(BIN)/python benchmarks/recording.py
 	$(BIN)/python benchmarks/teleport_and_planet.py
 	$(BIN)/python benchmarks/tuning.py

@@ -31,6 +31,7 @@ GUIDES = {
     "hands": "[Hands](hands.md)",
     "climbing": "[Climbing](climbing.md)",
     "platformers": "[Slopes and walls](platformers.md)",
+    "characters": "[Characters](characters.md)",
     "rays": "[Teleport](teleport.md)",
     "rig": "[Teleport](teleport.md#rig)",
     "planet": "[Planet](planet.md)",

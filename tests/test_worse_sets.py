@@ -13,6 +13,7 @@ from locotune.motion.controls import Null, Reactive, Timeline
 approx = pytest.approx
 
 CLIMBERS = [lt.SpringClimb, lt.GorillaClimb]
+CHARACTERS = [lt.GodotWalker, lt.GodotPlatformer]
 RAYS = [lt.StraightRay, lt.ProjectileRay, lt.BezierRay]
 MOTION, TREMOR = waving(), Aim(pitch=-15, tremor=0.2, duration=2)
 NOISY = lt.make_motion(
@@ -123,7 +124,7 @@ def climbers():
 
 def platformers():
     walker, jumper, flat, goal = lt.SlopeWalker, lt.WallJumper, terrain.Flat(), lt.Goal(left=6)
-    leaps = "apex air_time jump_apex jump_range"
+    leaps = "apex air_time jump_apex jump_range time_to_apex"
     yield sets(walker, scene=flat, jump_impulse=(30, 8)), JUMP, "", leaps
     yield sets(jumper, scene=flat, jump_height=(3, 0.3)), JUMP, "", leaps
     yield (
@@ -148,6 +149,18 @@ def platformers():
     yield sets(jumper, **SLIDING, wall_slide_speed=(1, 9)), Null(), "slide_speed", ""
     yield sets(jumper, **SLIDING, climb_y=(12, 2)), Reactive(), "", "wall_jump_gain"
     yield sets(jumper, **SLIDING, climb_x=(4, 300)), Reactive(), "", "wall_jumps wall_jump_gain"
+
+
+def characters():
+    leaps, flat = "apex air_time jump_apex jump_range time_to_apex", terrain.Flat()
+    yield sets(lt.GodotWalker, scene=flat, jump_speed=(5, 2)), JUMP, "", leaps
+    lofty = {"jump_height": (2, 0.5), "apex_time": (0.5, 0.25)}
+    yield sets(lt.GodotPlatformer, scene=flat, **lofty), JUMP, "", leaps
+    for kind in CHARACTERS:
+        racer = sets(kind, scene=flat, goal=lt.Goal(left=6), speed=(6, 1))
+        yield racer, JUMP, "goal_time", "distance goal_reached"
+        steep = {"scene": terrain.Ramp(angle=60, length=100), "initial": {"position": (30, 52)}}
+        yield sets(kind, **steep, floor_max_angle=(70, 45)), Null(duration=1.5), "slide_speed", ""
 
 
 def rays():
@@ -199,11 +212,8 @@ def planets():
     yield sets(lt.Planet, jump_speed=(5, 1)), JUMP, "", "apex air_time"
 
 
-CASES = [
-    case
-    for family in (hands, loaded_hands, climbers, platformers, rays, rigs, planets)
-    for case in family()
-]
+FAMILIES = hands, loaded_hands, climbers, platformers, characters, rays, rigs, planets
+CASES = [case for family in FAMILIES for case in family()]
 
 
 @pytest.mark.parametrize(
@@ -225,6 +235,7 @@ def test_the_worse_set_scores_worse(model, given, less, more):
 def test_every_metric_has_a_case():
     tried = {(type(model), name) for model, _, *names in CASES for name in " ".join(names).split()}
     models = [*TRACKERS, *CLIMBERS, lt.SlopeWalker, lt.WallJumper, *RAYS, lt.Rig, lt.Planet]
+    models += CHARACTERS
     given = {(kind, name) for kind in models for name in kind.metrics if not kind().lacks(name)}
     assert given - tried == {(lt.StraightRay, "sampling_error")}  # a straight ray has none
 

@@ -16,6 +16,8 @@
     X(gorilla_climb, backend) \
     X(slope_walker, backend) \
     X(wall_jumper, backend) \
+    X(character, backend) \
+    X(manoeuvre, backend) \
     X(straight_ray, backend) \
     X(projectile_ray, backend) \
     X(bezier_ray, backend) \

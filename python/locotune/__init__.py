@@ -29,6 +29,9 @@ from locotune.io.readers import load
 from locotune.io.storage import save, save_csv
 from locotune.laws.declarations import History, Param, State
 from locotune.laws.source import LawError
+from locotune.models.characters.builtin import GodotPlatformer, GodotWalker
+from locotune.models.characters.law import CharacterLaw
+from locotune.models.characters.reach import Reachable, reachable
 from locotune.models.climbing.climbers import Cube, GorillaClimb, SpringClimb
 from locotune.models.climbing.drag import ConstantDrag, ExponentialDrag, InverseDrag, PiecewiseDrag
 from locotune.models.climbing.drag_law import drag_curve
@@ -64,6 +67,7 @@ __all__ = [
     "BezierRay",
     "BodyState",
     "CaptureError",
+    "CharacterLaw",
     "ClimbState",
     "Comparison",
     "Comparisons",
@@ -75,6 +79,8 @@ __all__ = [
     "Fitted",
     "FormatError",
     "Goal",
+    "GodotPlatformer",
+    "GodotWalker",
     "GorillaClimb",
     "HandLaw",
     "HandState",
@@ -99,6 +105,7 @@ __all__ = [
     "Provider",
     "Range",
     "Reach",
+    "Reachable",
     "Recommended",
     "Request",
     "Retimed",
@@ -141,6 +148,7 @@ __all__ = [
     "maths",
     "pareto",
     "plot",
+    "reachable",
     "recommend",
     "recover",
     "resample",

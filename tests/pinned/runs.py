@@ -66,6 +66,20 @@ def platformers():
         yield f"{name}-steps", model.replace(scene=lt.terrain.Steps()), script, {"rate": 72}
 
 
+def characters():
+    script = lt.controls.Timeline(move=[(0, 1), (2, -1)], jump=[(0.5, 0.2), (1.5, 0.1)], duration=3)
+    room = lt.terrain.Terrain(
+        polyline=[(-3, 2), (-2, 0), (1, 0), (2, 0.6), (4, 0), (4, 3)],
+        boxes=[(2, 1.6, 3, 2)],
+        one_way=[(0.5, 1.5, 0.6)],
+    )
+    body = {"scene": room, "floor_snap_length": 0.08, "floor_constant_speed": [0, 1]}
+    for model in lt.GodotWalker(speed=span(1, 6)), lt.GodotPlatformer(jump_height=span(0.3, 2)):
+        name = type(model).__name__
+        yield name, model, None, {"rate": 60}
+        yield f"{name}-room", model.replace(**body), script, {"rate": 60}
+
+
 def pointers():
     aim = lt.aims.Aim(pitch=-15, yaw_sway=10, tremor=0.2, duration=1)
     line, pad = lt.LineVisual(smooth_movement=True), lt.scenes.Pad()
@@ -88,11 +102,8 @@ def planets():
     yield "Planet-walk", lt.Planet(radius=span(20, 200), recentre_period=2), walk, {}
 
 
-RUNS = {
-    name: rest
-    for family in (hands, filters, loaded_hands, climbers, platformers, pointers, planets)
-    for name, *rest in family()
-}
+FAMILIES = hands, filters, loaded_hands, climbers, platformers, characters, pointers, planets
+RUNS = {name: rest for family in FAMILIES for name, *rest in family()}
 
 
 def results_of(name):

@@ -1,6 +1,6 @@
 """What each kind of law is handed in `step`."""
 
-from locotune.laws.signatures import V3, B, N, Q
+from locotune.laws.signatures import V2, V3, B, N, Q
 from locotune.laws.tree import Action, Interface, Member
 
 _TIMING = {
@@ -42,4 +42,21 @@ HAND = Interface(
             {"stiffness": N, "damping": N, "max_torque": N}, "As drive, for rotation."
         ),
     },
+)
+
+CHARACTER = Interface(
+    "body",
+    {
+        "dt": _TIMING["dt"],
+        "move": Member(N, "The stick, from -1 at full left to 1 at full right."),
+        "jump": Member(B, "Whether the jump button is held."),
+        "jump_pressed": Member(B, "Whether it went down since the last step."),
+        "on_floor": Member(B, "Whether the last step ended on a floor."),
+        "on_wall": Member(B, "Whether the last step met a wall."),
+        "on_ceiling": Member(B, "Whether the last step met a ceiling."),
+        "floor_normal": Member(V2, "Out of that floor; zero when there is none."),
+        "wall_normal": Member(V2, "Out of the wall that was last met."),
+        "velocity": Member(V2, "In m/s, with y up.", settable=True),
+    },
+    {},
 )

@@ -55,6 +55,10 @@ class PosePorts(Ports):
     kind = "pose"
 
 
+class CharacterPorts(Ports):
+    kind = "character"
+
+
 class CurvePorts(Ports):
     """A function of one number. Its other arguments are parameters."""
 

@@ -3,7 +3,7 @@
 import dataclasses
 import inspect
 import numbers
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from locotune.core import clock
@@ -29,7 +29,12 @@ def types_of(parameters: Mapping[str, Parameter]) -> dict[str, tree.Type]:
 
 
 def adopt(
-    cls: Any, base: Any, interface: tree.Interface, body: Mapping[str, Parameter], most: int
+    cls: Any,
+    base: Any,
+    interface: tree.Interface,
+    body: Mapping[str, Parameter],
+    most: int,
+    compile: Callable[[tree.Law], object] = program_of,
 ) -> None:
     """Give a new subclass of `base` its parameters and its checked law."""
     if all(name.startswith("__") for name in vars(cls)):
@@ -71,7 +76,7 @@ def adopt(
         for helper in cls.law.helpers:
             if inspect.isfunction(members.get(helper.name)):
                 _require_free(cls, helper.name, taken)
-        program_of(cls.law)
+        compile(cls.law)
     cls.declare(*rows.values())
 
 
@@ -81,7 +86,7 @@ def _take_defaults(cls: Any, body: Mapping[str, Parameter]) -> None:
     for name, value in list(vars(cls).items()):
         if isinstance(value, Param) and name in body and name not in _WEIGHTS:
             raise LawError(
-                f"{cls.__name__}: {name} is already a parameter of the hand's body. To change its "
+                f"{cls.__name__}: {name} is already a parameter of the body. To change its "
                 f"default write `{name} = {value.default:g}`. If it is the law's own, rename it."
             )
         old: Any = inherited.get(name)

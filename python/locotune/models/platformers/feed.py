@@ -51,7 +51,7 @@ class PlatformFeed(Feed):
         )
         pad = controls.events().columns(clock.step_reads(np.arange(clock.steps)))
         steps = _table("steps").rows(clock.steps, **pad)
-        return {"steps": steps, "start": self._start(scene)} | _level_tables(scene)
+        return {"steps": steps, "start": self._start(scene)} | _level_tables(scene.with_platforms)
 
     def _start(self, scene: Level) -> NDArray[Any]:
         initial, placed = self.initial, self.initial.position is not None

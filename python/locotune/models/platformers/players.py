@@ -60,7 +60,7 @@ class Platformer(Model):
     ) -> None:
         """
         scene : one of locotune.terrain, optional
-            By default a crest for `SlopeWalker`, and a chimney for `WallJumper`.
+            By default a crest for `SlopeWalker`, a chimney for `WallJumper`, and else a ramp.
         initial : BodyState or a dict of its fields, optional
             By default the body stands at rest on the terrain's start.
         goal : Goal, optional
@@ -81,6 +81,14 @@ class Platformer(Model):
         )
 
     def feed(self, input: Any) -> PlatformFeed:
+        if self.scene.has_platforms:
+            raise ValueError(
+                f"{type(self).__name__} cannot stand on one-way platforms, and the terrain has "
+                "some. Make them solid, or use a CharacterLaw such as GodotWalker."
+            )
+        return PlatformFeed(self.controls_of(input), self.scene, self.initial or BodyState())
+
+    def controls_of(self, input: Any) -> controls.Controls:
         if isinstance(input, xr.Dataset):
             input = controls.from_motion(input)
         if not isinstance(input, controls.Controls | None):
@@ -88,9 +96,7 @@ class Platformer(Model):
                 "a 2D model's input is one of locotune.controls, such as Timeline(move=1), "
                 f"not {input!r:.60}."
             )
-        return PlatformFeed(
-            self._example_input if input is None else input, self.scene, self.initial or BodyState()
-        )
+        return self._example_input if input is None else input
 
     @classmethod
     def option_kinds(cls) -> dict[str, dict[str, Any]]:

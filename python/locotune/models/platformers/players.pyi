@@ -66,6 +66,7 @@ class Platformer(Model):
     ) -> None: ...
     def lacks(self, output: str) -> str | None: ...
     def feed(self, input: Any) -> PlatformFeed: ...
+    def controls_of(self, input: Any) -> controls.Controls: ...
     @classmethod
     def option_kinds(cls) -> dict[str, dict[str, Any]]: ...
     def sane_limits(self) -> dict[str, tuple[float | None, float | None, str]]: ...
@@ -111,7 +112,7 @@ class SlopeWalker(Platformer):
     max_translation_speed : 0 to 1000 m/s, default 100
         The engine's cap on the body's speed.
     scene : one of locotune.terrain, optional
-        By default a crest for `SlopeWalker`, and a chimney for `WallJumper`.
+        By default a crest for `SlopeWalker`, a chimney for `WallJumper`, and else a ramp.
     initial : BodyState or a dict of its fields, optional
         By default the body stands at rest on the terrain's start.
     goal : Goal, optional
@@ -214,7 +215,7 @@ class WallJumper(Platformer):
     max_translation_speed : 0 to 1000 m/s, default 100
         The engine's cap on the body's speed.
     scene : one of locotune.terrain, optional
-        By default a crest for `SlopeWalker`, and a chimney for `WallJumper`.
+        By default a crest for `SlopeWalker`, a chimney for `WallJumper`, and else a ramp.
     initial : BodyState or a dict of its fields, optional
         By default the body stands at rest on the terrain's start.
     goal : Goal, optional

@@ -12,7 +12,7 @@ from locotune.worlds.terrain.level import FRICTION, MOST_EDGES, Cells, Edges, Le
 _SHORTEST = 1e-3
 _MOST_TILES = 16_000_000
 _MOST_PAIRS = 1e8
-_SOLID, _EMPTY, _START = "#X1", ". 0-_", "S"
+_SOLID, _EMPTY, _START, _ONE_WAY = "#X1", ". 0-_", "S", "="
 
 
 class _Frozen:
@@ -116,6 +116,7 @@ class Terrain(Level, parameters=(FRICTION,)):
         *,
         polyline: ArrayLike | None = None,
         boxes: ArrayLike | None = None,
+        one_way: ArrayLike | None = None,
         **values: Sweepable,
     ) -> None:
         """
@@ -123,9 +124,11 @@ class Terrain(Level, parameters=(FRICTION,)):
             The ground, which is solid below; or, if it ends where it began, an island.
         boxes : rows of (left, bottom, right, top), optional
             Each is a collider of its own, and they may overlap.
+        one_way : rows of (left, right, top), optional
+            Platforms that a character jumps up through, and lands on.
         """
         super().__init__(**values)
-        shapes: dict[str, _Frozen | None] = {"polyline": None, "boxes": None}
+        shapes: dict[str, _Frozen | None] = {"polyline": None, "boxes": None, "one_way": None}
         parts = []
         if polyline is not None:
             points = _table(polyline, "polyline", "(x, y)")
@@ -140,6 +143,14 @@ class Terrain(Level, parameters=(FRICTION,)):
                 )
             shapes["boxes"] = _Frozen(rows)
             parts.append(Edges.of_boxes(rows))
+        if one_way is not None:
+            rows = _table(one_way, "one_way", "(left, right, top)")
+            if (thin := rows[:, 1] - rows[:, 0] < _SHORTEST).any():
+                raise ValueError(
+                    f"one_way[{np.argmax(thin)}] is {rows[thin][0]}: as (left, right, top) it "
+                    "has no length."
+                )
+            shapes["one_way"] = _Frozen(rows)
         if not parts:
             raise ValueError("the terrain is empty. Give polyline= or boxes=.")
         _require_few(sum(len(part.start) for part in parts))
@@ -150,6 +161,11 @@ class Terrain(Level, parameters=(FRICTION,)):
 
     def _outline(self) -> Edges:
         return Edges.join(self._parts)
+
+    @property
+    def platforms(self) -> Floats:
+        given = self._shapes["one_way"]
+        return super().platforms if given is None else np.asarray(given.array)
 
     def start_point(self) -> tuple[float, float] | None:
         heights, _ = self.edges.crossings(0)
@@ -164,16 +180,17 @@ def _read_text(text: str) -> Floats:
     if width * len(lines) > _MOST_TILES:
         raise ValueError(f"the tile map has over {_MOST_TILES:,} tiles. Use a part of it.")
     codes = dict.fromkeys(_SOLID, "\1") | dict.fromkeys(_EMPTY, "\0") | {_START: "\2"}
+    codes[_ONE_WAY] = "\3"
     for number, line in enumerate(lines, 1):
         for wrong in set(line) - set(codes):
             raise ValueError(
                 f"the tile map has {wrong!r} at line {number}, column {line.index(wrong) + 1}. "
                 "Write '#' for a solid tile, '.' or a space for an empty one, "
-                "and 'S' for the start."
+                "'=' for a one-way platform and 'S' for the start."
             )
     data = "".join(line.ljust(width) for line in lines).translate(str.maketrans(codes)).encode()
     tiles = np.frombuffer(data, np.uint8).reshape(len(lines), width).astype(float)
-    return np.where(tiles == 2, -1, tiles)
+    return np.where(tiles > 1, 1 - tiles, tiles)
 
 
 def _runs(flags: Flags) -> tuple[Any, Any, Any]:
@@ -187,10 +204,10 @@ class TileMap(
 ):
     """Square tiles, joined into outlines without seams, as Unity's CompositeCollider2D joins them.
 
-    Give text, with '#' for a solid tile, '.' or a space for an empty one and 'S' for the start; or
-    a 2-D array, positive where solid and -1 for the start. The first row is the top, and the lower
-    left corner is at the origin. With no start, a body stands on the first floor of the leftmost
-    column that has one.
+    Give text, with '#' for a solid tile, '.' or a space for an empty one, '=' for one whose top is
+    a one-way platform and 'S' for the start; or a 2-D array, positive where solid, -1 for the start
+    and -2 for a platform. The first row is the top, and the lower left corner is at the origin.
+    With no start, a body stands on the first floor of the leftmost column that has one.
     """
 
     _tiles: _Frozen
@@ -202,16 +219,30 @@ class TileMap(
         grid = _read_text(tiles) if isinstance(tiles, str) else as_floats(tiles, "tiles")
         if not (grid > 0).any():
             raise ValueError("the tile map is empty: it has no solid tile.")
-        if grid.ndim != 2 or grid.size > _MOST_TILES or not ((grid >= 0) | (grid == -1)).all():
+        if (
+            grid.ndim != 2
+            or grid.size > _MOST_TILES
+            or not ((grid >= 0) | (grid == -1) | (grid == -2)).all()
+        ):
             raise ValueError(
-                f"tiles must be 2-D, with at most {_MOST_TILES:,} values, each 0, positive or -1."
+                f"tiles must be 2-D, with at most {_MOST_TILES:,} values, each 0, positive or -1 "
+                "(the start), or -2 (a one-way platform)."
             )
         if (starts := np.count_nonzero(grid == -1)) > 1:
             raise ValueError(f"the tile map has {starts} starts. Keep one.")
-        self.__dict__["_tiles"] = _Frozen(np.sign(grid).astype(np.int8))
+        self.__dict__["_tiles"] = _Frozen(np.minimum(np.ceil(grid), 1).astype(np.int8))
 
     def options(self) -> dict[str, Any]:
         return {"tiles": self._tiles}
+
+    @property
+    def platforms(self) -> Floats:
+        row, left, right = _runs(self._tiles.array[::-1] == -2)
+        return np.asarray(np.c_[left, right, row + 1] * self.tile_size, np.float64)
+
+    @property
+    def has_platforms(self) -> bool:
+        return bool((self._tiles.array == -2).any())
 
     def _outline(self) -> Edges:
         solid = np.pad(self._tiles.array[::-1] > 0, 1)

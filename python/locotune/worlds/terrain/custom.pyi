@@ -30,7 +30,9 @@ class Terrain(Level):
     polyline : rows of (x, y), optional
         The ground, which is solid below; or, if it ends where it began, an island.
     boxes : rows of (left, bottom, right, top), optional
-        Each is a collider of its own, and they may overlap."""
+        Each is a collider of its own, and they may overlap.
+    one_way : rows of (left, right, top), optional
+        Platforms that a character jumps up through, and lands on."""
 
     friction: Any
 
@@ -40,12 +42,15 @@ class Terrain(Level):
         friction: Sweepable = 0.4,
         polyline: ArrayLike | None = ...,
         boxes: ArrayLike | None = ...,
+        one_way: ArrayLike | None = ...,
     ) -> None: ...
     _shapes: dict[str, _Frozen | None]
     _parts: list[Edges]
 
     def options(self) -> dict[str, Any]: ...
     def _outline(self) -> Edges: ...
+    @property
+    def platforms(self) -> Floats: ...
     def start_point(self) -> tuple[float, float] | None: ...
 
 def _read_text(text: str) -> Floats: ...
@@ -54,10 +59,10 @@ def _runs(flags: Flags) -> tuple[Any, Any, Any]: ...
 class TileMap(Level):
     """Square tiles, joined into outlines without seams, as Unity's CompositeCollider2D joins them.
 
-    Give text, with '#' for a solid tile, '.' or a space for an empty one and 'S' for the start; or
-    a 2-D array, positive where solid and -1 for the start. The first row is the top, and the lower
-    left corner is at the origin. With no start, a body stands on the first floor of the leftmost
-    column that has one.
+    Give text, with '#' for a solid tile, '.' or a space for an empty one, '=' for one whose top is
+    a one-way platform and 'S' for the start; or a 2-D array, positive where solid, -1 for the start
+    and -2 for a platform. The first row is the top, and the lower left corner is at the origin.
+    With no start, a body stands on the first floor of the leftmost column that has one.
 
     Parameters
     ----------
@@ -75,5 +80,9 @@ class TileMap(Level):
     _tiles: _Frozen
 
     def options(self) -> dict[str, Any]: ...
+    @property
+    def platforms(self) -> Floats: ...
+    @property
+    def has_platforms(self) -> bool: ...
     def _outline(self) -> Edges: ...
     def start_point(self) -> tuple[float, float] | None: ...

@@ -36,6 +36,9 @@ def draw_terrain(levels: list[Level], points: Floats | None, ax: Axes | None) ->
     for level in levels:
         style = SOLID | ({"facecolor": "none", "edgecolor": "0.7"} if len(levels) > 1 else {})
         ax.add_artist(patches.PathPatch(_solid(level.edges), **style))
+        if level.has_platforms:
+            left, right, top = level.platforms.T
+            ax.hlines(top, left, right, colors="0.4", linestyles=(0, (2, 1)), linewidths=2)
     if points is None:
         points = np.vstack(
             [levels[0].start_point() or levels[0].edges.start[0], levels[0].edges.start]

@@ -14,6 +14,7 @@ FURTHEST = 32_768.0  # m from the origin; float32 then still resolves the engine
 FRICTION = Parameter("friction", "1", 0.4, 0, 1e4, "The terrain's friction.")
 
 _MOST_ENTRIES = 4_000_000
+_ONE_WAY = -2  # the collider of a platform, which is negative in the table too
 
 Indices = NDArray[np.intp]
 
@@ -109,6 +110,20 @@ class Level(Parameterized, ABC):
         """The point of the ground on which a body stands at first."""
         return 0.0, 0.0
 
+    @property
+    def platforms(self) -> Floats:
+        """Its one-way platforms, as rows of (left, right, top). They are not among its edges."""
+        return np.empty((0, 3))
+
+    @property
+    def has_platforms(self) -> bool:
+        return len(self.platforms) > 0
+
+    @functools.cached_property
+    def with_platforms(self) -> "Level":
+        """The level with an edge for each platform too."""
+        return _WithPlatforms(self) if self.has_platforms else self
+
     @functools.cached_property
     def edges(self) -> Edges:
         self.require_fixed("its edges need")
@@ -152,3 +167,18 @@ class Level(Parameterized, ABC):
     def cells(self) -> Cells:
         length = 2 * np.median(self.edge_columns["half_length"])
         return Cells.of(self.edges, float(np.clip(length, 0.25, 8)))
+
+
+class _WithPlatforms(Level):
+    _solid: Level
+
+    def __init__(self, solid: Level) -> None:
+        super().__init__()
+        self.__dict__["_solid"] = solid
+
+    def _outline(self) -> Edges:
+        rows, solid = self._solid.platforms, self._solid.edges
+        free = np.full(len(rows), -1)
+        joined = Edges.join([solid, Edges(rows[:, [0, 2]], rows[:, [1, 2]], free, free)])
+        joined.collider[len(solid.start) :] = _ONE_WAY
+        return joined
