@@ -1,18 +1,24 @@
 """Time and memory of `load` on long synthetic recordings at 120 Hz, against pandas.read_csv.
 
-Usage: loading.py [HOURS ...]. Each measurement has a process of its own; times are CPU seconds.
+Usage: loading.py [HOURS ...]. By default it takes an hour of each layout, and ten of the first.
+Each measurement has a process of its own; times are CPU seconds. read_csv leaves a cell such as
+"(1, 2, 3)" as text, so the row `vectors*` has it read the numbers too, in the quickest way found.
 """
 
 import io
-import json
+import multiprocessing
+import os
 import struct
-import subprocess
 import sys
 import tempfile
+import threading
+import time
 from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+import psutil
 from scipy.spatial.transform import Rotation
 
 import locotune as lt
@@ -20,23 +26,6 @@ from machine import describe
 
 RATE, MINUTE = 120, 7200
 DEVICES = ("Head", "LeftHand", "RightHand")
-MEASURE = """
-import json, os, sys, threading, time
-import pandas, psutil, locotune, locotune.motion.readers.table
-locotune.example_motion()  # xarray imports Dask on first use
-read = {"load": locotune.load, "read_csv": pandas.read_csv}[sys.argv[1]]
-process, done = psutil.Process(), threading.Event()
-sizes = [process.memory_info().rss]
-def watch():
-    while not done.wait(0.02):
-        sizes.append(process.memory_info().rss)
-threading.Thread(target=watch, daemon=True).start()
-def seconds():
-    return time.process_time() + sum(os.times()[2:4])
-start = seconds()
-result = read(sys.argv[2])
-print(json.dumps([seconds() - start, max(*sizes, process.memory_info().rss) - sizes[0]]))
-"""
 
 
 def poses():
@@ -72,7 +61,7 @@ def wide(path, minutes, **options):
 
 def dates(path, minutes):
     start = datetime(2024, 1, 1)
-    wide(path, minutes, stamp=lambda time: f"{start + timedelta(seconds=time):%Y-%m-%d %T.%f}")
+    wide(path, minutes, stamp=lambda since: f"{start + timedelta(seconds=since):%Y-%m-%d %T.%f}")
 
 
 def with_angles():
@@ -114,25 +103,59 @@ def xror(path, minutes):
     path.write_bytes(bson.encode(document))
 
 
-def measure(reader, path):
-    command = [sys.executable, "-c", MEASURE, reader, path]
-    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+def read_vectors(path):
+    flat = path.read_bytes().translate(None, b'"()')
+    return pd.read_csv(io.BytesIO(flat), header=None, skiprows=1)
+
+
+def measure(read, path):
+    """Seconds, and the most that the process grew."""
+    lt.example_motion()  # what is imported on first use
+    process, done = psutil.Process(), threading.Event()
+    sizes = [process.memory_info().rss]
+
+    def watch():
+        while not done.wait(0.02):
+            sizes.append(process.memory_info().rss)
+
+    def seconds():
+        return time.process_time() + sum(os.times()[2:4])
+
+    threading.Thread(target=watch, daemon=True).start()
+    start = seconds()
+    _held = read(path)
+    return seconds() - start, max(*sizes, process.memory_info().rss) - sizes[0]
+
+
+def report(pool, write, hours):
+    peers = {} if write in (bsor, xror) else {"": pd.read_csv}
+    peers |= {"*": read_vectors} if write is vectors else {}
+    with tempfile.TemporaryDirectory() as folder:
+        write(path := Path(folder, "take"), round(60 * hours))
+        size = path.stat().st_size
+        rounds = [
+            [pool.apply(measure, (read, path)) for read in (lt.load, *peers.values())]
+            for _ in range(4 if hours < 5 and peers else 1)
+        ]
+    ours, *theirs = np.min(rounds, axis=0)
+    for mark, peer in zip(peers or [""], theirs or [None], strict=True):
+        line = f"{write.__name__ + mark:8} {hours:5g} {size / 1e6:8.0f}"
+        line += f" {ours[0]:7.2f} {ours[1] / 1e6:8.0f}"
+        if peer is not None:
+            line += f" {peer[0]:11.2f} {peer[1] / 1e6:12.0f} {ours[0] / peer[0]:6.2f}"
+        print(line, flush=True)
 
 
 def main():
     print(describe())
     print("layout   hours  file MB  load s  load MB  read_csv s  read_csv MB  ratio")
-    for hours in map(float, sys.argv[1:] or (1, 10)):
-        for write in (wide, dates, long, vectors, bsor, xror):
-            readers = ["load"] if write in (bsor, xror) else ["load", "read_csv"]
-            with tempfile.TemporaryDirectory() as folder:
-                write(path := Path(folder, "take"), round(60 * hours))
-                rounds = [[measure(r, path) for r in readers] for _ in range(3 if hours < 5 else 1)]
-                line = f"{write.__name__:8} {hours:5g} {path.stat().st_size / 1e6:8.0f}"
-            best = np.min(rounds, axis=0)
-            for (seconds, size), width in zip(best, (7, 11), strict=False):
-                line += f" {seconds:{width}.2f} {size / 1e6:{width + 1}.0f}"
-            print(line + (f" {best[0, 0] / best[1, 0]:6.2f}" if len(best) > 1 else ""), flush=True)
+    layouts = (wide, dates, long, vectors, bsor, xror)
+    cases = [(write, float(hours)) for hours in sys.argv[1:] or [1] for write in layouts]
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["dask.array", "locotune.io.readers.table", "scipy.spatial"])
+    with context.Pool(1, maxtasksperchild=1) as pool:
+        for case in cases if sys.argv[1:] else [*cases, (wide, 10)]:
+            report(pool, *case)
 
 
 if __name__ == "__main__":

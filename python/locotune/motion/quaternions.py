@@ -12,6 +12,8 @@ from locotune.core.parameters import Floats
 
 IDENTITY = (0.0, 0.0, 0.0, 1.0)
 
+_ROWS_AT_ONCE = 4096  # which stay in the cache
+
 
 def multiply(a: Floats, b: Floats) -> Floats:
     av, aw, bv, bw = a[..., :3], a[..., 3:], b[..., :3], b[..., 3:]
@@ -51,14 +53,22 @@ def angle_between(a: Floats, b: Floats) -> Floats:
     return np.asarray(2 * np.arctan2(np.linalg.norm(turn[..., :3], axis=-1), np.abs(turn[..., 3])))
 
 
-def from_euler(radians: Floats, order: str) -> Floats:
-    """Rows of angles about x, y and z. The order "yxz" is the product qY qX qZ, as in Unity."""
+def from_euler(angles: Floats, order: str, unit: float = 1) -> Floats:
+    """Rows of angles about x, y and z, in a unit of so many radians.
+
+    The order "yxz" is the product qY qX qZ, as in Unity.
+    """
     i, j, k = map("xyz".index, order)
-    half = radians.T / 2
-    (si, sj, sk), (ci, cj, ck) = ([f(half[n]) for n in (i, j, k)] for f in (np.sin, np.cos))
     sign = 1 if (j - i) % 3 == 1 else -1
-    a, b, c, d = si * cj, ci * sj, ci * cj, si * sj
-    q = np.empty((4, len(radians)))
-    q[i], q[j] = a * ck + sign * b * sk, b * ck - sign * a * sk
-    q[k], q[3] = c * sk + sign * d * ck, c * ck - sign * d * sk
-    return q.T
+    result = np.empty((4, len(angles)))
+    for start in range(0, len(angles), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        # The tangent of a quarter gives both the sine and the cosine of the half.
+        tangent = np.tan(angles[rows].T[[i, j, k]] * (unit / 4))
+        scale = 2 / (1 + tangent**2)
+        (si, sj, sk), (ci, cj, ck), q = tangent * scale, scale - 1, result[:, rows]
+        a, b, c, d = si * cj, ci * sj, ci * cj, si * sj
+        signed_sk, signed_d = sign * sk, sign * d
+        q[i], q[j] = a * ck + b * signed_sk, b * ck - a * signed_sk
+        q[k], q[3] = c * sk + signed_d * ck, c * ck - signed_d * sk
+    return result.T

@@ -46,8 +46,8 @@ def flags(cells: Cells) -> Flags:
     return np.asarray(cells.fill_null(False), np.bool_)
 
 
-def _floats(cells: Cells) -> Floats:
-    values, done = np.empty(len(cells)), 0
+def _floats(cells: Cells, out: Floats | None = None) -> Floats:
+    values, done = np.empty(len(cells)) if out is None else out, 0
     for chunk in getattr(cells, "chunks", [cells]):  # each stays in the cache
         values[done : (done := done + len(chunk))] = chunk.cast(pa.float64(), safe=False)
     return values
@@ -69,16 +69,17 @@ def numbers(cells: Cells, decimal: str = ".", *, plain: bool = False, truth: boo
     values = _floats(pc.if_else(is_usual, usual, None))
     rest = flags(pc.invert(is_usual))
     places, texts = _distinct(words.filter(rest))
-    found = _spelled([text.lower() for text in texts], decimal, plain, truth)
+    found = _spelled([text.lower() for text in texts.to_pylist()], decimal, plain, truth)
     values[rest] = np.array(found, np.float64)[places]
     rest[rest] = np.array([own is None for own in found], np.bool_)[places]
     return values, rest
 
 
-def _distinct(cells: Cells) -> tuple[Rows, list[Any]]:
+def _distinct(cells: Cells) -> tuple[Rows, Cells]:
     """For each cell, its place in a list of the values; -1 if it is empty."""
-    values = pc.unique(cells).drop_null()
-    return np.asarray(pc.index_in(cells, values).fill_null(-1), np.intp), values.to_pylist()
+    coded = pc.dictionary_encode(cells)
+    coded = coded.combine_chunks() if isinstance(coded, pa.ChunkedArray) else coded
+    return np.asarray(coded.indices.fill_null(-1)), coded.dictionary
 
 
 def _spelled(words: list[str], decimal: str, plain: bool, truth: bool) -> list[float | None]:
@@ -121,7 +122,7 @@ def _listed_vectors(cells: Cells, examples: list[str]) -> tuple[Floats, Flags]:
     sizes = np.asarray(pc.list_value_length(parts).fill_null(0))
     size = 4 if np.count_nonzero(sizes == 4) > np.count_nonzero(sizes == 3) else 3
     if (sizes == size).all() and not bad.any():
-        return values.reshape(-1, size), np.zeros(len(cells), np.bool_)
+        return np.asfortranarray(values.reshape(-1, size)), np.zeros(len(cells), np.bool_)
     owner = np.repeat(np.arange(len(cells)), sizes)
     vectors = np.full((len(cells), size), np.nan)
     vectors[sizes == size] = values[(sizes == size)[owner]].reshape(-1, size)
@@ -195,6 +196,9 @@ class Table:
         """Numbers side by side. Each column stays contiguous, which is quicker to work on."""
         block = np.empty((len(columns), len(self)))
         for values, column in zip(block, columns, strict=True):
+            if pa.types.is_floating(self.columns[column].type):
+                _floats(self.columns[column], values)
+                continue
             values[:] = self.numbers(column)
             self._read[column, ""] = values, self._read[column, ""][1]  # to hold them only once
         return block.T
@@ -223,13 +227,14 @@ class Table:
         A column of too many values has no labels.
         """
         cells = self.columns[column] if rows is None else self.columns[column].take(rows)
-        if any(len(pc.unique(part)) > MOST_LABELS for part in (cells[:1000], cells)):
-            return np.full(len(cells), -1), []
-        places, values = _distinct(cells)
-        texts = [str(value).replace('"', "").strip() for value in values]
+        for part in (cells[:1000], cells):
+            places, values = _distinct(part)
+            if len(values) > MOST_LABELS:
+                return np.full(len(cells), -1), []
+        texts = [str(value).replace('"', "").strip() for value in values.to_pylist()]
         keys = [label_key(text) for text in texts]
         known = [*dict.fromkeys(filter(None, keys))]
-        codes = np.array([*(known.index(key) if key else -1 for key in keys), -1])
+        codes: Any = np.array([*(known.index(key) if key else -1 for key in keys), -1], np.int16)
         return codes[places], [
             re.sub(r"^(-?\d+)[.,]0*$", r"\1", texts[keys.index(k)]) for k in known
         ]

@@ -33,10 +33,13 @@ class Axes(NamedTuple):
 
 
 def _mapped(values: Floats, matrix: Floats) -> Floats:
+    """In place, where the axes keep their order."""
     order = np.abs(matrix).argmax(axis=1)
     values = values if (np.diff(order) == 1).all() else values[..., order]
-    factors = matrix.sum(axis=1)
-    return values if (factors == 1).all() else values * factors
+    for axis, factor in enumerate(matrix.sum(axis=1)):
+        if factor != 1:
+            values[..., axis] *= factor
+    return values
 
 
 def _direction(axis: str) -> Floats:
@@ -232,8 +235,8 @@ def _as_quaternions(name: str, evidence: Evidence, reading: Reading, up: int) ->
         raise ValueError(
             f"rotation is {given!r}, but the {name} has {values.shape[1]} rotation columns."
         )
-    some = values[np.flatnonzero(stream.usable)[:2000]]
     if values.shape[1] == 4:
+        some = values[np.flatnonzero(stream.usable)[:2000]]
         if abs((length := float(_median(np.linalg.norm(some, axis=1)))) - 1) > 0.1:
             raise ValueError(
                 f"the {name}'s four rotation numbers have a length of {length:.3g}, so they are no "
@@ -251,12 +254,13 @@ def _as_quaternions(name: str, evidence: Evidence, reading: Reading, up: int) ->
     if up == 2:
         usual = Finding("zyx", "z is up, and yaw comes first", sure=labels == "pyr")
     order = reading.settle("rotation", lambda: usual)
-    if reading.settle("angle_unit", lambda: _angle_unit(evidence)) == "deg":
-        values = np.radians(values)
+    unit = (
+        np.pi / 180 if reading.settle("angle_unit", lambda: _angle_unit(evidence)) == "deg" else 1
+    )
     if order == "vector":
-        return quaternions.from_rotation_vector(values)
+        return quaternions.from_rotation_vector(values * unit)
     values = values[:, [2, 0, 1]] if labels == "pyr" and up == 2 else values
-    return quaternions.from_euler(values, order if order in EULER_ORDERS else "yxz")
+    return quaternions.from_euler(values, order if order in EULER_ORDERS else "yxz", unit)
 
 
 def _seen_from_head(evidence: Evidence, scale: float) -> dict[str, Floats]:

@@ -1,6 +1,7 @@
 """Dates and times of day as seconds."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -32,6 +33,9 @@ def seconds(cells: Cells, examples: list[str], layout: str | None) -> tuple[floa
     cells = pc.utf8_trim_whitespace(cells.cast(pa.string()))
     examples = [*filter(looks_like_time, examples or cells.drop_null()[:9].to_pylist())]
     if layout or all(re.fullmatch(_ISO, cell) for cell in examples):
+        if not layout:
+            with suppress(pa.ArrowInvalid):  # quicker, but it takes no zone and no stray cell
+                return _since_first(cells.cast(pa.timestamp("ns")).to_pandas())
         texts = cells.to_pandas()
         stamps = pd.to_datetime(texts, format=layout or "ISO8601", errors="coerce", utc=True)
         start, since = _since_first(stamps)

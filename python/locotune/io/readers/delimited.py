@@ -1,5 +1,7 @@
 """Have PyArrow split the rows of a CSV or TSV, once `dialect` has said how they are written."""
 
+import io
+import itertools
 import re
 from typing import Any
 
@@ -9,28 +11,36 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from locotune.core import memory
+from locotune.core.parameters import Flags
 from locotune.io.readers import text
 from locotune.io.readers.cells import Cells, Table, flags
 from locotune.io.readers.dialect import OPENING, VECTOR, Dialect, cells_of
 from locotune.io.readers.streams import Rows
 
+_PIECE = 1 << 18  # bytes
 _CELLS_PER_BYTE = 4  # a cell takes a byte at least, unless its line stops short
 
 
 def read(data: bytes, form: Dialect) -> Table:
     title = data[: _start(data, form)].decode(errors="replace")
     mended, lines = _with_closed_quotes(_as_csv(data, form), form)
-    body, lines = pa.py_buffer(mended)[_start(mended, form) :], lines[lines >= form.first_row]
+    body, lines = (
+        pa.py_buffer(mended)[_start(mended, form) :],
+        lines[np.searchsorted(lines, form.first_row) :],
+    )
     width = max(len(form.names), form.width)
     if len(lines) * width > _CELLS_PER_BYTE * len(data) + 10**6:
         raise ValueError(f"it has {width:,} columns, but nearly all of its lines are shorter.")
     size = f"a table of {len(lines):,} lines and {width:,} columns"
     memory.require(len(body) + 24 * len(lines) * width, size, text.SHORTER)
     columns, counts = _split(body, b'"' in mended, form, width)
+    lines += 1
+    if len(counts) > len(lines):
+        lines = np.pad(lines, (0, len(counts) - len(lines)), "edge")
     table = Table(
         form.names + [""] * (width - len(form.names)),
         columns,
-        1 + lines[np.minimum(np.arange(len(counts)), len(lines) - 1)],
+        lines[: len(counts)],
         counts,
         decimal=form.decimal,
         title=title,
@@ -53,7 +63,7 @@ def read(data: bytes, form: Dialect) -> Table:
 
 
 def _start(data: bytes, form: Dialect) -> int:
-    return sum(len(line) + 1 for line in data[: 2 * OPENING].split(b"\n", form.first_row)[:-1])
+    return sum(map(len, itertools.islice(io.BytesIO(data), form.first_row)))
 
 
 def _as_csv(body: bytes, form: Dialect) -> bytes:
@@ -85,18 +95,25 @@ def _as_csv(body: bytes, form: Dialect) -> bytes:
     return body
 
 
-def _places(body: bytes, mark: bytes) -> Rows:
-    codes = np.frombuffer(body if mark in body else b"", np.uint8)
-    starts = range(0, len(codes) + 1, OPENING)  # of pieces that stay in the cache
-    return np.concatenate([i + np.flatnonzero(codes[i : i + OPENING] == ord(mark)) for i in starts])
+def _odd_lines(body: bytes) -> Flags:
+    """For each line, whether it has an odd number of quotes."""
+    codes, has_quotes, start, found = np.frombuffer(body, np.uint8), b'"' in body, 0, []
+    while start < len(body):  # in pieces that stay in the cache
+        piece = codes[start : (start := body.find(b"\n", start + _PIECE) + 1 or len(body))]
+        is_end = piece[:-1] == ord("\n")
+        if has_quotes:
+            firsts = np.r_[0, np.flatnonzero(is_end) + 1]
+            found.append(np.bitwise_xor.reduceat((piece == ord('"')).view(np.uint8), firsts) > 0)
+        else:
+            found.append(np.zeros(np.count_nonzero(is_end) + 1, np.bool_))
+    return np.concatenate([*found, [False]])
 
 
 def _with_closed_quotes(body: bytes, form: Dialect) -> tuple[bytes, Rows]:
     """Blank any quote that would swallow the rows after it. Also the line, from 0, of each row."""
-    ends, quotes = _places(body, b"\n"), _places(body, b'"')
-    odd = np.flatnonzero(np.diff(np.searchsorted(quotes, ends), prepend=0, append=len(quotes)) % 2)
+    odd = np.flatnonzero(is_odd := _odd_lines(body))
     if not len(odd := odd[odd >= form.first_row]):
-        return body, np.arange(len(ends) + 1)
+        return body, np.arange(len(is_odd))
     mark, lines = form.separator.encode(), body.split(b"\n")
     quoted = re.compile(
         rb'((?<![^%s])"(?:[^"]|"")*"(?![^%s]))|"' % (re.escape(mark), re.escape(mark))
@@ -154,7 +171,7 @@ def _split(body: Any, has_quotes: bool, form: Dialect, width: int) -> tuple[list
             raise ValueError(f"a row is too long or cannot be split ({error}). Mend it.") from None
     blank = pa.chunked_array([pa.nulls(parsed.num_rows, pa.string())])
     columns = [*parsed.columns, *[blank] * (width - form.width)]
-    counts = np.full(parsed.num_rows + len(odd), form.width)
+    counts = np.full(parsed.num_rows + len(odd), form.width, np.int32)
     if odd:
         order = np.argsort(np.r_[np.delete(np.arange(len(counts)), [*odd]), [*odd]], kind="stable")
         for i, cells in enumerate(columns):

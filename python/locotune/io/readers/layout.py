@@ -187,7 +187,7 @@ def state_units(roles: list[Role | None], columns: list[int], reading: Reading) 
 def _values(table: Table, parts: Parts, ordered: bool = True) -> tuple[Floats, str]:
     """The columns side by side, and their labels. Unless `ordered`, four keep their order."""
     if "" in parts:
-        values = np.array(table.vectors(parts[""]), order="F")
+        values = table.vectors(parts[""])
         stated = [word for word in words_of(table.names[parts[""]]) if word in ("xyzw", "wxyz")]
         labels = table.vector_names(parts[""]) or (
             (stated or ["1234"])[0] if values.shape[1] == 4 else "xyz"
@@ -207,8 +207,8 @@ def has_position(table: Table, layout: Layout) -> Flags:
     found = np.zeros(len(table), np.bool_)
     for own in layout.values():
         for (kind, _), parts in own.items():
-            if kind.endswith("position") and not found.all():
-                for part, column in parts.items():
+            for part, column in parts.items():
+                if kind.endswith("position") and not found.all():
                     values = table.numbers(column) if part else table.vectors(column)[:, 0]
                     found |= np.isfinite(values)
     return found

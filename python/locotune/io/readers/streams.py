@@ -33,12 +33,20 @@ class Stream:
     extras: dict[str, NDArray[Any]] = dataclasses.field(default_factory=dict)
     place: Callable[[int], str] = _frame  # where a row is in the file
 
-    def take(self, rows: Rows) -> "Stream":
-        place = self.place
+    def take(self, rows: Rows, may_share: bool = False) -> "Stream":
+        """If it `may_share` their memory, evenly spaced rows of poses are not copied."""
+        place, steps = self.place, np.diff(rows if may_share else [])
+        is_even = len(steps) and (steps == steps[0]).all()
+
+        def poses(values: Floats) -> Floats:
+            if is_even:
+                return values[rows[0] : rows[-1] + 1 : steps[0]]
+            return values.T.take(rows, axis=1).T  # each column stays contiguous
+
         return Stream(
             self.time[rows],
-            self.position.T.take(rows, axis=1).T,  # each column stays contiguous
-            None if self.rotation is None else self.rotation.T.take(rows, axis=1).T,
+            poses(self.position),
+            None if self.rotation is None else poses(self.rotation),
             self.labels,
             None if self.tracked is None else self.tracked[rows],
             {name: array[rows] for name, array in self.extras.items()},

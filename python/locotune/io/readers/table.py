@@ -159,7 +159,7 @@ def streams_of(table: Table, origin: str, reading: Reading) -> Found:
     for stream in streams.values():
         stream.time, stream.place = stamps.offsets, lambda row: f"{word} {lines[row]}{origin}"
     if by_label or not keep.all():
-        streams = {device: own.take(kept[device]) for device, own in streams.items()}
+        streams = {d: own.take(kept[d], may_share=True) for d, own in streams.items()}
     if not exact and "take" not in reading.given:
         main = "head" if "head" in streams else max(kept, key=lambda device: len(kept[device]))
         may_be_devices = is_single and not by_label

@@ -31,15 +31,17 @@ def _stamps(table: Table, column: int, layout: str | None = None) -> Stamps:
         return Stamps(column, *dates.seconds(cells, examples, layout), "date")
     values = table.numbers(column)
     known = np.isfinite(values)
-    if known.any() and 2**53 < values[known].min() <= values[known].max() < 9e18:
+    origin = values[np.argmax(known)]
+    if origin > 2**53 and 2**53 < values[known].min() <= values[known].max() < 9e18:
         if is_text(cells):
             cells = pc.struct_field(pc.extract_regex(cells, r"^\s*(?P<n>\d+)(?:[.,]0*)?\s*$"), "n")
         if np.array_equal(pc.is_valid(cells), known):
             whole = np.asarray(cells.cast(pa.int64(), safe=False).fill_null(0))
             first = whole[np.argmax(known)]
             return Stamps(column, float(first), np.where(known, whole - first, np.nan))
-    origin = values[np.argmax(known)]
-    return Stamps(column, float(origin), np.where(known, values - origin, np.nan))
+    offsets = values - origin
+    offsets[~known] = np.nan
+    return Stamps(column, float(origin), offsets)
 
 
 def _summed(stamps: Stamps, rows: Rows | slice) -> Stamps:
@@ -135,7 +137,9 @@ def _unit(stamps: Stamps, step: float) -> Finding:
 
 
 def _seconds(values: Floats, unit: str) -> Floats:
-    return values * SECONDS[unit] if SECONDS[unit] >= 1 else values / round(1 / SECONDS[unit])
+    if SECONDS[unit] < 1:
+        return values / round(1 / SECONDS[unit])
+    return values if unit == "s" else values * SECONDS[unit]
 
 
 def in_seconds(stamps: Stamps, rows: Rows | slice, reading: Reading) -> tuple[float, Floats]:
