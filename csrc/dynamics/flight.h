@@ -16,18 +16,20 @@ static inline double kept_by_damping(double damping, double h)
 
 /* One set's step: stride' = keep stride + passed command + drift. */
 typedef struct {
+    bool damps_first;
     double keep, passed;
     double fall[3];  /* gravity, as a command */
     double drift[3]; /* what gravity, and damping against the rig's speed, add */
 } flight_rule;
 
-/* PhysX adds forces and then damps, so they are damped too. An engine that damps first differs
- * only here and in coast_pushed: it passes all of a command. */
+/* PhysX adds forces and then damps, so they are damped too. Godot damps first, and so passes all
+ * of a command. */
 static inline flight_rule flight_rule_of(double h, double damping, double gravity,
-                                         const double *rig_velocity)
+                                         const double *rig_velocity, bool damps_first)
 {
     flight_rule rule = {.keep = kept_by_damping(damping, h), .fall = {0, -gravity * h * h, 0}};
-    rule.passed = rule.keep;
+    rule.damps_first = damps_first;
+    rule.passed = damps_first ? 1 : rule.keep;
     for (int i = 0; i < 3; i++) {
         rule.drift[i] = rule.passed * rule.fall[i] - (1 - rule.keep) * (rig_velocity[i] * h);
     }
@@ -37,12 +39,14 @@ static inline flight_rule flight_rule_of(double h, double damping, double gravit
 typedef struct {
     vf keep;
     vec3 drift;
+    bool damps_first; /* the same in every lane */
 } flight;
 
 LT_INLINE void flight_put(flight *f, int lane, const flight_rule *rule)
 {
     vf_put(&f->keep, lane, rule->keep);
     v3_put(&f->drift, lane, rule->drift);
+    f->damps_first = rule->damps_first;
 }
 
 /* After a script that has at most set the velocity. */
@@ -51,7 +55,7 @@ LT_INLINE vec3 coast(const flight *f, vec3 stride) { return v3_fma(f->keep, stri
 /* After a script that has added forces. */
 LT_INLINE vec3 coast_pushed(const flight *f, vec3 stride, vec3 command)
 {
-    return coast(f, v3_add(stride, command));
+    return f->damps_first ? v3_add(coast(f, stride), command) : coast(f, v3_add(stride, command));
 }
 
 /* The step with the force `p error - d stride + offset` folded in: two products for each axis. */

@@ -40,8 +40,9 @@ static inline hand_world world_of(const hand_params *p, double h, bool turning)
 {
     const double still[3] = {0}, rig[3] = {p->rig_velocity_x, p->rig_velocity_y, p->rig_velocity_z};
     hand_world world = {.turning = turning, .h = h};
-    world.flight = turning ? flight_rule_of(h, p->angular_damping, 0, still)
-                           : flight_rule_of(h, p->linear_damping, p->gravity, rig);
+    world.flight =
+        turning ? flight_rule_of(h, p->angular_damping, 0, still, p->_damps_first != 0)
+                : flight_rule_of(h, p->linear_damping, p->gravity, rig, p->_damps_first != 0);
     for (int i = 0; !turning && !p->feed_forward && i < 3; i++) {
         world.unfed[i] = rig[i] * h;
     }

@@ -26,7 +26,8 @@ enum { POSITION = 1, ROTATION = 2, BOTH = POSITION | ROTATION };
     X(solver_iterations, "1", LT_WHOLE, 6, 1, 255, POSITION, "With a load or a scene: the passes of the engine's solver.") \
     X(contact_offset, "m", LT_REAL, 0.01, 1e-4, 1, POSITION, "With a scene: shapes are in contact when their gap is under twice this.") \
     X(continuous_collision, "1", LT_SWITCH, 0, 0, 1, POSITION, "With a scene: Unity's Continuous Dynamic, which stops a fast hand at a thin wall.") \
-    X(physx_version, "1", LT_WHOLE, 4, 4, 5, POSITION, "With a scene: 4 is Unity's, where a flat face has twice its friction; 5 is as SAPIEN sets it up.")
+    X(physx_version, "1", LT_WHOLE, 4, 4, 5, POSITION, "With a scene: 4 is Unity's, where a flat face has twice its friction; 5 is as SAPIEN sets it up.") \
+    X(_damps_first, "1", LT_CHOICE, 0, 0, 1, BOTH, "The engine damps before it adds forces, as Godot does.")
 
 /* name, unit, parts, doc */
 #define HAND_METRICS(X) \

@@ -1,9 +1,10 @@
-"""Write a model for Unity or as JSON, or write the logger for `locotune compare`.
+"""Write a model for Unity, for Godot or as JSON, or write the logger for `locotune compare`.
 
 For example:
   locotune export PDHand frequency=62 damping=1.1 --rate 90 -o PhysicsHand.cs
   locotune export tuned.json -o PhysicsHand.cs
-  locotune export logger
+  locotune export tuned.json -o hand.gd
+  locotune export logger --engine godot
 """
 
 import argparse
@@ -15,6 +16,8 @@ from locotune.cli import output, settings
 from locotune.core.model import MODELS
 from locotune.export import scripts
 from locotune.export.model_json import read_json
+
+_SUFFIXES = {"unity": ".cs", "godot": ".gd"}
 
 
 def add_model(parser: argparse.ArgumentParser, others: str = "") -> None:
@@ -58,10 +61,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output",
         type=Path,
         metavar="OUT",
-        help="a Unity script (.cs), inspector values (.txt) or .json (default: MODEL.cs)",
+        help="a script (.cs or .gd), inspector values (.txt) or .json (default: MODEL.cs)",
     )
     parser.add_argument(
-        "--rate", metavar="HZ,...", help="what it was tuned for (default: tune's, or 50)"
+        "--engine", choices=_SUFFIXES, help="whose script to write (default: by -o, or unity)"
+    )
+    parser.add_argument(
+        "--rate", metavar="HZ,...", help="what it was tuned for (default: tune's, or the engine's)"
     )
     output.add_force(parser)
 
@@ -70,16 +76,24 @@ def run(arguments: argparse.Namespace) -> int:
     texts, path = arguments.settings, arguments.output
     if path is None and texts and "=" not in texts[-1] and Path(texts[-1]).suffix:
         path = Path(texts.pop())
+    engine = arguments.engine
+    if path and engine and path.suffix.lower() in {*_SUFFIXES.values()} - {_SUFFIXES[engine]}:
+        raise ValueError(
+            f"a script for {engine.title()} ends in {_SUFFIXES[engine]}, unlike {path}."
+        )
     if arguments.model.lower() == "logger":
         if texts or arguments.rate:
-            raise ValueError("the logger takes no settings. Fill it in in Unity's inspector.")
-        lt.export.logger(path := path or Path("LocotuneLogger.cs"), overwrite=arguments.force)
+            raise ValueError("the logger takes no settings. Fill it in in the inspector.")
+        path = path or Path("locotune_logger.gd" if engine == "godot" else "LocotuneLogger.cs")
+        lt.export.logger(path, overwrite=arguments.force)
         print(f"Wrote {path}. Add it to your scene and play; then run: locotune compare MODEL LOG")
         return 0
     texts += [f"rate={arguments.rate}"] if arguments.rate else []
     rates = [text for text in texts if text.startswith("rate=")]
     model = read_model(arguments.model, [text for text in texts if text not in rates])
-    path = path or Path(f"{type(model).__name__}.cs")
+    path = path or Path(
+        type(model).__name__ + _SUFFIXES[engine or model.options().get("engine", "unity")]
+    )
     if path.suffix.lower() == ".json":
         if rates:
             raise ValueError("a model's JSON holds no rate. Give it when you write the script.")

@@ -51,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="OUT",
         action="append",
         default=[],
-        help="a report (.html), a script (.cs), .json or .txt; give it again for several",
+        help="a report (.html), a script (.cs or .gd), .json or .txt; give it again for several",
     )
     output.add_force(parser)
     reading.add_flags(parser)

@@ -30,9 +30,9 @@ import locotune as lt
 from locotune.cli import output, reading, settings
 from locotune.core import clock
 from locotune.core.files import replacing
-from locotune.export.components import unity_text
 
-_SUFFIXES = {".txt": "text", ".json": "json", ".cs": "unity"}
+_SUFFIXES = {".txt": "text", ".json": "json", ".cs": "unity", ".gd": "godot"}
+_SCRIPTS = {"unity": ".cs", "godot": ".gd"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -71,7 +71,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--json", dest="format", action="store_const", const="json", help="--format json"
     )
     parser.add_argument(
-        "-o", "--output", type=Path, metavar="OUT", help="also write .txt, .json or a Unity .cs"
+        "-o",
+        "--output",
+        type=Path,
+        metavar="OUT",
+        help="also write .txt, .json or a script (.cs, .gd)",
     )
     parser.add_argument(
         "-f",
@@ -159,9 +163,10 @@ def run(arguments: argparse.Namespace) -> int:
     own = settings.take(given, "input_")
     space = settings.build_model(model, given)
     forms = {arguments.format, path and _SUFFIXES[path.suffix.lower()]}
-    script = path if path and path.suffix.lower() == ".cs" else Path(f"Tuned{model.__name__}.cs")
-    if "unity" in forms:
-        _check_exportable(space, script)
+    script = path if path and path.suffix.lower() in _SCRIPTS.values() else None
+    script = script or Path(f"Tuned{model.__name__}.cs")
+    for form in forms & _SCRIPTS.keys():
+        _check_exportable(space, script.with_suffix(_SCRIPTS[form]))
     read = _read([*files, *arguments.held_out], own, arguments)
     inputs = {str(file): read[str(file)] for file in files}
     with warnings.catch_warnings():
@@ -187,10 +192,10 @@ def _report(best: lt.Tuned, arguments: argparse.Namespace, script: Path) -> int:
     path, printed = arguments.output, arguments.format
     written = path and _SUFFIXES[path.suffix.lower()]
     answered = best.feasible and not best.failure
-    withheld = "unity" in (printed, written) and not answered and not arguments.force
+    withheld = bool({printed, written} & _SCRIPTS.keys()) and not answered and not arguments.force
     if withheld:
-        printed = "text" if printed == "unity" else printed
-        written = None if written == "unity" else written
+        printed = "text" if printed in _SCRIPTS else printed
+        written = None if written in _SCRIPTS else written
     if written:
         with replacing(path, arguments.force) as temporary:
             temporary.write_text(_text(best, written, script, whole=True) + "\n", "utf-8")
@@ -208,8 +213,8 @@ def _report(best: lt.Tuned, arguments: argparse.Namespace, script: Path) -> int:
 
 
 def _text(best: lt.Tuned, form: str, script: Path, whole: bool) -> str:
-    if form == "unity":
-        return unity_text(best, script, force=True).rstrip("\n")
+    if suffix := _SCRIPTS.get(form):
+        return lt.export.SCRIPTS[suffix](best, script.with_suffix(suffix), force=True).rstrip("\n")
     if form == "json":
         return json.dumps(best.document() if whole else best.summary(), indent=2, allow_nan=False)
     return str(best)
@@ -219,7 +224,8 @@ def _check_exportable(space: lt.Model, script: Path) -> None:
     """Fail before the search, and not after it."""
     for prefix, part in ({"": space} | space.owned_parts()).items():
         for name in (n for n in part.swept_names() if not isinstance(getattr(part, n), lt.Range)):
-            raise ValueError(f"{prefix}{name} has several values, and a Unity script needs one.")
+            raise ValueError(f"{prefix}{name} has several values, and a script needs one.")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", lt.export.NoScriptWarning)  # it is given once, afterwards
-        unity_text(type(space)(), script)
+        words = {k: v for k, v in space.options().items() if isinstance(v, str)}
+        lt.export.SCRIPTS[script.suffix](type(space)(**words), script)

@@ -69,6 +69,14 @@ class Parting(NamedTuple):
             )
 
 
+class Variant(NamedTuple):
+    """What a game may be running in place of the model that was given, and what to do about it."""
+
+    model: Any
+    words: str
+    advice: str
+
+
 class Replayer:
     """What `Model.replayer` returns. As it stands, it suits a model that takes no input."""
 
@@ -125,6 +133,14 @@ class Replayer:
         if (initial := self.start(log, row, rate)) is None:
             return None
         return self.model.replace(initial=initial), log.isel(time=slice(row + 1, None))
+
+    def variants(self, log: xr.Dataset) -> Iterator[Variant]:
+        """Known ways for a game to differ, to be tried before single settings, likeliest first."""
+        return iter(())
+
+    def where_to_look(self, name: str, log: xr.Dataset) -> str:
+        """For a parameter, in the engine that wrote this log."""
+        return self.where.get(name, "")
 
     def causes(self, parting: Parting) -> Iterator[str]:
         """For a parting that no setting explains: what the log shows there, likeliest first."""

@@ -83,13 +83,19 @@ def unity_text(given: Any, file: Path, rate: ArrayLike | None = None, force: boo
 
 
 def logger(path: PathLike = "LocotuneLogger.cs", *, overwrite: bool = False) -> None:
-    """Write the Unity component whose logs `compare` and `load_log` read."""
+    """Write the script whose logs `compare`, `fit` and `load_log` read.
+
+    It is for Unity if the name ends in .cs, and for Godot if it ends in .gd.
+    """
     file = as_path(path)
-    if file.suffix.lower() != ".cs":
-        raise ValueError(f"the logger is a C# script, so {file} must end in .cs.")
+    if file.suffix.lower() not in (".cs", ".gd"):
+        raise ValueError(f"the logger is a script, so {file} must end in .cs, or in .gd for Godot.")
     parts = {"version": __version__, "version_key": logs.VERSION_KEY, "log_version": logs.VERSION}
-    template = Path(__file__).with_name(_ENGINE) / "Logger.cs"
-    scripts.write(file, _named_after(file, template, parts), overwrite)
+    if file.suffix.lower() == ".gd":
+        text = scripts.render("godot", Path(__file__).with_name("godot") / "Logger.gd", parts)
+    else:
+        text = _named_after(file, Path(__file__).with_name(_ENGINE) / "Logger.cs", parts)
+    scripts.write(file, text, overwrite)
 
 
 def _named_after(file: Path, template: Path, variables: dict[str, Any]) -> str:

@@ -34,35 +34,38 @@ _TRACES = [
 
 
 def load_log(
-    path: PathLike, *, handedness: str = "left", columns: Sequence[Trace] = ()
+    path: PathLike, *, handedness: str | None = None, columns: Sequence[Trace] = ()
 ) -> xr.Dataset:
     """Read the log of a game, as the component from `export.logger` writes it.
 
     The result is laid out as `simulate`'s for one set, in OpenXR's axes, with the attribute
-    `rate`. `handedness` is that of the file: Unity's is "left". `columns` are a model's own, to
-    read besides the usual ones. A file that is no such log raises `FormatError`.
+    `rate`. `handedness` is that of the file: by default Unity's, "left", unless its first line says
+    that Godot wrote it. `columns` are a model's own, to read besides the usual ones. A file that
+    is no such log raises `FormatError`.
     """
-    file, mirrored = (
-        as_path(path),
-        check_choice(handedness, ("left", "right"), "handedness") == "left",
-    )
+    file = as_path(path)
+    if handedness is not None:
+        handedness = check_choice(handedness, ("left", "right"), "handedness")
     if file.exists() and not file.is_file():
         raise FormatError(f"{file} is not a plain file. Name a log.")
     try:
         with np.errstate(all="ignore"):
             traces = {trace.name: trace for trace in (*_TRACES, *columns)}.values()
-            found, rate = _read_columns(file, traces, needs_position=not columns)
+            found, rate, title = _read_columns(file, traces, needs_position=not columns)
+            is_godots = bool(re.search(r"(?i)engine\W+godot", title))
+            mirrored = handedness == "left" if handedness else not is_godots
             log = _as_run(found, traces, rate, mirrored)
     except TooLargeError:
         raise
     except ValueError as error:
         raise FormatError(f"{file}: {error}") from error
+    log.attrs |= {"engine": "godot"} if is_godots else {}
     return log.assign_attrs(rate=rate, input=file.name.encode(errors="replace").decode())
 
 
 def _read_columns(
     file: Path, traces: Collection[Trace], needs_position: bool
-) -> tuple[dict[str, Floats], float]:
+) -> tuple[dict[str, Floats], float, str]:
     from locotune.io.readers import formats, reading
 
     singles = {"tracked", *(trace.name for trace in traces if trace.width == 1)}
@@ -118,7 +121,7 @@ def _read_columns(
         raise ValueError(f"its steps are {usual:.4g} apart. The time must be in seconds.")
     # A step is a float32 in Unity, so 50 Hz comes back a little off.
     rate = float(round(rate) if abs(rate - round(rate)) < 2e-6 * rate else rate)
-    return {key: values[keep] for key, values in columns.items()}, rate
+    return {key: values[keep] for key, values in columns.items()}, rate, table.title
 
 
 def _as_run(

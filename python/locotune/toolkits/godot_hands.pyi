@@ -92,7 +92,10 @@ class GodotXRKitHand(HandLaw):
     scene : one of locotune.scenes, optional
         What the hand can touch. An empty hand is then a 0.1 m cube.
     throws : one of locotune.throws, or an Estimator of your own, optional
-        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`.
+    engine : "unity" or "godot", default "unity"
+        Whose step follows the law. Godot damps before it adds forces, and its defaults are a
+        gravity of 9.8 and dampings of 0.1."""
 
     mass: Any
     rig_velocity_x: Any
@@ -142,6 +145,7 @@ class GodotXRKitHand(HandLaw):
         holds: Held | None = ...,
         scene: Scenery | None = ...,
         throws: Estimator | None = ...,
+        engine: str = ...,
     ) -> None: ...
     def step(self, hand: Any) -> None: ...
     def force(self, error: vec3, h: float) -> Any: ...
@@ -207,7 +211,10 @@ class GodotXRToolsHand(HandLaw):
     scene : one of locotune.scenes, optional
         What the hand can touch. An empty hand is then a 0.1 m cube.
     throws : one of locotune.throws, or an Estimator of your own, optional
-        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`.
+    engine : "unity" or "godot", default "unity"
+        Whose step follows the law. Godot damps before it adds forces, and its defaults are a
+        gravity of 9.8 and dampings of 0.1."""
 
     mass: Any
     inertia: Any
@@ -252,5 +259,6 @@ class GodotXRToolsHand(HandLaw):
         holds: Held | None = ...,
         scene: Scenery | None = ...,
         throws: Estimator | None = ...,
+        engine: str = ...,
     ) -> None: ...
     def step(self, hand: Any) -> None: ...

@@ -86,7 +86,10 @@ class XRIHand(HandLaw):
     scene : one of locotune.scenes, optional
         What the hand can touch. An empty hand is then a 0.1 m cube.
     throws : one of locotune.throws, or an Estimator of your own, optional
-        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`.
+    engine : "unity" or "godot", default "unity"
+        Whose step follows the law. Godot damps before it adds forces, and its defaults are a
+        gravity of 9.8 and dampings of 0.1."""
 
     mass: Any
     inertia: Any
@@ -136,6 +139,7 @@ class XRIHand(HandLaw):
         holds: Held | None = ...,
         scene: Scenery | None = ...,
         throws: Estimator | None = ...,
+        engine: str = ...,
     ) -> None: ...
     def step(self, hand: Any) -> None: ...
 
@@ -195,7 +199,10 @@ class NewtonVRItem(HandLaw):
     scene : one of locotune.scenes, optional
         What the hand can touch. An empty hand is then a 0.1 m cube.
     throws : one of locotune.throws, or an Estimator of your own, optional
-        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`.
+    engine : "unity" or "godot", default "unity"
+        Whose step follows the law. Godot damps before it adds forces, and its defaults are a
+        gravity of 9.8 and dampings of 0.1."""
 
     mass: Any
     inertia: Any
@@ -239,6 +246,7 @@ class NewtonVRItem(HandLaw):
         holds: Held | None = ...,
         scene: Scenery | None = ...,
         throws: Estimator | None = ...,
+        engine: str = ...,
     ) -> None: ...
     def step(self, hand: Any) -> None: ...
 
@@ -311,7 +319,10 @@ class SteamVRHand(HandLaw):
     scene : one of locotune.scenes, optional
         What the hand can touch. An empty hand is then a 0.1 m cube.
     throws : one of locotune.throws, or an Estimator of your own, optional
-        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`.
+    engine : "unity" or "godot", default "unity"
+        Whose step follows the law. Godot damps before it adds forces, and its defaults are a
+        gravity of 9.8 and dampings of 0.1."""
 
     mass: Any
     inertia: Any
@@ -360,6 +371,7 @@ class SteamVRHand(HandLaw):
         holds: Held | None = ...,
         scene: Scenery | None = ...,
         throws: Estimator | None = ...,
+        engine: str = ...,
     ) -> None: ...
     def step(self, hand: Any) -> None: ...
     def chase(self, hand: Any) -> None:
@@ -434,7 +446,10 @@ class UltraleapPalm(HandLaw):
     scene : one of locotune.scenes, optional
         What the hand can touch. An empty hand is then a 0.1 m cube.
     throws : one of locotune.throws, or an Estimator of your own, optional
-        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`.
+    engine : "unity" or "godot", default "unity"
+        Whose step follows the law. Godot damps before it adds forces, and its defaults are a
+        gravity of 9.8 and dampings of 0.1."""
 
     inertia: Any
     linear_damping: Any
@@ -481,6 +496,7 @@ class UltraleapPalm(HandLaw):
         holds: Held | None = ...,
         scene: Scenery | None = ...,
         throws: Estimator | None = ...,
+        engine: str = ...,
     ) -> None: ...
     def step(self, hand: Any) -> None: ...
     def adapt(self, hand: Any, behind: float) -> None:

@@ -104,7 +104,7 @@ def _trials(
             ours = f"{value}" if parameter.kind != "real" else f"{value:g}"
             if _UNLIMITED * (abs(value) or 1) < abs(best) < np.inf:
                 continue  # so far off, a gain only mimics another law
-            yield left, f"the game's {key} is {shown}, not {ours}", replayer.where.get(key, "")
+            yield left, f"the game's {key} is {shown}, not {ours}", replayer.where_to_look(key, log)
 
 
 def likely_cause(
@@ -121,8 +121,11 @@ def likely_cause(
         words = f"the log is noisy, and they differ by no more than that, {gap:.2g} rms."
         return Cause(f"{words} Raise the tolerance.", True)
 
+    replayer, enough = model.replayer(), max(min(_EXPLAINED * gap, tolerance / 2), scatter)
+    for other, words, advice in replayer.variants(log):
+        if misfit(errors(replay(other, window, resume), window, name)) < enough:
+            return Cause(f"{words}. {advice}", True)
     trials = sorted(_trials(model, window, name, resume))
-    enough = max(min(_EXPLAINED * gap, tolerance / 2), scatter)
     if closing := [trial for trial in trials if trial[0] < enough]:
         (least, cause, where), *others = closing
         rivals = [other for left, other, _ in others[:2] if left < 2 * least + tolerance / 100]
@@ -130,7 +133,6 @@ def likely_cause(
     if run["diverged"]:
         words = f"the model is unstable at {log.attrs['rate']:g} Hz"
         return Cause(f"{words}, so its values are not the game's.", True)
-    replayer = model.replayer()
     for cause in replayer.causes(Parting(log, error, step, tolerance)):
         return Cause(cause, True)
     changes = _several_settings(model, window, name, resume, enough)

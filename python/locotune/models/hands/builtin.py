@@ -21,9 +21,9 @@ def _and_rotation(**gains: Range) -> dict[str, Range]:
 
 
 @functools.cache
-def _checked(kind: type["_BuiltIn"]) -> Law:
+def _checked(kind: type["_BuiltIn"], twin: type) -> Law:
     types = {name: B if p.kind == "switch" else N for name, p in kind.parameters.items()}
-    return check_class(kind.twin, HAND, types)
+    return check_class(twin, HAND, types)
 
 
 class _BuiltIn(Tracker):
@@ -39,14 +39,14 @@ class _BuiltIn(Tracker):
 
     @property
     def law(self) -> Law:
-        return _checked(type(self))
+        return _checked(type(self), self.twin)
 
     def loop(self, values: Mapping[str, Any], rate: Any, part: str) -> Loop | None:
         limits = filter(None, (self.position_limit, self.rotation_limit))
         return linear.hand_loop(self, {**values, **dict.fromkeys(limits, math.inf)}, rate, part)
 
     def component(self, engine: str) -> Component | None:
-        return scripts.hand_component(self) if engine == "unity" else None
+        return scripts.hand_component(self, engine)
 
 
 class PDHand(_BuiltIn, stepper="pd_hand"):
@@ -81,7 +81,7 @@ class VelocityHand(_BuiltIn, stepper="velocity_hand"):
 
     position_limit, rotation_limit = "max_velocity_change", "max_angular_velocity_change"
     _usual = _and_rotation(scale=Range(0.05, 1.5), damping=Range(0.05, 1.5))
-    twin = twins.VelocityLaw
+    twin, godot_twin = twins.VelocityLaw, twins.SetVelocityLaw
 
 
 class JointHand(_BuiltIn, stepper="joint_hand"):

@@ -19,7 +19,7 @@ from locotune.worlds.scenes import Scenery
 
 def _and_rotation(**gains: Range) -> dict[str, Range]: ...
 @functools.cache
-def _checked(kind: type[_BuiltIn]) -> Law: ...
+def _checked(kind: type[_BuiltIn], twin: type) -> Law: ...
 
 class _BuiltIn(Tracker):
     twin: ClassVar[type]
@@ -87,7 +87,10 @@ class PDHand(_BuiltIn):
     scene : one of locotune.scenes, optional
         What the hand can touch. An empty hand is then a 0.1 m cube.
     throws : one of locotune.throws, or an Estimator of your own, optional
-        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`.
+    engine : "unity" or "godot", default "unity"
+        Whose step follows the law. Godot damps before it adds forces, and its defaults are a
+        gravity of 9.8 and dampings of 0.1."""
 
     frequency: Any
     damping: Any
@@ -134,6 +137,7 @@ class PDHand(_BuiltIn):
         holds: Held | None = ...,
         scene: Scenery | None = ...,
         throws: Estimator | None = ...,
+        engine: str = ...,
     ) -> None: ...
 
 class PIDHand(_BuiltIn):
@@ -205,7 +209,10 @@ class PIDHand(_BuiltIn):
     scene : one of locotune.scenes, optional
         What the hand can touch. An empty hand is then a 0.1 m cube.
     throws : one of locotune.throws, or an Estimator of your own, optional
-        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`.
+    engine : "unity" or "godot", default "unity"
+        Whose step follows the law. Godot damps before it adds forces, and its defaults are a
+        gravity of 9.8 and dampings of 0.1."""
 
     kp: Any
     ki: Any
@@ -268,6 +275,7 @@ class PIDHand(_BuiltIn):
         holds: Held | None = ...,
         scene: Scenery | None = ...,
         throws: Estimator | None = ...,
+        engine: str = ...,
     ) -> None: ...
 
 class StablePDHand(_BuiltIn):
@@ -323,7 +331,10 @@ class StablePDHand(_BuiltIn):
     scene : one of locotune.scenes, optional
         What the hand can touch. An empty hand is then a 0.1 m cube.
     throws : one of locotune.throws, or an Estimator of your own, optional
-        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`.
+    engine : "unity" or "godot", default "unity"
+        Whose step follows the law. Godot damps before it adds forces, and its defaults are a
+        gravity of 9.8 and dampings of 0.1."""
 
     kp: Any
     kd: Any
@@ -370,6 +381,7 @@ class StablePDHand(_BuiltIn):
         holds: Held | None = ...,
         scene: Scenery | None = ...,
         throws: Estimator | None = ...,
+        engine: str = ...,
     ) -> None: ...
 
 class VelocityHand(_BuiltIn):
@@ -429,7 +441,10 @@ class VelocityHand(_BuiltIn):
     scene : one of locotune.scenes, optional
         What the hand can touch. An empty hand is then a 0.1 m cube.
     throws : one of locotune.throws, or an Estimator of your own, optional
-        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`.
+    engine : "unity" or "godot", default "unity"
+        Whose step follows the law. Godot damps before it adds forces, and its defaults are a
+        gravity of 9.8 and dampings of 0.1."""
 
     scale: Any
     damping: Any
@@ -480,6 +495,7 @@ class VelocityHand(_BuiltIn):
         holds: Held | None = ...,
         scene: Scenery | None = ...,
         throws: Estimator | None = ...,
+        engine: str = ...,
     ) -> None: ...
 
 class JointHand(_BuiltIn):
@@ -545,7 +561,10 @@ class JointHand(_BuiltIn):
     scene : one of locotune.scenes, optional
         What the hand can touch. An empty hand is then a 0.1 m cube.
     throws : one of locotune.throws, or an Estimator of your own, optional
-        Score what it would throw at each release. Its parameters sweep as `throws_<name>`."""
+        Score what it would throw at each release. Its parameters sweep as `throws_<name>`.
+    engine : "unity" or "godot", default "unity"
+        Whose step follows the law. Godot damps before it adds forces, and its defaults are a
+        gravity of 9.8 and dampings of 0.1."""
 
     stiffness: Any
     damping: Any
@@ -602,5 +621,6 @@ class JointHand(_BuiltIn):
         holds: Held | None = ...,
         scene: Scenery | None = ...,
         throws: Estimator | None = ...,
+        engine: str = ...,
     ) -> None: ...
     _usual: ClassVar[Mapping[str, Range]]

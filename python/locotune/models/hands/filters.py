@@ -129,7 +129,7 @@ class Filter(Model):
         return linear.filter_loop(self, values, rate, part)
 
     def component(self, engine: str) -> Component | None:
-        return scripts.filter_component(self) if engine == "unity" else None
+        return scripts.filter_component(self, engine)
 
     def run_in_python(
         self,

@@ -99,7 +99,7 @@ def _stepped(model: Any, reads: list[tuple[Any, Any]], h: float) -> Iterator[_St
             **weights,
         )
         running.step(hand)
-        state = _engine_step(hand, p, rig, unfed)
+        state = _engine_step(hand, p, rig, unfed, model.engine == "godot")
         yield state
 
 
@@ -110,14 +110,19 @@ def _start(target: Pose, initial: Mapping[str, Any]) -> _State:
     return _State(*target)._replace(**given)
 
 
-def _engine_step(hand: PlainHand, p: Mapping[str, float], rig: vec3, unfed: vec3) -> _State:
-    """Forces and gravity, damping, the cap on spin, the drives, and then the move."""
+def _engine_step(
+    hand: PlainHand, p: Mapping[str, float], rig: vec3, unfed: vec3, damps_first: bool
+) -> _State:
+    """Forces, gravity and damping; the cap on spin, the drives, and then the move."""
     h = hand.dt
-    in_world = hand.velocity - unfed + rig + h * (hand.acceleration - vec3(0, p["gravity"], 0))
-    velocity = max(1 - h * p["linear_damping"], 0) * in_world - rig
-    spin = max(1 - h * p["angular_damping"], 0) * (
-        hand.angular_velocity + h * hand.angular_acceleration
-    )
+
+    def pushed(velocity: vec3, acceleration: vec3, damping: float) -> vec3:
+        keep = max(1 - h * damping, 0)
+        return keep * velocity + (1 if damps_first else keep) * h * acceleration
+
+    falling = hand.acceleration - vec3(0, p["gravity"], 0)
+    velocity = pushed(hand.velocity - unfed + rig, falling, p["linear_damping"]) - rig
+    spin = pushed(hand.angular_velocity, hand.angular_acceleration, p["angular_damping"])
     spin = clamp_length(spin, p["max_angular_velocity"])
     velocity += _driven(hand.linear_drive, hand.mass, hand.error, velocity + unfed, h)
     spin += _driven(hand.angular_drive, hand.inertia, hand.rotation_error, spin, h)

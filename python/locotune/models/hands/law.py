@@ -37,7 +37,7 @@ class HandLaw(Tracker):
         return linear.hand_loop(self, values, rate, part)
 
     def component(self, engine: str) -> Component | None:
-        return scripts.hand_component(self) if engine == "unity" else None
+        return scripts.hand_component(self, engine)
 
     def _has_limits(self) -> tuple[bool, bool]:
         outputs = program_of(self.law).outputs

@@ -60,8 +60,11 @@ class _Step:
     """A filter, a law and the engine's step, with no gravity and a still rig. A rotation is a
     rotation vector in the state, and a velocity is a stride: the move in one step."""
 
-    def __init__(self, stages: Mapping[str, tuple[Law, Mapping[str, Any]]], rate: Any) -> None:
+    def __init__(
+        self, stages: Mapping[str, tuple[Law, Mapping[str, Any]]], rate: Any, engine: str = "unity"
+    ) -> None:
         """The "filter", the "law" or both, each with its values."""
+        self.damps_first = engine == "godot"
         self.stages, self.h, self.has_body = stages, 1 / rate, "law" in stages
         self.values = stages["law"][1] if self.has_body else {}
         numbers = [rate, *(value for _, values in stages.values() for value in values.values())]
@@ -109,9 +112,13 @@ class _Step:
         return after
 
     def _engine(self, hand: _Hand, part: str) -> Any:
-        """Forces, then damping, and then a joint's implicit drive."""
+        """Forces and damping, in the engine's order, and then a joint's implicit drive."""
         h, (speed, _, mass) = self.h, _NAMES[part]
-        stride = times(h * self.keep(part), plus(hand.read(speed), times(h, hand.pushes[part])))
+        velocity, pushed = hand.read(speed), times(h, hand.pushes[part])
+        if self.damps_first:
+            stride = times(h, plus(times(self.keep(part), velocity), pushed))
+        else:
+            stride = times(h * self.keep(part), plus(velocity, pushed))
         spring, damper = times((h * h, h), times(1 / hand.read(mass), hand.drives[part]))
         error = hand.read("error" if part == "position" else "rotation_error")
         return arrays.over(plus(stride, times(spring, error)), 1 + damper + spring)
@@ -135,7 +142,7 @@ def hand_loop(hand: Any, values: Mapping[str, Any], rate: Any, part: str) -> Loo
     for prefix, own in hand.parts().items():
         if own is hand.filter:
             stages["filter"] = own.law, {name: values[prefix + name] for name in own.parameters}
-    return _least_stable_axis(_Step(stages, rate), part)
+    return _least_stable_axis(_Step(stages, rate, hand.engine), part)
 
 
 def filter_loop(filter: Any, values: Mapping[str, Any], rate: Any, part: str) -> Loop | None:

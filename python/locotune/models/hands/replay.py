@@ -8,7 +8,8 @@ import xarray as xr
 
 from locotune.core.engine import Trace
 from locotune.core.parameters import Floats
-from locotune.core.replay import Parting, Replayer, logged_pose, logged_state, rows_of
+from locotune.core.replay import Parting, Replayer, Variant, logged_pose, logged_state, rows_of
+from locotune.models.hands import engines
 from locotune.motion import quaternions
 from locotune.motion.schema import make_motion
 
@@ -68,6 +69,17 @@ class HandReplayer(Replayer):
             state["velocity"] = state["velocity"] + np.cross(state["angular_velocity"], arm)
         return state
 
+    def _is_godots(self, log: xr.Dataset) -> bool:
+        """A filter alone has no body, and so no engine."""
+        engine = vars(self.model).get("engine")
+        return engine is not None and "godot" in (engine, log.attrs.get("engine"))
+
+    def variants(self, log: xr.Dataset) -> Iterator[Variant]:
+        return engines.variants(self.model) if self._is_godots(log) else iter(())
+
+    def where_to_look(self, name: str, log: xr.Dataset) -> str:
+        return {**self.where, **(engines.WHERE if self._is_godots(log) else {})}.get(name, "")
+
     def causes(self, parting: Parting) -> Iterator[str]:
         log, step, tolerance = parting.log, parting.step, parting.tolerance
         yield from parting.teleports()
@@ -88,6 +100,7 @@ class HandReplayer(Replayer):
                 "the body stands quite still: it is asleep, kinematic or frozen, or its script is "
                 "off."
             )
+        yield from engines.causes(parting) if self._is_godots(log) else ()
         if parting.sudden:
             ours = "meets only its scene" if vars(self.model).get("scene") else "is in free flight"
             yield f"a force from outside, such as a collision. The model's hand {ours}."

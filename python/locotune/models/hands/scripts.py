@@ -1,24 +1,22 @@
-"""The Unity script of a hand or a filter: its laws, printed, inside a template of unity/."""
+"""The script of a hand or a filter: its laws, printed, inside a template of unity/ or godot/."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from locotune.core.component import Component
 from locotune.core.model import Model
-from locotune.laws import tree
-from locotune.laws.csharp import CSharp, Script, literal
-from locotune.laws.printing import nodes_of
+from locotune.laws import csharp, gdscript, tree
+from locotune.laws.printing import Printer, nodes_of
 from locotune.laws.tree import Law
 from locotune.models.hands.loads import Held
 
 # These describe the trial, and not the controller.
 RIG_VELOCITY = tuple(f"rig_velocity_{axis}" for axis in "xyz")
-# These act only on a load or in a scene. The last is the engine's, which no script can set.
+# These act only on a load or in a scene.
 _CONTACT = ("solver_iterations", "contact_offset", "continuous_collision", "physx_version")
 
-_FOLDER = Path(__file__).with_name("unity")
 _OWN_FIELDS = ("target", "rig", "body", "hand", "pose", "thrown", "joint", "filterEachFrame")
 # The template reads these, so they are the first to be named.
 _BODY = (
@@ -30,17 +28,34 @@ _DRIVES = {"drive", "drive_angular"}
 _FORCES = {"add_force", "add_torque"}
 
 
-def _script() -> Script:
-    around = "".join(file.read_text("utf-8") for file in _FOLDER.glob("*.cs"))
-    return Script(around, _OWN_FIELDS)
+class _Engine(NamedTuple):
+    folder: Path
+    suffix: str
+    language: Any  # the module of its printer
+    unset: tuple[str, ...]  # what its script cannot set of a body with a load or a scene
+
+    def template(self, name: str) -> Path:
+        return self.folder / f"{name}{self.suffix}"
+
+    def script(self) -> Any:
+        around = "".join(file.read_text("utf-8") for file in self.folder.glob(f"*{self.suffix}"))
+        return self.language.Script(around, _OWN_FIELDS)
 
 
-def _fields(printer: CSharp, model: Model) -> dict[str, str]:
+_ENGINES = {
+    "unity": _Engine(Path(__file__).with_name("unity"), ".cs", csharp, ("physx_version",)),
+    "godot": _Engine(
+        Path(__file__).with_name("godot"), ".gd", gdscript, ("physx_version", "contact_offset")
+    ),
+}
+
+
+def _fields(printer: Printer, model: Model) -> dict[str, str]:
     names = sorted(model.parameters, key=lambda name: name not in _BODY)
     return {printer.prefix + name: printer.field(name) for name in names}
 
 
-def _parts(script: Script, printers: list[CSharp], *models: Model) -> dict[str, Any]:
+def _parts(script: Any, printers: list[Any], *models: Model) -> dict[str, Any]:
     written = ((type(model).__doc__ or "").rpartition("Parameters\n---")[0] for model in models)
     docs = "\n\n".join(filter(None, map(str.strip, written)))
     return {
@@ -51,18 +66,27 @@ def _parts(script: Script, printers: list[CSharp], *models: Model) -> dict[str, 
     }
 
 
-def filter_component(filter: Any) -> Component:
-    script = _script()
+def filter_component(filter: Any, name: str) -> Component | None:
+    if (engine := _ENGINES.get(name)) is None:
+        return None
+    script = engine.script()
     printer = script.add(filter.law)
     fields = _fields(printer, filter)
-    return Component(_FOLDER / "Filter.cs", _parts(script, [printer], filter), (), fields)
+    return Component(engine.template("Filter"), _parts(script, [printer], filter), (), fields)
 
 
-def hand_component(hand: Any) -> Component:
-    script, law = _script(), hand.law
+def hand_component(hand: Any, name: str) -> Component | None:
+    if (engine := _ENGINES.get(name)) is None:
+        return None
+    if (name, hand.engine) == ("unity", "godot"):
+        raise ValueError(
+            f'this {type(hand).__name__} has engine="godot", and Unity\'s step would make it '
+            "behave in another way. Write it to a .gd file, or tune it again without that."
+        )
+    script, law = engine.script(), hand.law
     printers = [script.add(law)]
     fields = _fields(printers[0], hand)
-    parts = _needs(law) | _body(hand) | {"filter_step": None, "throws_step": None}
+    parts = _needs(law) | _body(hand, engine) | {"filter_step": None, "throws_step": None}
     parts["weighs"] |= hand.is_rigid
     models = [hand]
     for prefix, own in hand.parts().items():
@@ -71,19 +95,20 @@ def hand_component(hand: Any) -> Component:
             models.append(own)
             fields |= _fields(printer, own)
             parts[f"{prefix.rstrip('_')}_step"] = printer.method(printer.law.step)
-    parts["rotation_vector"] = script.support("rotation_vector", tree.Type.QUAT)
+    if name == "unity":
+        parts["rotation_vector"] = script.support("rotation_vector", tree.Type.QUAT)
     # A script that has no use for the body's mass leaves it as the game has it.
-    without = {*RIG_VELOCITY, *(_CONTACT[-1:] if hand.is_rigid else _CONTACT)}
+    without = {*RIG_VELOCITY, *(engine.unset if hand.is_rigid else _CONTACT)}
     without |= set() if parts["weighs"] else _WEIGHT
     without -= law.parameters.keys()
     without |= _WEIGHT if hand.holds else set()
     parts |= _parts(script, printers, *models)
-    return Component(_FOLDER / "Hand.cs", parts, without, fields)
+    return Component(engine.template("Hand"), parts, without, fields)
 
 
-def _body(hand: Any) -> dict[str, Any]:
+def _body(hand: Any, engine: _Engine) -> dict[str, Any]:
     """What the script must know of a load, or of an empty hand's cube."""
-    load = hand.holds or Held()
+    load, literal = hand.holds or Held(), engine.language.literal
     return {
         "rigid": hand.is_rigid,
         "holds": hand.holds is not None,

@@ -15,7 +15,7 @@ from locotune.core.parameters import Parameterized, Sweepable
 from locotune.core.ranges import Range
 from locotune.core.state import as_state
 from locotune.core.traps import Case, Finding
-from locotune.models.hands import load_traps, loads, throws, traps
+from locotune.models.hands import engines, load_traps, loads, throws, traps
 from locotune.models.hands.feed import HandFeed
 from locotune.models.hands.filters import Filter, follow_options, joint_of
 from locotune.models.hands.held_feed import HeldFeed
@@ -64,8 +64,10 @@ class Tracker(Model):
     holds: Held | None
     scene: Scenery | None
     throws: Estimator | None
+    engine: str
 
     twin: ClassVar[type | None] = None  # a built-in hand's law, as a plain class in the language
+    godot_twin: ClassVar[type | None] = None  # where Godot's step calls for another
     law: Any = None  # as a checked tree
     is_written: ClassVar[bool] = False  # in the language alone, so that it has no kernel of its own
     usual_objective = "position_rms"
@@ -88,6 +90,7 @@ class Tracker(Model):
         holds: Held | None = None,
         scene: Scenery | None = None,
         throws: Estimator | None = None,
+        engine: str = "unity",
         **values: Sweepable,
     ) -> None:
         """
@@ -106,6 +109,9 @@ class Tracker(Model):
             What the hand can touch. An empty hand is then a 0.1 m cube.
         throws : one of locotune.throws, or an Estimator of your own, optional
             Score what it would throw at each release. Its parameters sweep as `throws_<name>`.
+        engine : "unity" or "godot", default "unity"
+            Whose step follows the law. Godot damps before it adds forces, and its defaults are a
+            gravity of 9.8 and dampings of 0.1.
         """
         super().__init__(**values)
         side = check_choice(side, SIDES, f"{type(self).__name__}: side")
@@ -114,6 +120,7 @@ class Tracker(Model):
         self._keep("holds", holds, Held | None, "Held(mass=1.5) or loads.Sword()")
         self._keep("scene", scene, Scenery | None, "scenes.Table()")
         self._keep("throws", throws, Estimator | None, "throws.Body() or throws.XRI()")
+        self._choose_engine(engine)
         if scene is not None and any(np.any(getattr(self, name)) for name in RIG_VELOCITY):
             raise ValueError(
                 f"{type(self).__name__}: a scene stands still in the recording's space, so the rig "
@@ -123,6 +130,19 @@ class Tracker(Model):
             self.__dict__["stepper"] = run.stepper
             if run.needs_pose:
                 self.__dict__["metrics"] = run.stepper.metrics
+
+    def _choose_engine(self, engine: str) -> None:
+        name = type(self).__name__
+        self.__dict__["engine"] = check_choice(engine, engines.ENGINES, f"{name}: engine")
+        if self.engine != "godot":
+            return
+        if self.scene is not None:
+            raise ValueError(
+                f"{name}: contacts follow Unity's PhysX, and Godot's are not modelled. Leave out "
+                'the scene, or engine="godot".'
+            )
+        parameters = engines.with_godots_defaults(type(self))
+        self.__dict__.update(parameters=parameters, twin=self.godot_twin or self.twin)
 
     @property
     def is_rigid(self) -> bool:
@@ -159,7 +179,8 @@ class Tracker(Model):
 
     def choices(self) -> dict[str, float]:
         combine = COMBINE_MODES.index(self.holds.combine if self.holds else "average")
-        return {"_is_empty": self.holds is None, "holds_combine": combine}
+        body = {"_is_empty": self.holds is None, "_damps_first": self.engine == "godot"}
+        return {**body, "holds_combine": combine}
 
     def lacks(self, output: str) -> str | None:
         if self.throws is None and output in OF_THROWS:
@@ -283,6 +304,7 @@ class Tracker(Model):
         yield from traps.limited(case)
         yield from traps.saturated_gains(self, case.rate)
         yield from traps.judder(case)
+        yield from engines.traps(case) if self.engine == "godot" else ()
 
     def sane_limits(self) -> dict[str, tuple[float | None, float | None, str]]:
         """A hand that has gone through a table neither chatters nor presses."""

@@ -48,6 +48,17 @@ class VelocityLaw:
         hand.accelerate_angular((added - self.rotation_damping * hand.angular_velocity) / hand.dt)
 
 
+class SetVelocityLaw:
+    """In Godot, a velocity that is set is damped in the same step, and a force is not."""
+
+    def step(self: Any, hand: Any) -> None:
+        added = clamp_length(self.scale / hand.dt * hand.error, self.max_velocity_change)
+        hand.velocity += added - self.damping * hand.velocity
+        spin = self.rotation_scale / hand.dt * hand.rotation_error
+        added = clamp_length(spin, self.max_angular_velocity_change)
+        hand.angular_velocity += added - self.rotation_damping * hand.angular_velocity
+
+
 class JointLaw:
     def step(self: Any, hand: Any) -> None:
         mass = hand.mass if self.acceleration_drive else 1
