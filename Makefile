@@ -30,11 +30,12 @@ lint: $(VENV)/has-test
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 
-# Sanitizers, emulation, packaging, Mono, a cluster and a browser.
+# Sanitizers, emulation, packaging, Mono, Godot, a cluster and a browser.
 test-slow: $(VENV)/has-slow dist
 	.ci/packages $(SLOW_PACKAGES)
 	command -v actionlint || test -d $(VENV)/actionlint || ! command -v micromamba || \
 		micromamba create --quiet --yes --prefix $(abspath $(VENV))/actionlint -c conda-forge actionlint
+	-validation/engines/with-godot true
 	PATH="$$PATH:$(abspath $(VENV))/actionlint/bin" $(PYTEST) --timeout=1800 tests/slow
 	$(PYTEST) -m slow
 
