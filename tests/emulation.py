@@ -11,12 +11,14 @@ import numpy as np
 
 def runner(command):
     def run(
-        stepper, _backend, rate, parts, params, tables, diverged, metrics, traces, threads, _report
+        stepper, _backend, rate, parts, params, tables, diverged, metrics, traces, threads, *rest
     ):
+        picks = rest[1] if len(rest) > 1 else None
+        versions = np.array([len(table) if table.ndim == 3 else 0 for table in tables], np.uint64)
         rows = traces[0].shape[1] if traces else 0
         outputs = [diverged, *metrics, *traces]
         job = [struct.pack("<d4Q", rate, parts, len(diverged), rows, threads)]
-        for array in (*params, *tables, *outputs):
+        for array in (*params, versions, picks, *tables, *outputs):
             data = b"" if array is None else array.tobytes()
             job += [struct.pack("<Q", len(data)), data]
         done = subprocess.run(

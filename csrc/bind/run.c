@@ -39,17 +39,42 @@ static int type_named(const char *dtype)
     return strcmp(dtype, "float32") == 0 ? NPY_FLOAT32 : NPY_FLOAT64;
 }
 
-static bool read_tables(lt_batch *batch, PyObject *tables)
+/* Sets `versions` to how many there are, which holds for all stacks. */
+static bool read_tables(lt_batch *batch, PyObject *tables, npy_intp *versions)
 {
     for (int i = 0; i < batch->stepper->table_count; i++) {
         const lt_table_info *info = &batch->stepper->tables[i];
-        PyArrayObject *array =
-            lt_borrow_array(PyTuple_GetItem(tables, i), info->name, type_named(info->dtype), READS,
-                            2, (npy_intp[]){LT_ANY_SIZE, info->columns});
+        PyObject *item = PyTuple_GetItem(tables, i);
+        bool is_stack = PyArray_Check(item) && PyArray_NDIM((PyArrayObject *)item) == 3;
+        const npy_intp shape[] = {*versions, LT_ANY_SIZE, info->columns};
+        PyArrayObject *array = lt_borrow_array(item, info->name, type_named(info->dtype), READS,
+                                               2 + is_stack, shape + !is_stack);
         if (!array) {
             return false;
         }
-        batch->tables[i] = (lt_table){PyArray_DATA(array), (size_t)PyArray_DIM(array, 0)};
+        *versions = is_stack ? PyArray_DIM(array, 0) : *versions;
+        batch->tables[i] =
+            (lt_table){PyArray_DATA(array), (size_t)PyArray_DIM(array, is_stack), is_stack};
+    }
+    return true;
+}
+
+static bool read_picks(lt_batch *batch, PyObject *picks, npy_intp versions)
+{
+    if (versions == LT_ANY_SIZE) {
+        return true;
+    }
+    PyArrayObject *array =
+        lt_borrow_array(picks, "picks", NPY_INT64, READS, 1, (npy_intp[]){(npy_intp)batch->sets});
+    if (!array) {
+        return false;
+    }
+    batch->picks = PyArray_DATA(array);
+    for (size_t set = 0; set < batch->sets; set++) {
+        if (batch->picks[set] < 0 || batch->picks[set] >= versions) {
+            PyErr_SetString(PyExc_ValueError, "a set picks a version that the tables lack");
+            return false;
+        }
     }
     return true;
 }
@@ -114,10 +139,10 @@ PyObject *lt_py_run(PyObject *module, PyObject *args)
     const char *name, *backend;
     int threads;
     lt_batch batch = {0};
-    PyObject *params, *tables, *flags, *metrics, *traces, *report;
-    if (!PyArg_ParseTuple(args, "ssdIO!O!OO!O!iO", &name, &backend, &batch.rate, &batch.parts,
+    PyObject *params, *tables, *flags, *metrics, *traces, *report, *picks = Py_None;
+    if (!PyArg_ParseTuple(args, "ssdIO!O!OO!O!iO|O", &name, &backend, &batch.rate, &batch.parts,
                           &PyTuple_Type, &params, &PyTuple_Type, &tables, &flags, &PyTuple_Type,
-                          &metrics, &PyTuple_Type, &traces, &threads, &report)) {
+                          &metrics, &PyTuple_Type, &traces, &threads, &report, &picks)) {
         return NULL;
     }
     const lt_stepper *stepper = batch.stepper = lt_find_stepper(backend, name);
@@ -136,9 +161,11 @@ PyObject *lt_py_run(PyObject *module, PyObject *args)
     batch.diverged = PyArray_DATA(diverged);
     batch.sets = (size_t)PyArray_DIM(diverged, 0);
 
+    npy_intp versions = LT_ANY_SIZE;
     bool ready =
         has_length(params, stepper->param_count, "parameters") && read_params(&batch, params) &&
-        has_length(tables, stepper->table_count, "tables") && read_tables(&batch, tables) &&
+        has_length(tables, stepper->table_count, "tables") &&
+        read_tables(&batch, tables, &versions) && read_picks(&batch, picks, versions) &&
         has_length(metrics, stepper->metric_count, "metrics") && read_metrics(&batch, metrics);
     if (ready && PyTuple_Size(traces) > 0) {
         ready = has_length(traces, stepper->trace_count, "traces") && read_traces(&batch, traces);

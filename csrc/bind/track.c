@@ -3,14 +3,18 @@
 
 #include "motion/track.h"
 
-static bool read_strided(PyObject *object, const char *name, int type, npy_intp rows, int columns,
-                         lt_strided *out)
+/* `versions` is 0 unless it is a stack, and `columns` 0 unless it has several. */
+static bool read_strided(PyObject *object, const char *name, int type, npy_intp versions,
+                         npy_intp rows, int columns, lt_strided *out)
 {
+    const npy_intp shape[] = {versions, rows, columns};
+    int is_stack = versions > 0;
     PyArrayObject *array =
-        lt_borrow_array(object, name, type, 0, columns ? 2 : 1, (npy_intp[]){rows, columns});
+        lt_borrow_array(object, name, type, 0, is_stack + 1 + (columns > 0), shape + !is_stack);
     if (array) {
-        *out = (lt_strided){PyArray_DATA(array), PyArray_STRIDE(array, 0),
-                            columns ? PyArray_STRIDE(array, 1) : 0};
+        *out = (lt_strided){PyArray_DATA(array), PyArray_STRIDE(array, is_stack),
+                            columns ? PyArray_STRIDE(array, is_stack + 1) : 0,
+                            is_stack ? PyArray_STRIDE(array, 0) : 0};
     }
     return array != NULL;
 }
@@ -21,7 +25,7 @@ static int read_track(PyObject *tuple, void *out)
     lt_track *track = out;
     PyObject *time, *position, *rotation, *tracked;
     if (!PyArg_ParseTuple(tuple, "OOOO", &time, &position, &rotation, &tracked) ||
-        !read_strided(time, "time", NPY_FLOAT64, LT_ANY_SIZE, 0, &track->time)) {
+        !read_strided(time, "time", NPY_FLOAT64, 0, LT_ANY_SIZE, 0, &track->time)) {
         return 0;
     }
     npy_intp rows = PyArray_DIM((PyArrayObject *)time, 0);
@@ -29,10 +33,17 @@ static int read_track(PyObject *tuple, void *out)
         PyErr_SetString(PyExc_ValueError, "a track needs at least one sample");
         return 0;
     }
+    bool is_stack = PyArray_Check(position) && PyArray_NDIM((PyArrayObject *)position) == 3;
+    npy_intp versions = is_stack ? PyArray_DIM((PyArrayObject *)position, 0) : 0;
+    if (versions == 1) {
+        PyErr_SetString(PyExc_ValueError, "a stack needs at least two versions");
+        return 0;
+    }
     track->samples = (size_t)rows;
-    return read_strided(position, "position", NPY_FLOAT64, rows, 3, &track->position) &&
-           read_strided(rotation, "rotation", NPY_FLOAT64, rows, 4, &track->rotation) &&
-           read_strided(tracked, "tracked", NPY_BOOL, rows, 0, &track->tracked);
+    track->versions = is_stack ? (size_t)versions : 1;
+    return read_strided(position, "position", NPY_FLOAT64, versions, rows, 3, &track->position) &&
+           read_strided(rotation, "rotation", NPY_FLOAT64, versions, rows, 4, &track->rotation) &&
+           read_strided(tracked, "tracked", NPY_BOOL, 0, rows, 0, &track->tracked);
 }
 
 static PyArrayObject *borrow_times(PyObject *object, npy_intp count)
@@ -41,9 +52,12 @@ static PyArrayObject *borrow_times(PyObject *object, npy_intp count)
 }
 
 /* A new pair of arrays: seven values of `type` for each time, and whether it is tracked. */
-static PyObject *new_rows(npy_intp count, int type, void **values, bool **tracked)
+static PyObject *new_rows(const lt_track *track, npy_intp count, int type, void **values,
+                          bool **tracked)
 {
-    PyObject *rows = PyArray_SimpleNew(2, ((npy_intp[]){count, 7}), type);
+    npy_intp shape[] = {(npy_intp)track->versions, count, 7};
+    int is_stack = track->versions > 1;
+    PyObject *rows = PyArray_SimpleNew(2 + is_stack, shape + !is_stack, type);
     PyObject *flags = rows ? PyArray_SimpleNew(1, &count, NPY_BOOL) : NULL;
     if (!flags) {
         Py_XDECREF(rows);
@@ -65,7 +79,8 @@ PyObject *lt_py_track_poses(PyObject *module, PyObject *args)
     PyArrayObject *times = borrow_times(at, LT_ANY_SIZE);
     void *poses;
     bool *tracked;
-    PyObject *pair = times ? new_rows(PyArray_DIM(times, 0), NPY_FLOAT64, &poses, &tracked) : NULL;
+    PyObject *pair =
+        times ? new_rows(&track, PyArray_DIM(times, 0), NPY_FLOAT64, &poses, &tracked) : NULL;
     if (pair) {
         PyThreadState *thread = PyEval_SaveThread();
         lt_track_poses(&track, PyArray_DATA(times), (size_t)PyArray_DIM(times, 0), poses, tracked);
@@ -86,7 +101,8 @@ PyObject *lt_py_track_changes(PyObject *module, PyObject *args)
     PyArrayObject *to = from ? borrow_times(after, PyArray_DIM(from, 0)) : NULL;
     void *changes;
     bool *tracked;
-    PyObject *pair = to ? new_rows(PyArray_DIM(to, 0), NPY_FLOAT32, &changes, &tracked) : NULL;
+    PyObject *pair =
+        to ? new_rows(&track, PyArray_DIM(to, 0), NPY_FLOAT32, &changes, &tracked) : NULL;
     if (pair) {
         PyThreadState *thread = PyEval_SaveThread();
         lt_track_changes(&track, PyArray_DATA(from), PyArray_DATA(to), (size_t)PyArray_DIM(to, 0),

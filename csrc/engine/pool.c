@@ -11,6 +11,7 @@
 typedef struct {
     const lt_batch *batch;
     size_t tile_size;
+    bool by_lane;       /* the stepper can read all of the batch's stacks so */
     lt_monitor monitor; /* guards the rest */
     size_t claimed, finished;
     bool stopped;
@@ -67,6 +68,22 @@ void lt_refuse(const lt_tile *tile, int set, const char *reason)
     lt_monitor_unlock(&p->monitor);
 }
 
+#define MIXED (-1) /* the pick of a tile whose sets have several */
+
+/* How many of the next `most` sets make a tile: whole vectors with one pick, or else one vector. */
+static size_t cut_at_picks(const pool *p, size_t most)
+{
+    const int64_t *picks = p->batch->picks + p->claimed;
+    size_t alike = 1, lanes = (size_t)p->batch->stepper->lanes;
+    while (alike < most && picks[alike] == picks[0]) {
+        alike++;
+    }
+    if (!p->by_lane || alike == most) {
+        return alike;
+    }
+    return alike >= lanes ? alike - alike % lanes : most < lanes ? most : lanes;
+}
+
 /* Count the tile as finished and replace it with the next. False when none is left. */
 static bool next_tile(pool *p, lt_tile *tile)
 {
@@ -74,7 +91,8 @@ static bool next_tile(pool *p, lt_tile *tile)
     p->finished += (size_t)tile->count;
     size_t left = p->stopped ? 0 : p->batch->sets - p->claimed;
     tile->first = p->claimed;
-    tile->count = (int)(left < p->tile_size ? left : p->tile_size);
+    size_t most = left < p->tile_size ? left : p->tile_size;
+    tile->count = (int)(p->batch->picks && most > 0 ? cut_at_picks(p, most) : most);
     p->claimed += (size_t)tile->count;
     LT_ASSERT(p->finished <= p->claimed && p->claimed <= p->batch->sets);
     if (tile->count == 0) {
@@ -84,14 +102,52 @@ static bool next_tile(pool *p, lt_tile *tile)
     return tile->count > 0;
 }
 
-static void work(lt_worker *worker)
+static int64_t pick_of(const lt_tile *tile)
 {
-    lt_tile tile = {.batch = worker->pool->batch, .worker = worker};
-    while (next_tile(worker->pool, &tile)) {
-        if (lt_keep_going(&tile)) {
-            tile.batch->stepper->run(&tile);
+    const int64_t *picks = tile->batch->picks + tile->first;
+    for (int set = 1; set < tile->count; set++) {
+        if (picks[set] != picks[0]) {
+            return MIXED;
         }
     }
+    return picks[0];
+}
+
+/* Give `own` one version of each of the batch's stacks, or the stacks themselves. */
+static void take_version(lt_batch *own, const lt_batch *batch, int64_t pick)
+{
+    for (int i = 0; i < batch->stepper->table_count; i++) {
+        const lt_table_info *info = &batch->stepper->tables[i];
+        lt_table *table = &own->tables[i];
+        *table = batch->tables[i];
+        if (table->is_stack && pick != MIXED) {
+            size_t number = strcmp(info->dtype, "float32") == 0 ? 4 : 8;
+            size_t size = table->rows * (size_t)info->columns * number;
+            *table =
+                (lt_table){(const char *)table->data + (size_t)pick * size, table->rows, false};
+        }
+    }
+}
+
+static void work(lt_worker *worker)
+{
+    const lt_batch *batch = worker->pool->batch;
+    lt_batch own = *batch;
+    lt_tile tile = {.batch = &own, .worker = worker};
+    int64_t taken = MIXED;
+    void *shared = NULL;
+    while (next_tile(worker->pool, &tile)) {
+        int64_t pick = batch->picks ? pick_of(&tile) : MIXED;
+        if (batch->picks && (pick == MIXED || pick != taken)) {
+            take_version(&own, batch, taken = pick);
+            free(shared);
+            own.shared = shared = batch->stepper->share ? batch->stepper->share(&tile) : NULL;
+        }
+        if (lt_keep_going(&tile)) {
+            batch->stepper->run(&tile);
+        }
+    }
+    free(shared);
 }
 
 static void help(void *shared)
@@ -131,17 +187,20 @@ lt_outcome lt_run_batch(const lt_batch *batch, int threads, lt_poll poll, void *
         return (lt_outcome){.finished = true};
     }
     lt_batch own = *batch;
-    pool p = {.batch = &own, .tile_size = tile_size(batch, (size_t)threads)};
+    pool p = {.batch = &own, .tile_size = tile_size(batch, (size_t)threads), .by_lane = true};
+    for (int i = 0; i < batch->stepper->table_count; i++) {
+        p.by_lane &= !batch->tables[i].is_stack || batch->stepper->tables[i].by_lane;
+    }
     LT_ASSERT(p.tile_size <= LT_TILE && p.tile_size % (size_t)batch->stepper->lanes == 0);
     lt_monitor_init(&p.monitor);
     lt_worker caller = {&p, poll, context, lt_seconds() + POLL_SECONDS, lt_float_mode_enter()};
     void *shared = NULL;
-    if (batch->stepper->share) {
+    if (batch->stepper->share && !batch->picks) {
         own.shared = shared = batch->stepper->share(&(lt_tile){.batch = &own, .worker = &caller});
     }
 
     /* Helpers that cannot be had only make the run slower. */
-    size_t tiles = divide_up(batch->sets, p.tile_size);
+    size_t tiles = p.by_lane ? divide_up(batch->sets, p.tile_size) : batch->sets;
     size_t wanted = (tiles < (size_t)threads ? tiles : (size_t)threads) - 1, started = 0;
     lt_thread *helpers = wanted ? malloc(wanted * sizeof *helpers) : NULL;
     for (; helpers && started < wanted; started++) {

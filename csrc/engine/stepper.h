@@ -50,16 +50,23 @@ typedef struct {
     const char *doc;
 } lt_trace_info;
 
-/* Input that all sets of a batch share: rows of `columns` values of NumPy's type `dtype`. */
+/* Input: rows of `columns` values of NumPy's type `dtype`. */
 typedef struct {
     const char *name, *dtype;
     int columns;
     const lt_field *fields; /* the columns' names, unless the table is plain numbers */
+    bool by_lane;           /* the stepper reads it through engine/picks.h */
 } lt_table_info;
 
+#define LT_BY_LANE .by_lane = true
+
+/* A table is shared by all sets, unless it is a stack: versions of one size, one after another, of
+ * which each set picks one. A stepper meets a stack only in a table that it reads by lane, and only
+ * in a tile of one vector. Any other tile gets just the version that its sets have in common. */
 typedef struct {
     const void *data;
-    size_t rows;
+    size_t rows; /* of one version */
+    bool is_stack;
 } lt_table;
 
 typedef struct {
@@ -69,7 +76,7 @@ typedef struct {
 
 typedef struct lt_stepper lt_stepper;
 
-/* Sets that run on one input. An output that is not wanted is NULL. */
+/* Sets that run together. An output that is not wanted is NULL. */
 typedef struct {
     const lt_stepper *stepper;
     size_t sets;
@@ -77,6 +84,7 @@ typedef struct {
     unsigned parts; /* parameters of other parts hold no meaningful value */
     lt_column params[LT_MAX_PARAMS];
     lt_table tables[LT_MAX_TABLES];
+    const int64_t *picks; /* each set's version of every stack; NULL if there is none */
     bool *diverged;
     double *metrics[LT_MAX_OUTPUTS];
     double *traces[LT_MAX_OUTPUTS]; /* all or none; [set][row][width] */
@@ -105,7 +113,7 @@ struct lt_stepper {
     int trace_count;
     const lt_table_info *tables;
     int table_count;
-    /* Optional: work out once what all tiles need, as one block from malloc. Its tile is empty. */
+    /* Optional: work out once what all tiles with these tables need, as one block from malloc. */
     void *(*share)(const lt_tile *tile);
 };
 

@@ -101,7 +101,7 @@ LT_INLINE cast_hit sphere_cast(const scene *world, vec3 from, vf radius, vec3 di
         }
         nearest = (cast_hit){vm_or(nearest.hit, cast.hit), vf_select(cast.hit, cast.at, nearest.at),
                              v3_select(cast.hit, cast.normal, nearest.normal),
-                             vf_select(cast.hit, vf_set(world->slip[i]), nearest.slip)};
+                             vf_select(cast.hit, world->slip[i], nearest.slip)};
     }
     return nearest;
 }

@@ -2,7 +2,7 @@
 #ifndef LT_SCENE_H
 #define LT_SCENE_H
 
-#include "engine/stepper.h"
+#include "engine/picks.h"
 #include "geometry/collider.h"
 
 #define LT_MAX_SHAPES 64
@@ -27,7 +27,7 @@ typedef struct {
     bool has_solids; /* anything but planes */
     collider shapes[LT_MAX_SHAPES];
     material materials[LT_MAX_SHAPES];
-    float slip[LT_MAX_SHAPES];
+    vf slip[LT_MAX_SHAPES];
 } scene;
 
 static inline material make_material(vf friction, vf static_friction, double mode)
@@ -56,8 +56,13 @@ static inline material combine(const material *a, const material *b)
                       combine_coefficients(a->sticking, b->sticking, mode), mode};
 }
 
-static inline void scene_read(scene *s, const lt_table *table)
+/* In a stepper's list of tables. All versions have the same kinds of shape and modes. */
+#define SCENE_TABLE(X) X(scene, LT_ROWS(float, shape_row), LT_BY_LANE)
+
+static inline void scene_read(scene *s, const lt_tile *tile, int index)
 {
+    const lt_table *table = &tile->batch->tables[index];
+    const lane_picks picks = picks_of(tile, index);
     const shape_row *rows = table->data;
     s->count = table->rows < LT_MAX_SHAPES ? (int)table->rows : LT_MAX_SHAPES;
     s->has_solids = false;
@@ -66,16 +71,16 @@ static inline void scene_read(scene *s, const lt_table *table)
         collider *c = &s->shapes[i];
         c->kind = (shape_kind)row->kind;
         s->has_solids |= c->kind != PLANE;
-        c->centre = v3_set(row->centre);
-        c->radius = vf_set(row->radius);
+        c->centre = v3_pick(&picks, row->centre);
+        c->radius = vf_pick(&picks, &row->radius);
         for (int j = 0; j < 3; j++) {
-            c->axis[j] = v3_set(row->axis[j]);
-            c->half[j] = vf_set(row->half[j]);
+            c->axis[j] = v3_pick(&picks, row->axis[j]);
+            c->half[j] = vf_pick(&picks, &row->half[j]);
         }
         collider_measure(c);
-        s->materials[i] =
-            make_material(vf_set(row->friction), vf_set(row->static_friction), row->combine);
-        s->slip[i] = row->slip;
+        s->materials[i] = make_material(vf_pick(&picks, &row->friction),
+                                        vf_pick(&picks, &row->static_friction), row->combine);
+        s->slip[i] = vf_pick(&picks, &row->slip);
     }
 }
 

@@ -221,6 +221,15 @@ void law_give(law_machine *machine, int input, const float *floats)
     give(machine->inputs[input], floats, machine->ports->inputs[input].width);
 }
 
+void law_give_picked(law_machine *machine, int input, const lane_picks *picks, const float *floats)
+{
+    law_register *to = machine->inputs[input];
+    law_give(machine, input, floats);
+    if (to && picks->differ) {
+        gather_picks(picks, floats, machine->ports->inputs[input].width, to->memory);
+    }
+}
+
 void law_override(law_machine *machine, int parameter, float value)
 {
     give(machine->parameters[parameter], &value, 1);

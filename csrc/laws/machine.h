@@ -6,7 +6,7 @@
 #ifndef LT_LAW_MACHINE_H
 #define LT_LAW_MACHINE_H
 
-#include "engine/stepper.h"
+#include "engine/picks.h"
 #include "laws/ports.h"
 #include "simd/quat.h"
 
@@ -22,6 +22,7 @@ typedef struct law_machine law_machine;
 #define law_close LT_SYMBOL(law_close, LT_BACKEND)
 #define law_bind LT_SYMBOL(law_bind, LT_BACKEND)
 #define law_give LT_SYMBOL(law_give, LT_BACKEND)
+#define law_give_picked LT_SYMBOL(law_give_picked, LT_BACKEND)
 #define law_override LT_SYMBOL(law_override, LT_BACKEND)
 #define law_run LT_SYMBOL(law_run, LT_BACKEND)
 #define law_output LT_SYMBOL(law_output, LT_BACKEND)
@@ -37,6 +38,9 @@ void law_bind(law_machine *machine, int input, law_value value);
 
 /* Set an input that all sets have in common. */
 void law_give(law_machine *machine, int input, const float *floats);
+
+/* The same, from a table of which each lane may have its own version. */
+void law_give_picked(law_machine *machine, int input, const lane_picks *picks, const float *floats);
 
 /* Give a parameter one value in all sets. LAW_SETUP has to run after it. */
 void law_override(law_machine *machine, int parameter, float value);

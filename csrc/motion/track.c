@@ -3,6 +3,7 @@
 #include "engine/check.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A time this near a sample is that sample, so rounding cannot bring in a lost neighbour. */
 #define SAME_TIME 1e-9
@@ -87,8 +88,8 @@ static bool pose_at(const lt_track *track, double time, size_t *row, lt_pose *po
     return true;
 }
 
-void lt_track_poses(const lt_track *track, const double *times, size_t count, lt_pose *poses,
-                    bool *tracked)
+static void read_poses(const lt_track *track, const double *times, size_t count, lt_pose *poses,
+                       bool *tracked)
 {
     size_t row = 0;
     const double *previous = NULL;
@@ -108,8 +109,8 @@ void lt_track_poses(const lt_track *track, const double *times, size_t count, lt
     }
 }
 
-void lt_track_changes(const lt_track *track, const double *from, const double *to, size_t count,
-                      float (*changes)[7], bool *tracked)
+static void read_changes(const lt_track *track, const double *from, const double *to, size_t count,
+                         float (*changes)[7], bool *tracked)
 {
     size_t from_row = 0, to_row = 0;
     lt_pose before, after = {0};
@@ -134,5 +135,61 @@ void lt_track_changes(const lt_track *track, const double *from, const double *t
         for (int j = 0; j < 4; j++) {
             changes[i][3 + j] = (float)(copysign(1, turn[3]) * turn[j]);
         }
+    }
+}
+
+static lt_track version_of(const lt_track *track, size_t version)
+{
+    lt_track own = *track;
+    own.position.data += (ptrdiff_t)version * own.position.version;
+    own.rotation.data += (ptrdiff_t)version * own.rotation.version;
+    return own;
+}
+
+void lt_track_poses(const lt_track *track, const double *times, size_t count, lt_pose *poses,
+                    bool *tracked)
+{
+    for (size_t version = 0; version < track->versions; version++) {
+        lt_track own = version_of(track, version);
+        read_poses(&own, times, count, poses + version * count, tracked);
+    }
+}
+
+/* The later versions of a stack that all turn as its first does. That spares most of the work. */
+static void read_other_moves(const lt_track *track, const double *from, const double *to,
+                             size_t count, float (*changes)[7])
+{
+    enum { AT_ONCE = 512 };
+    size_t before[AT_ONCE], after[AT_ONCE], row = 0;
+    for (size_t first = 0; first < count; first += AT_ONCE) {
+        size_t rows = count - first < AT_ONCE ? count - first : AT_ONCE;
+        for (size_t i = 0; i < rows; i++) {
+            before[i] = row = find_row(track, from[first + i] + SAME_TIME, row);
+            after[i] = find_row(track, to[first + i] + SAME_TIME, row);
+        }
+        for (size_t version = 1; version < track->versions; version++) {
+            lt_strided position = version_of(track, version).position;
+            float (*own)[7] = changes + version * count + first;
+            memcpy(own, changes + first, rows * sizeof *own);
+            for (size_t i = 0; i < rows; i++) {
+                for (int j = 0; j < 3; j++) {
+                    own[i][j] =
+                        (float)(value_at(position, after[i], j) - value_at(position, before[i], j));
+                }
+            }
+        }
+    }
+}
+
+void lt_track_changes(const lt_track *track, const double *from, const double *to, size_t count,
+                      float (*changes)[7], bool *tracked)
+{
+    size_t turning = track->rotation.version ? track->versions : 1;
+    for (size_t version = 0; version < turning; version++) {
+        lt_track own = version_of(track, version);
+        read_changes(&own, from, to, count, changes + version * count, tracked);
+    }
+    if (turning < track->versions) {
+        read_other_moves(track, from, to, count, changes);
     }
 }

@@ -10,11 +10,14 @@
 /* Strides are in bytes, so that a device is read in place from a whole motion. */
 typedef struct {
     const char *data;
-    ptrdiff_t row, column;
+    ptrdiff_t row, column, version;
 } lt_strided;
 
+/* A stack has several versions of the poses, all tracked, and is read only at its own times.
+ * Results are for one version after another, but for `tracked`, which they share. */
 typedef struct {
     size_t samples; /* at least 1, at increasing times */
+    size_t versions;
     lt_strided time, position, rotation, tracked;
 } lt_track;
 

@@ -14,9 +14,11 @@
 
 #ifdef _MSC_VER
 #define LT_INLINE static __forceinline
+#define LT_NOT_INLINE static __declspec(noinline)
 #define LT_RARELY(condition) (condition)
 #else
 #define LT_INLINE static inline __attribute__((always_inline))
+#define LT_NOT_INLINE static __attribute__((noinline, unused))
 #define LT_RARELY(condition) __builtin_expect(condition, 0)
 #endif
 

@@ -43,15 +43,19 @@ def run(
     traces: tuple[_Floats, ...],
     threads: int,
     report: Callable[[int], object],
+    picks: NDArray[np.int64] | None = None,
     /,
 ) -> tuple[int, str] | None:
     """Fill `diverged`, `metrics` and `traces`; `report` hears how many sets are finished.
 
+    A table with a third, leading axis is a stack of versions, of which `picks` has each set's.
     If the stepper refuses a set, this returns its index and the reason.
     """
 
 def track_poses(track: _Track, times: _Floats, /) -> tuple[_Floats, _Flags]:
-    """Position and rotation at each time (NaN if lost), and whether it is tracked."""
+    """Position and rotation at each time (NaN if lost), and whether it is tracked.
+
+    Here and below, a stack's poses and results have a leading axis. It is read at its own times."""
 
 def track_changes(
     track: _Track, before: _Floats, after: _Floats, /

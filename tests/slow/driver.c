@@ -12,7 +12,7 @@ typedef struct {
     uint64_t size;
 } blob;
 
-static blob blobs[LT_MAX_PARAMS + LT_MAX_TABLES + 2 * LT_MAX_OUTPUTS + 1];
+static blob blobs[LT_MAX_PARAMS + LT_MAX_TABLES + 2 * LT_MAX_OUTPUTS + 3];
 static int blob_count;
 
 static void read_exactly(void *data, size_t size)
@@ -62,10 +62,15 @@ int main(int argc, char **argv)
         blob b = read_blob();
         batch.params[i] = (lt_column){b.data, b.size > sizeof(double)};
     }
+    const uint64_t *versions = read_blob().data; /* of each table; 0 if it is no stack */
+    const int64_t *picks = read_blob().data;
     for (int i = 0; i < stepper->table_count; i++) {
         blob b = read_blob();
         size_t item = strcmp(stepper->tables[i].dtype, "float32") == 0 ? 4 : 8;
-        batch.tables[i] = (lt_table){b.data, b.size / item / (size_t)stepper->tables[i].columns};
+        size_t rows = b.size / item / (size_t)stepper->tables[i].columns;
+        batch.tables[i] =
+            (lt_table){b.data, versions[i] ? rows / versions[i] : rows, versions[i] > 0};
+        batch.picks = versions[i] ? picks : batch.picks;
     }
     int first_output = blob_count;
     batch.diverged = read_blob().data;

@@ -7,8 +7,7 @@
 #ifndef LT_LEVEL_H
 #define LT_LEVEL_H
 
-#include "engine/stepper.h"
-#include "simd/vec2.h"
+#include "engine/picks.h"
 
 #include <stdint.h>
 
@@ -25,7 +24,7 @@
 #define GRID_COLUMNS(X) X(double, origin, [2]) X(double, cell_size, ) X(double, cells, [2])
 
 #define LEVEL_TABLES(X) \
-    X(edges, LT_ROWS(vf, edge)) \
+    X(edges, LT_ROWS(vf, edge), LT_BY_LANE) /* the grid covers all versions */ \
     X(grid, LT_ROWS(double, level_grid)) /* one */ \
     X(cell_starts, "int64", 1)           /* where each cell's list begins, column by column; then the end */ \
     X(cell_edges, "int64", 1)
@@ -38,7 +37,8 @@ LT_DEFINE_ROW(level_grid, GRID_COLUMNS);
 enum { EDGE_WIDTH = sizeof(edge) / sizeof(vf) };
 
 typedef struct {
-    const float (*rows)[EDGE_WIDTH];
+    const float *rows;
+    lane_picks picks;
     const level_grid *grid;
     const int64_t *cell_starts, *cell_edges;
 
@@ -48,10 +48,12 @@ typedef struct {
     edge edges[MOST_NEARBY_EDGES];
 } neighbourhood;
 
-/* `tables` points at the first of LEVEL_TABLES. */
-static inline void neighbourhood_init(neighbourhood *n, const lt_table *tables)
+/* `first` is the first of LEVEL_TABLES. */
+static inline void neighbourhood_init(neighbourhood *n, const lt_tile *tile, int first)
 {
-    n->rows = (const float (*)[EDGE_WIDTH])tables[0].data;
+    const lt_table *tables = &tile->batch->tables[first];
+    n->rows = tables[0].data;
+    n->picks = picks_of(tile, first);
     n->grid = tables[1].data;
     n->cell_starts = tables[2].data;
     n->cell_edges = tables[3].data;
@@ -131,8 +133,9 @@ static void fetch_edges(neighbourhood *n, int lane, const vec2 *low, const vec2 
             put_edge(&n->edges[n->filled], other, nowhere);
         }
     }
+    const float *own = n->rows + n->picks.offsets[lane];
     for (int i = 0; i < count || i < n->counts[lane]; i++) {
-        put_edge(&n->edges[i], lane, i < count ? n->rows[found[i]] : nowhere);
+        put_edge(&n->edges[i], lane, i < count ? own + (size_t)found[i] * EDGE_WIDTH : nowhere);
     }
     n->counts[lane] = count;
 }

@@ -40,13 +40,15 @@ static void play(character *ch)
     const lt_batch *batch = ch->lanes.tile->batch;
     const pad_step *steps = batch->tables[TABLE_steps].data;
     size_t count = batch->tables[TABLE_steps].rows;
+    const lane_picks picks = picks_of(ch->lanes.tile, TABLE_steps);
     bool reactive = vf_get(&ch->p.input_reactive, 0) > 0;
     reflex player = reflex_start(&ch->p);
     slider *b = &ch->body;
     vf longest_slide = vf_zero();
     for (size_t k = 0; k < count; k++) {
         senses felt = {b->on_floor, b->on_wall, vf_flip_sign(vf_set(-1.0f), b->wall_normal.x)};
-        pad input = reactive ? react(&player, &ch->p, felt, (float)batch->rate) : pad_of(&steps[k]);
+        pad input =
+            reactive ? react(&player, &ch->p, felt, (float)batch->rate) : pad_of(&picks, &steps[k]);
         vec2 from = b->position;
         if (!character_step(ch, input, vm_all())) {
             return;
@@ -74,9 +76,11 @@ static void run_lanes(void *state, lt_lanes lanes)
 {
     character *ch = state;
     const player_start *start = lanes.tile->batch->tables[TABLE_start].data;
+    const lane_picks picks = picks_of(lanes.tile, TABLE_start);
     ch->lanes = lanes;
     lanes_read_params(lanes, &ch->p, sizeof ch->p);
-    if (character_start(ch, v2_set(start->position), v2_set(start->velocity), start->placed != 0)) {
+    if (character_start(ch, v2_pick(&picks, start->position), v2_set(start->velocity),
+                        start->placed != 0)) {
         play(ch);
     }
     law_close(ch->law);

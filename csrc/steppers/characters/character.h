@@ -59,11 +59,11 @@ static bool starts_clear(character *ch)
     return true;
 }
 
-static void set_up_body(slider *b, const params *p, const lt_batch *batch)
+static void set_up_body(slider *b, const params *p, const lt_tile *tile)
 {
     capsule *c = &b->shape;
     memset(b, 0, offsetof(slider, shape));
-    neighbourhood_init(&c->level, &batch->tables[TABLE_edges]);
+    neighbourhood_init(&c->level, tile, TABLE_edges);
     c->radius = vf_mul(p->width, vf_set(0.5f));
     c->core = vf_mul(vf_sub(p->height, p->width), vf_set(0.5f));
     c->pixel = vf_div(vf_set(1.0f), p->pixels_per_metre);
@@ -109,7 +109,7 @@ static bool character_start(character *ch, vec2 position, vec2 velocity, bool pl
     slider *b = &ch->body;
     ch->law = NULL;
     ch->exploded = vm_none();
-    set_up_body(b, &ch->p, ch->lanes.tile->batch);
+    set_up_body(b, &ch->p, ch->lanes.tile);
     b->position = position;
     b->velocity = velocity;
     if (!placed) {

@@ -49,11 +49,12 @@ typedef struct {
 } gorilla;
 
 /* In the rig's space, with the offset, and within an arm's length of the head. */
-LT_INLINE vec3 wanted_hand(const params *p, const climb_step *step, int side)
+LT_INLINE vec3 wanted_hand(const climber *c, const climb_step *step, int side)
 {
-    vec3 axes[3], head = v3_set(step->head);
-    quat_axes(quat_set(step->hands[side].rotation), axes);
-    vec3 hand = v3_set(step->hands[side].position);
+    const params *p = &c->p;
+    vec3 axes[3], head = v3_pick(&c->picks, step->head);
+    quat_axes(quat_pick(&c->picks, step->hands[side].rotation), axes);
+    vec3 hand = v3_pick(&c->picks, step->hands[side].position);
     hand = v3_fma(side == LEFT ? vf_neg(p->hand_offset_x) : p->hand_offset_x, axes[0], hand);
     hand = v3_fma(p->hand_offset_z, axes[2], v3_fma(p->hand_offset_y, axes[1], hand));
     vmask stretched = vm_none();
@@ -73,15 +74,15 @@ static bool start(gorilla *g, lt_lanes lanes)
     climber *c = &g->rig;
     const params *p = &c->p;
     climber_init(c, lanes);
-    keep_above_floor(c, vf_set(c->steps->head[1]), p->head_radius);
+    keep_above_floor(c, vf_pick(&c->picks, &c->steps->head[1]), p->head_radius);
     for (int side = 0; side < HANDS; side++) {
-        keep_above_floor(c, wanted_hand(p, c->steps, side).y, p->hand_radius);
+        keep_above_floor(c, wanted_hand(c, c->steps, side).y, p->hand_radius);
     }
     for (int side = 0; side < HANDS; side++) {
-        g->hands[side] = v3_add(c->position, wanted_hand(p, c->steps, side));
+        g->hands[side] = v3_add(c->position, wanted_hand(c, c->steps, side));
         g->touching[side] = vf_is_on(vf_set(c->start->hands[side].touching));
     }
-    g->head = v3_add(c->position, v3_set(c->steps->head));
+    g->head = v3_add(c->position, v3_pick(&c->picks, c->steps->head));
     memset(g->history, 0, sizeof g->history);
     g->longest_history = 1;
     for (int lane = 0; lane < LT_LANES; lane++) {
@@ -198,13 +199,13 @@ static void take_step(gorilla *g, size_t k)
     const params *p = &c->p;
     const climb_step *step = &c->steps[k];
     vec3 fallen = let_fall(c, step);
-    vec3 local[HANDS] = {wanted_hand(p, step, LEFT), wanted_hand(p, step, RIGHT)};
+    vec3 local[HANDS] = {wanted_hand(c, step, LEFT), wanted_hand(c, step, RIGHT)};
 
     vmask contact[HANDS];
     vec3 pull = pull_of_hands(g, local, contact);
-    pull = spare_head(g, v3_add(c->position, v3_set(step->head)), pull);
+    pull = spare_head(g, v3_add(c->position, v3_pick(&c->picks, step->head)), pull);
     c->position = v3_add(c->position, pull);
-    g->head = v3_add(c->position, v3_set(step->head));
+    g->head = v3_add(c->position, v3_pick(&c->picks, step->head));
 
     climb_outcome out;
     out.body_touching = body_is_near(&c->body);

@@ -59,17 +59,18 @@ static bool hand_law_open(hand_law *law, const hand_setup *setup, const climber 
 
 /* `error` leads from the hand to its target, and `carried` is the velocity that it damps toward. */
 LT_INLINE bool hand_law_run(hand_law *law, const physics_hand *hand, const climb_target *target,
-                            vec3 error, vec3 carried, float h, size_t k)
+                            vec3 error, vec3 carried, const climber *c, size_t k)
 {
+    const vf h = vf_set(c->h);
     const rigid_body *body = &hand->body;
     law->seen.error = error;
-    law->seen.stride = v3_scale(vf_set(h), v3_sub(body->velocity.linear, carried));
-    law->seen.spin = v3_scale(vf_set(h), body->velocity.angular);
-    law->seen.turn_error =
-        quat_mul(quat_set(target->rotation), (quat){v3_neg(body->rotation.v), body->rotation.w});
+    law->seen.stride = v3_scale(h, v3_sub(body->velocity.linear, carried));
+    law->seen.spin = v3_scale(h, body->velocity.angular);
+    law->seen.turn_error = quat_mul(quat_pick(&c->picks, target->rotation),
+                                    (quat){v3_neg(body->rotation.v), body->rotation.w});
     law->seen.touching = vf_count(hand->touching);
-    law_give(law->machine, HAND_target_position, target->position);
-    law_give(law->machine, HAND_target_rotation, target->rotation);
+    law_give_picked(law->machine, HAND_target_position, &c->picks, target->position);
+    law_give_picked(law->machine, HAND_target_rotation, &c->picks, target->rotation);
     if (k == 1) {
         law_give(law->machine, HAND_first, &(float){0});
     }
@@ -77,7 +78,8 @@ LT_INLINE bool hand_law_run(hand_law *law, const physics_hand *hand, const climb
 }
 
 /* Where the law has set the pose. */
-static void hand_teleport(hand_law *law, rigid_body *body, const climb_target *target, vf range)
+static void hand_teleport(hand_law *law, rigid_body *body, const climb_target *target,
+                          const climber *c)
 {
     law_value error = law_output(law->machine, HAND_new_error);
     law_value turn = law_output(law->machine, HAND_angular_new_error);
@@ -87,11 +89,11 @@ static void hand_teleport(hand_law *law, rigid_body *body, const climb_target *t
     }
     if (turn.at) {
         quat left = law->seen.turn_error = law_quat(turn.at);
-        body_set_rotation(body,
-                          quat_mul((quat){v3_neg(left.v), left.w}, quat_set(target->rotation)));
+        body_set_rotation(
+            body, quat_mul((quat){v3_neg(left.v), left.w}, quat_pick(&c->picks, target->rotation)));
     }
     if (error.at || turn.at) {
-        body_find_contacts(body, range);
+        body_find_contacts(body, c->rules.range);
     }
 }
 
@@ -103,7 +105,7 @@ LT_INLINE void hand_law_apply(hand_law *law, rigid_body *body, const hand_setup 
     law_value spin = law_output(m, HAND_angular_new_stride);
     vf rate = vf_set(c->rate);
     vmask unused = vm_none();
-    hand_teleport(law, body, target, c->rules.range);
+    hand_teleport(law, body, target, c);
 
     vec3 v = stride.at ? v3_fma(rate, law_vec3(stride.at), carried) : body->velocity.linear;
     v = push.at ? v3_fma(rate, law_vec3(push.at), v) : v;

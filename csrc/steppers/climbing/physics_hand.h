@@ -16,18 +16,19 @@ static void hand_init(physics_hand *hand, climber *c, int side, vf mass, vf iner
         &hand->body, &c->world, upright_collider(BOX, half, half, vf_zero()), mass,
         make_material(p->hand_friction, p->hand_static_friction, vf_get(&p->hand_combine, 0)));
     body_set_inertia(&hand->body, (vec3){inertia, inertia, inertia}, vf_is_on(p->hand_rolling));
-    body_set_rotation(&hand->body, quat_set(c->start->hands[side].rotation));
+    body_set_rotation(&hand->body, quat_pick(&c->start_picks, c->start->hands[side].rotation));
     hand->body.velocity.linear = v3_set(c->start->hands[side].velocity);
     hand->body.velocity.angular = v3_set(c->start->hands[side].angular_velocity);
     vec3 up = {vf_zero(), vf_set(1.0f), vf_zero()};
-    keep_above_floor(c, vf_set(c->start->hands[side].position[1]), extent(&hand->body.shape, up));
+    keep_above_floor(c, vf_pick(&c->start_picks, &c->start->hands[side].position[1]),
+                     extent(&hand->body.shape, up));
 }
 
 /* Once the rig stands where it will start. */
 static void hand_place(physics_hand *hand, const climber *c, int side)
 {
     hand->previous = hand->body.shape.centre =
-        v3_add(c->position, v3_set(c->start->hands[side].position));
+        v3_add(c->position, v3_pick(&c->start_picks, c->start->hands[side].position));
     hand->touching = vf_is_on(vf_set(c->start->hands[side].touching));
     body_find_contacts(&hand->body, c->rules.range);
     for (int i = 0; i < hand->body.pairs; i++) {

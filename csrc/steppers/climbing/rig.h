@@ -11,6 +11,7 @@ typedef struct {
     const climb_step *steps;
     size_t step_count;
     const climb_start *start;
+    lane_picks picks, start_picks; /* of the poses in those two */
     scene world;
 
     vec3 position; /* of the rig's origin */
@@ -24,7 +25,7 @@ LT_INLINE vec3 climber_velocity(const climber *c) { return c->body.velocity.line
 
 LT_INLINE void place_body(climber *c, const climb_step *step)
 {
-    c->body.shape.centre = v3_add(c->position, v3_set(step->head));
+    c->body.shape.centre = v3_add(c->position, v3_pick(&c->picks, step->head));
     c->body.shape.centre.y = vf_add(c->body.shape.centre.y, c->p.body_offset);
 }
 
@@ -39,7 +40,9 @@ static void climber_init(climber *c, lt_lanes lanes)
     c->steps = batch->tables[TABLE_steps].data;
     c->step_count = batch->tables[TABLE_steps].rows;
     c->start = batch->tables[TABLE_start].data;
-    scene_read(&c->world, &batch->tables[TABLE_scene]);
+    c->picks = picks_of(lanes.tile, TABLE_steps);
+    c->start_picks = picks_of(lanes.tile, TABLE_start);
+    scene_read(&c->world, lanes.tile, TABLE_scene);
 
     c->rules = solver_rules_of(c->rate, p->contact_offset, vf_set(UNITY_PASSES), vm_none());
     c->keep = damping_factor(p->body_damping, c->h);
@@ -50,9 +53,9 @@ static void climber_init(climber *c, lt_lanes lanes)
         make_material(p->body_friction, p->body_static_friction, vf_get(&p->body_combine, 0)));
     c->body.velocity.linear = v3_set(c->start->velocity);
 
-    c->position = v3_set(c->start->position);
+    c->position = v3_pick(&c->start_picks, c->start->position);
     if (!c->start->placed) {
-        vf centre = vf_add(vf_set(c->steps->head[1]), p->body_offset);
+        vf centre = vf_add(vf_pick(&c->picks, &c->steps->head[1]), p->body_offset);
         c->position.y = vf_sub(vf_add(half, p->body_radius), centre);
     }
 }

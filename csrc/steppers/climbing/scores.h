@@ -103,7 +103,7 @@ LT_INLINE void score_holds(climb_scores *s, const climber *c, const climb_step *
     vmask any_still = vm_none(), any_moving = vm_none();
     vf sag = vf_zero();
     for (int side = 0; side < HANDS; side++) {
-        vmask still = vf_le(vf_set(step->hands[side].speed), c->p.still_speed);
+        vmask still = vf_le(vf_pick(&c->picks, &step->hands[side].speed), c->p.still_speed);
         any_still = vm_or(any_still, vm_and(out->touching[side], still));
         any_moving = vm_or(any_moving, vm_and_not(out->touching[side], still));
         vf target = vf_add(c->position.y, out->target_heights[side]);
@@ -195,7 +195,8 @@ static void scores_write(climb_scores *s, const climber *c)
 
 static void trace_climber(const climber *c, size_t k, const climb_outcome *out)
 {
-    vec3 head = v3_add(c->position, v3_set(c->steps[k].head)), velocity = climber_velocity(c);
+    vec3 head = v3_add(c->position, v3_pick(&c->picks, c->steps[k].head)),
+         velocity = climber_velocity(c);
     lanes_trace(c->lanes, TRACE_position, k, &c->position);
     lanes_trace(c->lanes, TRACE_velocity, k, &velocity);
     lanes_trace(c->lanes, TRACE_head_position, k, &head);

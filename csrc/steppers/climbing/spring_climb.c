@@ -157,9 +157,10 @@ LT_INLINE bool control(spring_climber *s, const climb_step *step, size_t k)
     vf drag = vf_zero();
     for (int side = 0; side < HANDS; side++) {
         physics_hand *hand = &s->hands[side];
-        vec3 local = v3_set(step->hands[side].position), position = hand->body.shape.centre;
+        vec3 local = v3_pick(&c->picks, step->hands[side].position),
+             position = hand->body.shape.centre;
         vec3 error = v3_sub(v3_add(c->position, local), position);
-        if (!hand_law_run(&s->laws[side], hand, &step->hands[side], error, carried, c->h, k)) {
+        if (!hand_law_run(&s->laws[side], hand, &step->hands[side], error, carried, c, k)) {
             return false;
         }
 
@@ -168,8 +169,8 @@ LT_INLINE bool control(spring_climber *s, const climb_step *step, size_t k)
         if (vm_any(pulls)) {
             /* The original takes a world position from one in the rig's space. */
             vf mixed = vf_mul(vf_set(c->rate), v3_length(v3_sub(local, hand->previous)));
-            vf speed =
-                vf_select(vf_is_on(p->consistent_speed), vf_set(step->hands[side].speed), mixed);
+            vf speed = vf_select(vf_is_on(p->consistent_speed),
+                                 vf_pick(&c->picks, &step->hands[side].speed), mixed);
             hand->previous = v3_select(pulls, position, hand->previous);
             hand->drag = vf_select(pulls, drag_factor(&s->curve, speed), vf_zero());
             stretch = v3_add(stretch, v3_select(pulls, error, v3_zero()));
@@ -272,7 +273,7 @@ static void take_step(spring_climber *s, size_t k)
         physics_hand *hand = &s->hands[side];
         hand_look(hand, c, vm_and_not(any_fast, fast[side]));
         out.hands[side] = hand->body.shape.centre;
-        out.target_heights[side] = vf_set(step->hands[side].position[1]);
+        out.target_heights[side] = vf_pick(&c->picks, &step->hands[side].position[1]);
         out.touching[side] = hand->touching;
         watch_speed(&s->scores, hand->body.velocity.linear);
     }

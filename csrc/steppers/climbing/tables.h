@@ -66,9 +66,9 @@ enum { LEFT, RIGHT, HANDS };
     X(climb_hand_start, hands, [HANDS])
 
 #define CLIMB_TABLES(X) \
-    X(steps, LT_ROWS(float, climb_step)) \
-    X(start, LT_ROWS(float, climb_start)) /* one */ \
-    X(scene, LT_ROWS(float, shape_row))   /* for each static shape */
+    X(steps, LT_ROWS(float, climb_step), LT_BY_LANE)  \
+    X(start, LT_ROWS(float, climb_start), LT_BY_LANE) /* one */ \
+    SCENE_TABLE(X)
 
 /* clang-format on */
 

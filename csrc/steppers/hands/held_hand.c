@@ -6,7 +6,7 @@
 #define PARAMS(X) LAW_HAND_PARAMS(X) LOAD_PARAMS(X)
 #define METRICS(X) LAW_HAND_METRICS(X) LOAD_METRICS(X) CONTACT_METRICS(X)
 #define TRACES(X) HAND_TRACES(X) CONTACT_TRACES(X)
-#define TABLES(X) LAW_HAND_TABLES(X) X(scene, LT_ROWS(float, shape_row))
+#define TABLES(X) LAW_HAND_TABLES(X) SCENE_TABLE(X)
 enum { TABLE_scene = TABLE_releases + 1 };
 
 #define PUSH_OUT_ROUNDS 4
@@ -232,7 +232,7 @@ typedef struct {
 
 static void run_tile(held_tile *t, const lt_tile *tile)
 {
-    scene_read(&t->world, &tile->batch->tables[TABLE_scene]);
+    scene_read(&t->world, tile, TABLE_scene);
     t->own.world = &t->world, t->ghost.world = &no_scene;
     t->own.island = t->ghost.island = &t->island;
     t->own.ghost = tile->batch->metrics[METRIC_recovery_time] ? &t->ghost : NULL;

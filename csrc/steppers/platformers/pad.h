@@ -54,8 +54,8 @@ LT_INLINE pad react(reflex *r, const params *p, senses felt, float rate)
     return (pad){move, held, pressed};
 }
 
-LT_INLINE pad pad_of(const pad_step *step)
+LT_INLINE pad pad_of(const lane_picks *picks, const pad_step *step)
 {
-    return (pad){vf_set(step->move), vf_is_on(vf_set(step->jump)),
-                 vf_is_on(vf_set(step->jump_pressed))};
+    return (pad){vf_pick(picks, &step->move), vf_is_on(vf_pick(picks, &step->jump)),
+                 vf_is_on(vf_pick(picks, &step->jump_pressed))};
 }

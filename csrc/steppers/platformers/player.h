@@ -11,7 +11,9 @@ typedef struct {
     float rate, h;
     const pad_step *steps;
     size_t step_count;
+    lane_picks picks; /* of the steps */
     const player_start *start;
+    vf terrain_friction;
     bool reactive, tracing;
     reflex reflex;
     pad input;
@@ -76,14 +78,17 @@ static bool player_init(player *pl, lt_lanes lanes)
     pl->steps = batch->tables[TABLE_steps].data;
     pl->step_count = batch->tables[TABLE_steps].rows;
     pl->start = batch->tables[TABLE_start].data;
+    pl->picks = picks_of(lanes.tile, TABLE_steps);
+    const lane_picks start_picks = picks_of(lanes.tile, TABLE_start);
+    pl->terrain_friction = vf_pick(&start_picks, &pl->start->terrain_friction);
     pl->reactive = vf_get(&pl->p.input_reactive, 0) > 0;
     pl->tracing = batch->traces[0] != NULL;
     pl->reflex = reflex_start(&pl->p);
 
     flat_body *body = &pl->body;
-    neighbourhood_init(&body->level, &batch->tables[TABLE_edges]);
+    neighbourhood_init(&body->level, lanes.tile, TABLE_edges);
     body->shape = make_outline(ROUND, pl->p.width, pl->p.height);
-    body->position = v2_set(pl->start->position);
+    body->position = v2_pick(&start_picks, pl->start->position);
     body->velocity = v2_set(pl->start->velocity);
     body->top_speed = pl->p.max_translation_speed;
     if (!pl->start->placed) {
@@ -97,13 +102,13 @@ static bool player_init(player *pl, lt_lanes lanes)
 /* Box2D's rule for the friction of a pair. */
 LT_INLINE vf mixed_friction(const player *pl, vf own)
 {
-    return vf_sqrt(vf_mul(own, vf_set(pl->start->terrain_friction)));
+    return vf_sqrt(vf_mul(own, pl->terrain_friction));
 }
 
 LT_INLINE pad read_pad(player *pl, size_t k, senses felt)
 {
-    return pl->input =
-               pl->reactive ? react(&pl->reflex, &pl->p, felt, pl->rate) : pad_of(&pl->steps[k]);
+    return pl->input = pl->reactive ? react(&pl->reflex, &pl->p, felt, pl->rate)
+                                    : pad_of(&pl->picks, &pl->steps[k]);
 }
 
 LT_INLINE vmask v2_differs(vec2 a, vec2 b)

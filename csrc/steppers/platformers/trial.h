@@ -51,8 +51,8 @@ enum { ALL = 1 }; /* nothing in a controller is independent */
     X(float, position, [2]) X(float, velocity, [2]) X(float, facing, ) X(float, terrain_friction, )
 
 #define PLAYER_TABLES(X) \
-    X(steps, LT_ROWS(float, pad_step)) \
-    X(start, LT_ROWS(float, player_start)) /* one */ \
+    X(steps, LT_ROWS(float, pad_step), LT_BY_LANE) \
+    X(start, LT_ROWS(float, player_start), LT_BY_LANE) /* one */ \
     LEVEL_TABLES(X)
 
 /* clang-format on */

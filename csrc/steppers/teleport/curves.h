@@ -73,9 +73,10 @@ static inline void angle_put(angle *a, int lane, double degrees)
     vf_put(&a->cosine, lane, cos(degrees / DEGREES));
 }
 
-LT_INLINE aim aim_set(const aim_row *row)
+LT_INLINE aim aim_pick(const lane_picks *picks, const aim_row *row)
 {
-    return (aim){v3_set(row->position), v3_set(row->forward), v3_set(row->up)};
+    return (aim){v3_pick(picks, row->position), v3_pick(picks, row->forward),
+                 v3_pick(picks, row->up)};
 }
 
 LT_INLINE aim aim_tilted(aim a, angle tilt)

@@ -90,8 +90,8 @@ enum { BACK = 2 }; /* the side of a turn by 180 degrees; left is -1 and right is
 #define TABLES(X) \
     X(steps, LT_ROWS(float, rig_step))    /* for each frame */ \
     X(start, LT_ROWS(vf, rig_state))      /* one */ \
-    X(scene, LT_ROWS(float, shape_row)) \
-    X(targets, LT_ROWS(float, target_row)) \
+    SCENE_TABLE(X) \
+    TARGETS_TABLE(X) \
     X(guests, LT_ROWS(float, guest_step)) /* for each frame, or none */
 /* clang-format on */
 
@@ -128,6 +128,7 @@ typedef struct {
     lt_lanes lanes;
     const rig_step *steps;
     const lt_table *targets;
+    lane_picks target_picks;
     struct {
         vf lock, activation, turn, teleport, repeat, reaction;
     } frames;

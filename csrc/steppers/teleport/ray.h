@@ -39,10 +39,10 @@
 #define START_COLUMNS(X) X(placement, rig, )
 
 #define RAY_TABLES(X) \
-    X(steps, LT_ROWS(float, ray_step)) /* for each frame */ \
+    X(steps, LT_ROWS(float, ray_step), LT_BY_LANE) /* for each frame */ \
     X(start, LT_ROWS(vf, ray_start))   /* one */ \
-    X(scene, LT_ROWS(float, shape_row)) \
-    X(targets, LT_ROWS(float, target_row))
+    SCENE_TABLE(X) \
+    TARGETS_TABLE(X)
 
 /* clang-format on */
 
@@ -67,7 +67,7 @@ _Static_assert(sizeof(params) == (PARAMS(ONE_MORE)) * sizeof(vf), "params follow
 
 /* clang-format off */
 enum {
-    HITS, REACH, SPREAD_X, SPREAD_Y, SPREAD_Z, SPREAD, ON_PAD, COMPARED, MISPLACED,
+    HITS, REACH, SPREAD_X, SPREAD_Y, SPREAD_Z, SPREAD, ATTEMPTS, ON_PAD, COMPARED, MISPLACED,
     TRIPLES, SHAKE, LINE_SHAKE, AGE, SUMS
 };
 /* clang-format on */
@@ -83,7 +83,7 @@ typedef struct {
     vmask has_first;
     vf streak; /* of hits */
     history landing, tip;
-    double frames, attempts;
+    double frames;
 } ray_scores;
 
 typedef struct {
@@ -96,6 +96,7 @@ typedef struct {
     arc_hit hits[BLOCK], smooth_hits[BLOCK];
     ray_scores scores;
     scene world;
+    lane_picks picks; /* of the steps */
 } ray;
 
 LT_INLINE void add_where(ray_scores *s, int sum, vmask mask, vf value)
@@ -179,7 +180,7 @@ static void write_scores(ray_scores *s, lt_lanes lanes)
                 sum[HITS] > 1 ? sqrt(fmax(sum[SPREAD] - bias, 0) / sum[HITS]) : still,
             [METRIC_jitter] = sqrt(ratio_or(sum[SHAKE], 4 * sum[TRIPLES], still)),
             [METRIC_hit_share] = ratio_or(sum[HITS], s->frames, 0),
-            [METRIC_pad_share] = ratio_or(sum[ON_PAD], s->attempts, 0),
+            [METRIC_pad_share] = ratio_or(sum[ON_PAD], sum[ATTEMPTS], 0),
             [METRIC_sampling_error] =
                 ratio_or(sum[MISPLACED], sum[COMPARED], ARC_BENT || sum[HITS] == 0 ? NAN : 0),
             [METRIC_line_lag] = ratio_or(1000 * sum[AGE], lanes.tile->batch->rate * sum[HITS], NAN),
@@ -201,7 +202,8 @@ static void start(ray *r, lt_lanes lanes)
 {
     const lt_batch *batch = lanes.tile->batch;
     lanes_read_params(lanes, &r->p, sizeof r->p);
-    scene_read(&r->world, &batch->tables[TABLE_scene]);
+    scene_read(&r->world, lanes.tile, TABLE_scene);
+    r->picks = picks_of(lanes.tile, TABLE_steps);
     memset(&r->scores, 0, sizeof r->scores);
     memset(&r->drawn, 0, sizeof r->drawn);
     lanes_spread(&r->rig, sizeof r->rig, batch->tables[TABLE_start].data);
@@ -224,7 +226,7 @@ static void take_steps(ray *r, lt_lanes lanes, size_t first, int count)
     const bool placed = memcmp(batch->tables[TABLE_start].data, at_origin, sizeof at_origin) != 0;
     const vf h = vf_set((float)(1 / batch->rate));
     for (int i = 0; i < count; i++) {
-        aim a = aim_tilted(aim_set(&steps[i].aim), r->tilt);
+        aim a = aim_tilted(aim_pick(&r->picks, &steps[i].aim), r->tilt);
         if (posed) {
             a.position.y = vf_add(a.position.y, p->height);
             a = (aim){a.position, raised(a.forward, r->pitch), raised(a.up, r->pitch)};
@@ -245,10 +247,9 @@ static void take_steps(ray *r, lt_lanes lanes, size_t first, int count)
             add_where(&r->scores, AGE, r->drawn.hit, r->drawn.age);
         }
         score_landing(&r->scores, &r->curves[i], hit, draws ? r->drawn.tip : hit->point);
-        if (steps[i].attempt > 0) {
-            r->scores.attempts++;
-            add_where(&r->scores, ON_PAD, valid, vf_set(1.0f));
-        }
+        vf attempt = vf_pick(&r->picks, &steps[i].attempt);
+        add_where(&r->scores, ATTEMPTS, vm_all(), attempt);
+        add_where(&r->scores, ON_PAD, valid, attempt);
         if (batch->traces[0]) {
             trace_line(lanes, first + (size_t)i, &r->drawn, &r->curves[i], hit, valid);
         }

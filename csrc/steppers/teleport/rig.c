@@ -14,7 +14,8 @@ static void start(locomotion *l, lt_lanes lanes)
     l->targets = &batch->tables[TABLE_targets];
     l->since_teleport = vf_set(INFINITY);
     lanes_read_params(lanes, &l->p, sizeof l->p);
-    scene_read(&l->world, &batch->tables[TABLE_scene]);
+    l->target_picks = picks_of(lanes.tile, TABLE_targets);
+    scene_read(&l->world, lanes.tile, TABLE_scene);
     lanes_spread(&l->s, sizeof l->s, batch->tables[TABLE_start].data);
     vf least = vf_min(vf_min(l->p.flick_threshold, l->p.dead_zone), l->p.rearm_threshold);
     l->centred = 1;

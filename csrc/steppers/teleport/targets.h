@@ -12,6 +12,9 @@
 
 #define DESTINATION_COLUMNS(X) \
     X(vec3, position, ) X(vec3, up, ) X(vec3, forward, ) X(vf, match_orientation, )
+
+/* Versions differ only in where they send the player. */
+#define TARGETS_TABLE(X) X(targets, LT_ROWS(float, target_row), LT_BY_LANE)
 /* clang-format on */
 
 LT_DEFINE_ROW(target_row, TARGET_COLUMNS); /* for each shape that is a target */
@@ -35,8 +38,8 @@ LT_INLINE vmask is_on_target(const lt_table *targets, const arc_hit *hit)
 }
 
 /* Off the targets, just the hit point. */
-static inline destination destination_of(const lt_table *targets, const arc_hit *hit,
-                                         vmask *on_select_enter)
+static inline destination destination_of(const lt_table *targets, const lane_picks *picks,
+                                         const arc_hit *hit, vmask *on_select_enter)
 {
     const target_row *rows = targets->data;
     destination found = {hit->point, v3_zero(), v3_zero(), vf_zero()};
@@ -44,8 +47,9 @@ static inline destination destination_of(const lt_table *targets, const arc_hit 
     for (size_t i = 0; i < targets->rows; i++) {
         const target_row *row = &rows[i];
         vmask here = vf_equals(hit->shape, vf_set(row->shape));
-        destination own = {row->is_anchor > 0 ? v3_set(row->position) : hit->point, v3_set(row->up),
-                           v3_set(row->forward), vf_set(row->match_orientation)};
+        destination own = {row->is_anchor > 0 ? v3_pick(picks, row->position) : hit->point,
+                           v3_pick(picks, row->up), v3_pick(picks, row->forward),
+                           vf_set(row->match_orientation)};
         found = destination_select(here, own, found);
         if (row->on_select_enter > 0) {
             *on_select_enter = vm_or(*on_select_enter, here);

@@ -49,7 +49,8 @@ static vec3 meant_destination(const locomotion *l, size_t k, vec3 otherwise)
     arc curve;
     arc_hit hit = cast_ray(l, earlier, &curve);
     vmask unused;
-    return v3_select(vf_is_on(hit.shape), destination_of(l->targets, &hit, &unused).position,
+    return v3_select(vf_is_on(hit.shape),
+                     destination_of(l->targets, &l->target_picks, &hit, &unused).position,
                      otherwise);
 }
 
@@ -84,7 +85,7 @@ LT_INLINE void select_target(locomotion *l, size_t k)
                                          : vf_equals(hit.shape, s->selected));
         if (vm_any(found)) {
             vmask on_enter;
-            destination to = destination_of(l->targets, &hit, &on_enter);
+            destination to = destination_of(l->targets, &l->target_picks, &hit, &on_enter);
             on_enter = vm_or(on_enter, vf_is_on(l->p.on_select_enter));
             s->selected = vf_select(found, hit.shape, s->selected);
             vmask asks = down ? vm_and(found, on_enter) : vm_and_not(found, on_enter);

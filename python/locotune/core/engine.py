@@ -2,7 +2,7 @@
 
 import numbers
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +28,7 @@ class Trace(NamedTuple):
 
 
 class Table(NamedTuple):
-    """Input that all sets share. `row` names its columns, unless it is plain numbers."""
+    """A stepper's input. `row` names its columns, unless it is plain numbers."""
 
     name: str
     dtype: str
@@ -39,26 +39,38 @@ class Table(NamedTuple):
     def described(cls, name: str, dtype: str, columns: int, fields: Any = ()) -> "Table":
         return cls(name, dtype, columns, _row_type(fields, np.dtype(dtype)) if fields else None)
 
-    def rows(self, count: int = 1, **columns: Any) -> NDArray[Any]:
-        """A structured array with these columns, and zeros in the others."""
-        rows = np.zeros(count, self.row)
+    def rows(self, count: int | tuple[int, ...] = 1, /, **columns: Any) -> NDArray[Any]:
+        """A structured array with these columns, and zeros in the others. A column with an axis
+        before that of the rows makes it a stack."""
+        rows = np.zeros(np.broadcast_shapes(count, *self._shapes(columns)), self.row)
         for name, values in columns.items():
             rows[name] = values
         return rows
 
     def rows_of(self, records: Sequence[Mapping[str, Any]]) -> NDArray[Any]:
-        """A row for each dict of columns."""
-        rows = self.rows(len(records))
-        for row, record in zip(rows, records, strict=True):
+        """A row for each dict of columns. A column with a leading axis makes it a stack."""
+        versions = max((shape for each in records for shape in self._shapes(each)), default=())
+        rows = np.zeros((*versions, len(records)), self.row)
+        for i, record in enumerate(records):
+            row = rows[..., i]
             for name, values in record.items():
                 row[name] = values
         return rows
+
+    def _shapes(self, columns: Mapping[str, Any]) -> Iterator[tuple[int, ...]]:
+        """Those of the columns that are arrays, less the axes that one cell has."""
+        assert self.row is not None
+        for name, values in columns.items():
+            if isinstance(values, np.ndarray):
+                yield values.shape[: max(values.ndim - self.row[name].ndim, 0)]
 
     def numbers(self, rows: NDArray[Any] | None) -> NDArray[Any]:
         """As the engine takes them: a view with a number in each cell. None has no rows."""
         if rows is None:
             return np.empty((0, self.columns), self.dtype)
-        return rows.view(self.dtype).reshape(-1, self.columns) if rows.dtype.names else rows
+        if not rows.dtype.names:
+            return rows
+        return rows.view(self.dtype).reshape(*rows.shape, self.columns)
 
 
 def _row_type(fields: Any, number: np.dtype[Any]) -> np.dtype[Any]:

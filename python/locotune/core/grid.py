@@ -87,13 +87,29 @@ class Grid:
         if not columns:
             yield fixed, np.zeros(1, np.intp)
             return
-        order = np.lexsort(tuple(columns.values()))
-        changes = np.logical_or.reduce([np.diff(column[order]) != 0 for column in columns.values()])
-        for places in np.split(order, np.flatnonzero(changes) + 1):
+        order, firsts = distinct(columns.values())
+        for places in np.split(order, firsts[1:]):
             yield (
                 fixed | {name: float(column[places[0]]) for name, column in columns.items()},
                 places,
             )
+
+
+def distinct(columns: Collection[Floats]) -> tuple[Indices, Indices]:
+    """An order that brings equal rows of these columns together, and where each run starts."""
+    order = np.lexsort(tuple(columns))
+    is_first = np.arange(len(order)) == 0
+    for column in columns:
+        ordered = column[order]
+        is_first[1:] |= ordered[1:] != ordered[:-1]
+    return order, np.flatnonzero(is_first)
+
+
+def take(values: Floats, shape: Shape, sets: slice | Indices) -> Floats:
+    """A swept parameter at some flat indices in `shape`."""
+    if values.shape == shape and values.flags.c_contiguous:
+        return values.reshape(-1)[sets]
+    return np.broadcast_to(values, shape).flat[sets]
 
 
 def select(
@@ -103,7 +119,14 @@ def select(
     total = math.prod(shape)
     if len(places) == math.prod(group_shape):
         yield from (slice(start, min(start + most, total)) for start in range(0, total, most))
-        return
+    else:
+        yield from (sets for sets, _ in spread(shape, group_shape, places, most))
+
+
+def spread(
+    shape: Shape, group_shape: Shape, places: Indices, most: int
+) -> Iterator[tuple[Indices, Indices]]:
+    """The same, always in the order of `places`, and with which of those each index is at."""
     own_shape = tuple(size // grouped for size, grouped in zip(shape, group_shape, strict=True))
     own_count = math.prod(own_shape)
     count = len(places) * own_count
@@ -112,7 +135,7 @@ def select(
         index = np.add(
             np.unravel_index(places[place], group_shape), np.unravel_index(own, own_shape)
         )
-        yield np.asarray(np.ravel_multi_index(tuple(index), shape))
+        yield np.asarray(np.ravel_multi_index(tuple(index), shape)), place
 
 
 def coordinates(

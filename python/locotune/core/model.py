@@ -49,6 +49,12 @@ class Feed(ABC):
     def clock(self, values: Mapping[str, float]) -> Clock:
         """The run's steps."""
 
+    def stackable(self) -> dict[str, int | None]:
+        """The swept parameters of which `tables` takes many values at once, as arrays of one
+        length. Each table that they change then has a leading axis, with a version for each value.
+        With each name goes about how many rows such a version has, or None for one each step."""
+        return {}
+
     def times(self, values: Mapping[str, float]) -> Floats:
         """The time of each row of a trace."""
         return self.clock(values).step_times()

@@ -1,5 +1,6 @@
 """Named, checked numbers that can be swept, and the frozen objects that hold them."""
 
+import functools
 import inspect
 import math
 import textwrap
@@ -59,6 +60,8 @@ class Parameter(NamedTuple):
 
     def check(self, value: object, owner: str) -> Value:
         """Return a scalar, a range, or a read-only float64 copy of an array."""
+        if isinstance(value, float) and self.kind == "real" and self.low <= value <= self.high:
+            return float(value)
         label = f"{owner}: {self.name}"
         if isinstance(value, Range):
             for end in ("low", "high"):
@@ -118,6 +121,18 @@ def as_floats(value: object, label: str) -> Floats:
     return floats
 
 
+def as_rows(rows: Iterable[Iterable[Any]], width: int) -> Floats:
+    """Rows of numbers as one array. If some are a stack's arrays, it has their axis first."""
+    numbers = [number for row in rows for number in row]
+    sizes = [number.size for number in numbers if isinstance(number, np.ndarray)]
+    if not sizes:
+        return np.array(numbers, np.float64).reshape(-1, width)
+    stack = np.empty((max(sizes), len(numbers)))
+    for i, number in enumerate(numbers):
+        stack[:, i] = np.ravel(number)
+    return stack.reshape(len(stack), -1, width)
+
+
 def is_swept(value: Value) -> bool:
     return isinstance(value, np.ndarray | xr.DataArray | Range)
 
@@ -141,6 +156,10 @@ def _show(value: Value) -> str:
     return f"<{value.size} values{over}, {float(value.min()):g} to {float(value.max()):g}>"
 
 
+def is_built_in(value: object) -> bool:
+    return type(value).__module__.startswith("locotune.")
+
+
 def _rebuild(cls: type["Parameterized"], arguments: dict[str, Any]) -> "Parameterized":
     return cls(**arguments)
 
@@ -155,6 +174,7 @@ class Parameterized:
     parameters: ClassVar[Mapping[str, Parameter]] = {}
     __signature__: ClassVar[inspect.Signature]
     given: dict[str, Value]
+    _is_stack = False  # its arrays are paired, and stand for so many fixed objects
 
     def __init_subclass__(cls, parameters: tuple[Parameter, ...] = ()) -> None:
         DEFINED[cls.__name__] = cls
@@ -209,7 +229,7 @@ class Parameterized:
         return [name for name, value in self.given.items() if is_swept(value)]
 
     def require_fixed(self, needer: str) -> None:
-        for name in self.swept_names():
+        for name in () if self._is_stack else self.swept_names():
             raise ValueError(f"{type(self).__name__}: {name} is swept, and {needer} one value.")
 
     def _require_order(self, lower: str, upper: str, strictly: bool) -> None:
@@ -230,9 +250,32 @@ class Parameterized:
         return parameters, dict(zip(parameters, values.values(), strict=True))
 
     def fixed_from(self, prefix: str, values: Mapping[str, Any]) -> Self:
-        """The object with one value, from an owner's sweep, for each parameter that is swept."""
+        """The object with one value, from an owner's sweep, for each parameter that is swept.
+        Or a stack of such objects, if some that are `stackable` have an array of values."""
         changes = {name: values[prefix + name] for name in self.swept_names()}
+        if any(isinstance(value, np.ndarray) for value in changes.values()):
+            return self._stack(changes)
         return self.replace(**changes) if changes else self
+
+    def _stack(self, changes: Mapping[str, Any]) -> Self:
+        """The values were checked as they were swept."""
+        typed = {k: v if np.ndim(v) else self.parameters[k].typed(v) for k, v in changes.items()}
+        stack = object.__new__(type(self))
+        for name, value in vars(self).items():
+            if not isinstance(getattr(type(self), name, None), functools.cached_property):
+                vars(stack)[name] = value
+        vars(stack).update(given=self.given | typed, _is_stack=True)
+        return stack
+
+    def stackable(self, prefix: str, rows: int | None = None) -> dict[str, int | None]:
+        """For `Feed.stackable`. A count, a switch or a duration changes the size of the tables,
+        and a user's class is written for one value at a time."""
+        names = self.swept_names() if is_built_in(self) else ()
+        return {
+            prefix + name: rows
+            for name in names
+            if self.parameters[name].kind == "real" and name != "duration"
+        }
 
     def options(self) -> dict[str, Any]:
         """The keyword arguments that are not numbers."""

@@ -1,7 +1,8 @@
 """Feed a grid to the C engine: once for each input, each part of the stepper and each slab."""
 
+import functools
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,15 +11,17 @@ from numpy.typing import NDArray
 
 from locotune import _core
 from locotune.core import engine, memory
-from locotune.core.grid import Grid, Indices, Shape, select
+from locotune.core.grid import Grid, Indices, Shape, take
 from locotune.core.model import Feed, Model, Tables
 from locotune.core.parameters import Flags, Floats
 from locotune.core.progress import Progress
+from locotune.core.stacks import Stack, built_ahead, stacks_of
 
 Arrays = dict[str, NDArray[Any]]
 
 _SLAB_BYTES = 16 << 20  # of parameters and results on their way to and from the engine
 _REUSED_BYTES = 256 << 20
+_MOST_BUILDERS = 8  # threads that build stacks; more would only wait for the GIL
 
 
 class Reused:
@@ -29,13 +32,17 @@ class Reused:
         self.input = input
         self._kept: dict[Any, Tables] = {}
         self._room = _REUSED_BYTES
+        self._seen: set[int] = set()
 
-    def tables(self, feed: Feed, values: Mapping[str, float], tracing: bool) -> Tables:
-        key = (tracing, *sorted(values.items()))
+    def tables(self, feed: Feed, values: Mapping[str, Any], tracing: bool) -> Tables:
+        columns = {k: v.tobytes() for k, v in values.items() if isinstance(v, np.ndarray)}
+        key = (tracing, *sorted({**values, **columns}.items()))
         if key in self._kept:
             return self._kept[key]
         tables = feed.tables(values, tracing)
-        if (size := sum(table.nbytes for table in tables.values())) <= self._room:
+        if columns and hash(key) not in self._seen:  # a stack of searched values never comes again
+            self._seen.add(hash(key))
+        elif (size := sum(table.nbytes for table in tables.values())) <= self._room:
             self._kept[key], self._room = tables, self._room - size
         return tables
 
@@ -90,23 +97,40 @@ class Job:
         group_shape = grid.shape_of(self.shared)
         total = sum(math.prod(each.shape) for each in passes)
         with Progress(type(self.model).__name__, total, show_progress) as progress:
-            for values, places in grid.groups(self.shared):
-                tables = self._tables(values)
-                rows = self.rows_of(values)
+            for stack, tables in self._inputs(grid):
+                rows = None if self.times is None else self.rows_of(stack.version(0))
                 for each in passes:
-                    for sets in select(each.shape, group_shape, places, self._slab(grid)):
+                    for sets, picks in stack.sets(each.shape, group_shape, self._slab(grid)):
                         count = self._run_slab(
-                            grid, each, sets, rows, values, tables, progress.report
+                            grid, each, sets, picks, rows, stack, tables, progress.report
                         )
                         progress.advance(count)
                 del tables  # or two long inputs would be alive at once
         return self._gather(grid, passes)
 
-    def _tables(self, values: Mapping[str, float]) -> Tables:
+    @functools.cached_property
+    def stackable(self) -> Mapping[str, int | None]:
+        return self.feed.stackable()
+
+    def _inputs(self, grid: Grid) -> Iterator[tuple[Stack, Tables]]:
+        stacks = stacks_of(grid, self.shared, self.stackable, self.feed)
+        if self.stackable and (threads := engine.thread_count(self.threads)) > 1:
+            return built_ahead(stacks, self._tables, min(threads, _MOST_BUILDERS))
+        return ((stack, self._tables(stack)) for stack in stacks)
+
+    def _tables(self, stack: Stack) -> Tables:
         tracing = self.times is not None
-        if self.reused:
-            return self.reused.tables(self.feed, values, tracing)
-        return self.feed.tables(values, tracing)
+        try:
+            if self.reused:
+                return self.reused.tables(self.feed, stack.values, tracing)
+            return self.feed.tables(stack.values, tracing)
+        except ValueError as error:
+            if stack.picks is None:
+                raise
+            refusal = error
+        for pick in range(stack.picks[-1] + 1):  # the one at fault explains itself better alone
+            self.feed.tables(stack.version(pick), tracing)
+        raise refusal
 
     def rows_of(self, values: Mapping[str, float]) -> Indices | None:
         """Which rows of the traces one input fills; None for all."""
@@ -157,8 +181,9 @@ class Job:
         grid: Grid,
         each: _Pass,
         sets: slice | Indices,
+        picks: NDArray[np.int64] | None,
         rows: Indices | None,
-        values: Mapping[str, float],
+        stack: Stack,
         tables: Tables,
         report: Callable[[int], None],
     ) -> int:
@@ -167,9 +192,10 @@ class Job:
             {**grid.fixed, **self.model.choices(), **self.feed.choices},
         )
         if (key := self.model.sort_by) and key in grid.swept:
-            sets = np.r_[sets][np.argsort(_take(grid.swept[key], each.shape, sets), kind="stable")]
+            keys = take(grid.swept[key], each.shape, sets)
+            sets = np.r_[sets][np.lexsort((keys,) if picks is None else (keys, picks))]
         params = tuple(
-            _take(grid.swept[p.name], each.shape, sets)
+            take(grid.swept[p.name], each.shape, sets)
             if p.name in grid.swept and p.parts & each.parts
             else np.array(fixed.get(p.name, p.default), np.float64)
             for p in stepper.parameters
@@ -182,7 +208,7 @@ class Job:
         refusal = _core.run(
             stepper.name,
             self.backend if self.backend in engine.backends() else engine.backend(),
-            values["rate"],
+            stack.values["rate"],
             each.parts,
             params,
             tuple(t.numbers(tables.get(t.name)) for t in stepper.tables),
@@ -191,9 +217,11 @@ class Job:
             tuple(traces.values()),
             engine.thread_count(self.threads),
             report,
+            picks,
         )
         if refusal:
             index, reason = refusal
+            values = stack.version(0 if picks is None else picks[index])
             own = {
                 p.name: v[index] for p, v in zip(stepper.parameters, params, strict=True) if v.ndim
             }
@@ -225,12 +253,6 @@ class Job:
             for name, flat in each.traces.items():
                 arrays[name] = flat.reshape(grid.shape + flat.shape[1:])
         return {name: arrays[name] for name in self.outputs()}
-
-
-def _take(values: Floats, shape: Shape, sets: slice | Indices) -> Floats:
-    if values.shape == shape and values.flags.c_contiguous:
-        return values.reshape(-1)[sets]
-    return np.broadcast_to(values, shape).flat[sets]
 
 
 def _bits(mask: int) -> Iterable[int]:

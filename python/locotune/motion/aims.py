@@ -15,7 +15,7 @@ from locotune.motion.keyed import Keyed, Pairs, presses, values_by_time
 from locotune.motion.pointing import pointing
 from locotune.motion.quaternions import inverse, rotate
 from locotune.motion.schema import BUTTONS, SIDES
-from locotune.motion.scripted import HEAD, RIGHT_HAND, Script, duration
+from locotune.motion.scripted import HEAD, RIGHT_HAND, Script, duration, through
 from locotune.motion.source import as_aim
 
 __all__ = ["Aim", "tremor_of"]
@@ -80,25 +80,26 @@ class Aim(Keyed, Script, parameters=_AIM):
 
     def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
         swing = np.sin(2 * np.pi * self.sway_frequency * time)
-        pitch, yaw = self.pitch + self.pitch_sway * swing, self.yaw + self.yaw_sway * swing
-        if self.tremor:
+        angles = [self.pitch + self.pitch_sway * swing, self.yaw + self.yaw_sway * swing]
+        if np.any(self.tremor):
             hertz = np.linspace(8, 12, 14)  # at these phases the waves never peak together
             for index, cycles in enumerate(hertz):
                 wave = np.sin(2 * np.pi * cycles * time + index**2) * np.sqrt(4 / len(hertz))
-                (pitch, yaw)[index % 2][:] += self.tremor * wave
-        if self.kick:
+                angles[index % 2] = angles[index % 2] + self.tremor * wave
+        if np.any(self.kick):
             events = self.events(side)
-            for edge in np.r_[events.presses, events.releases]:
-                pitch -= self.kick * np.maximum(1 - np.abs(time - edge) / _KICK_TIME, 0)
+            for edge in (*events.presses.T, *events.releases.T):
+                dip = np.maximum(1 - np.abs(time - edge[..., None]) / _KICK_TIME, 0)
+                angles[0] = angles[0] - self.kick * dip
         across = RIGHT_HAND[0] if side == "right" else -RIGHT_HAND[0]
         position = self.head_x + across, self.height, self.head_z + RIGHT_HAND[2]
-        return np.tile(position, (len(time), 1)), pointing(pitch, yaw)
+        return through(time, position), pointing(*angles)
 
     def pose(self, device: str, time: Floats) -> tuple[Floats, Floats]:
         if device != "head":
             return self._right_hand(np.minimum(time, self.duration), device)
-        head, rows = (self.head_x, self.head_y, self.head_z), (len(time), 1)
-        return np.tile(head, rows), np.tile(pointing(0, self.head_yaw), rows)
+        head = self.head_x, self.head_y, self.head_z
+        return through(time, head), pointing(0, self.head_yaw) * np.ones((len(time), 1))
 
     def motion(self, rate: float = 90) -> xr.Dataset:
         """Sample the script as an ordinary motion, with its sticks and buttons."""

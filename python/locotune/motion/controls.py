@@ -3,6 +3,7 @@
 Their parameters sweep as `input_<name>`.
 """
 
+import math
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple, Never, Self
 
@@ -30,7 +31,8 @@ PAD = (  # the columns of `Events.read`
 
 
 class Events(NamedTuple):
-    """The stick takes each value at its time. The button is down from each press to its release."""
+    """The stick takes each value at its time. The button is down from each press to its release.
+    In a stack, the arrays have a leading axis."""
 
     times: Floats
     moves: Floats
@@ -40,7 +42,7 @@ class Events(NamedTuple):
     @classmethod
     def of(cls, moves: Floats, presses: Floats) -> Self:
         """From rows of (time, value), and of (time, how long it is held)."""
-        return cls(moves[:, 0], moves[:, 1], presses[:, 0], presses.sum(axis=1))
+        return cls(moves[..., 0], moves[..., 1], presses[..., 0], presses.sum(axis=-1))
 
     @classmethod
     def sampled(cls, seconds: Floats, moves: Floats, down: Floats, pressed: Any = False) -> Self:
@@ -49,19 +51,30 @@ class Events(NamedTuple):
         presses = (change > 0) | pressed
         return cls(seconds, moves, seconds[presses], seconds.repeat((presses - change).astype(int)))
 
-    def read(self, at: Floats) -> NDArray[np.float32]:
-        """PAD at each time. A press is latched, so a tap between two steps is not lost."""
+    def columns(self, at: Floats) -> dict[str, NDArray[Any]]:
+        """PAD at ascending times. A press is latched, so a tap between two steps is not lost."""
         at = at + _SAME_TIME
-        order = np.argsort(self.times, kind="stable")
-        move = np.r_[0, self.moves[order]][np.searchsorted(self.times[order], at, "right")]
-        down, up = (
-            np.searchsorted(np.sort(times), at, "right") for times in (self.presses, self.releases)
-        )
-        return np.stack([move, down > up, np.diff(down, prepend=0) > 0], axis=1, dtype=np.float32)
+        moves = np.zeros((*self.moves.shape[:-1], self.moves.shape[-1] + 1), np.float32)
+        moves[..., 1:] = np.take_along_axis(self.moves, np.argsort(self.times, kind="stable"), -1)
+        down, up = _passed(self.presses, at), _passed(self.releases, at)
+        return {
+            "move": np.take_along_axis(moves, _passed(self.times, at), -1),
+            "jump": down > up,
+            "jump_pressed": np.diff(down, prepend=0) > 0,
+        }
 
-    def columns(self, at: Floats) -> dict[str, NDArray[np.float32]]:
-        """The same, by name."""
-        return {trace.name: column for trace, column in zip(PAD, self.read(at).T, strict=True)}
+    def read(self, at: Floats) -> NDArray[np.float32]:
+        """The same, side by side."""
+        return np.stack(np.broadcast_arrays(*self.columns(at).values()), -1, dtype=np.float32)
+
+
+def _passed(events: Floats, at: Floats) -> NDArray[np.intp]:
+    """How many of the events have happened by each time."""
+    versions, width = events.shape[:-1], len(at) + 1
+    count = math.prod(versions)
+    cells = np.searchsorted(at, events) + width * np.arange(count).reshape(*versions, 1)
+    happening = np.bincount(cells.ravel(), minlength=count * width).reshape(*versions, width)
+    return happening[..., :-1].cumsum(axis=-1)
 
 
 _NO_EVENTS = Events(*[np.empty(0)] * 4)

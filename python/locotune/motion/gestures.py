@@ -9,8 +9,8 @@ from abc import abstractmethod
 import numpy as np
 
 from locotune.core.parameters import Floats, Parameter
-from locotune.motion.quaternions import IDENTITY
-from locotune.motion.scripted import Point, Script, duration, minimum_jerk, through
+from locotune.motion.quaternions import vectors
+from locotune.motion.scripted import Point, Script, duration, minimum_jerk, through, unturned
 
 __all__ = ["PinchClimb", "Press", "PushOff", "Squeeze", "Stride", "WallPush"]
 
@@ -42,9 +42,7 @@ class Gesture(Script):
 
     def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
         idle = side == "left" and not self.values.get("both_hands", True)
-        return through(time, _REST) if idle else self._reach(time, side), np.tile(
-            IDENTITY, (len(time), 1)
-        )
+        return through(time, _REST) if idle else self._reach(time, side), unturned(time)
 
 
 class Press(
@@ -111,9 +109,7 @@ class Stride(
         height = (
             _ON_FLOOR + (self.lift - self.depth) / 2 - (self.lift + self.depth) / 2 * np.sin(angle)
         )
-        loop = np.stack(
-            [np.full_like(time, _SIDE), height, _AHEAD / 2 - self.length / 2 * np.cos(angle)], 1
-        )
+        loop = vectors(_SIDE, height, _AHEAD / 2 - self.length / 2 * np.cos(angle))
         return np.asarray(_REST + minimum_jerk(time / _APPROACH)[:, None] * (loop - _REST))
 
 
@@ -187,7 +183,7 @@ class Squeeze(
     """Squeeze a loose cube on the floor between both hands, lift it and hold it."""
 
     def _reach(self, time: Floats, side: str) -> Floats:
-        level = _ON_FLOOR + max(self.width / 2 - _HALF_HAND, 0.035)
+        level = _ON_FLOOR + np.maximum(self.width / 2 - _HALF_HAND, 0.035)
         grip = (self.width / 2 + _HALF_HAND - self.squeeze, level, -self.distance)
         beside, lifted = (grip[0] + 0.1, *grip[1:]), (grip[0], level + self.lift, grip[2])
         return through(

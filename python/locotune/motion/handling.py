@@ -4,12 +4,14 @@
 that of the grip past the surface, so a hand or its load touches somewhat sooner.
 """
 
+from typing import Any
+
 import numpy as np
 import xarray as xr
 
 from locotune.core.parameters import Floats, Parameter
 from locotune.motion import quaternions
-from locotune.motion.scripted import RIGHT_HAND, Script, duration, minimum_jerk, through
+from locotune.motion.scripted import RIGHT_HAND, Script, duration, minimum_jerk, through, unturned
 
 __all__ = ["Press", "Slide", "Strike", "Throw"]
 
@@ -23,10 +25,6 @@ def _length(name: str, default: float, doc: str) -> Parameter:
 
 def _seconds(name: str, default: float, doc: str) -> Parameter:
     return Parameter(name, "s", default, 1e-3, 1e6, doc)
-
-
-def _level(time: Floats) -> Floats:
-    return np.tile(quaternions.IDENTITY, (len(time), 1))
 
 
 class Press(
@@ -46,7 +44,7 @@ class Press(
         x, _, z = RIGHT_HAND
         above, deep = (x, self.height + 0.25, z), (x, self.height - self.depth, z)
         legs = ((self.press_time, deep), (self.hold_time, deep), (self.lift_time, above))
-        return through(time, above, (_WAIT, above), *legs), _level(time)
+        return through(time, above, (_WAIT, above), *legs), unturned(time)
 
 
 class Slide(
@@ -70,7 +68,7 @@ class Slide(
         (x, y, _), wall = RIGHT_HAND, self.reach - self.distance
         clear, deep, end = wall + 0.2, wall - self.depth, x + self.length
         legs = ((0.5, (x, y, deep)), (self.slide_time, (end, y, deep)), (0.3, (end, y, clear)))
-        return through(time, (x, y, clear), (_WAIT, (x, y, clear)), *legs), _level(time)
+        return through(time, (x, y, clear), (_WAIT, (x, y, clear)), *legs), unturned(time)
 
 
 class Strike(
@@ -89,11 +87,10 @@ class Strike(
     def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
         since = time - _WAIT
         raised = 1 - minimum_jerk(since / self.strike_time)
-        raised += minimum_jerk((since - self.strike_time - 0.5) / 0.5)
-        position = np.tile(RIGHT_HAND, (len(time), 1))
-        position[:, 1] = self.height - self.depth + raised * (self.rise + self.depth)
-        pitch = np.outer(raised * np.radians(self.angle), (1, 0, 0))
-        return position, quaternions.from_rotation_vector(pitch)
+        raised = raised + minimum_jerk((since - self.strike_time - 0.5) / 0.5)
+        y = self.height - self.depth + raised * (self.rise + self.depth)
+        position = quaternions.vectors(RIGHT_HAND[0], y, RIGHT_HAND[2])
+        return position, quaternions.about(0, raised * np.radians(self.angle))
 
 
 class Throw(
@@ -111,8 +108,8 @@ class Throw(
 
     _SHOULDER, _BACK = (0.2, 1.4, 0), 0.9  # m, and the seconds to wind up again
 
-    def _swing_time(self) -> float:
-        return float(15 / 8 * np.radians(self.arc) * self.radius / self.speed)
+    def _swing_time(self) -> Any:
+        return 15 / 8 * np.radians(self.arc) * self.radius / self.speed
 
     def _since_swing(self, time: Floats) -> Floats:
         return np.asarray(time % (_WAIT + self._swing_time() + self._BACK) - _WAIT)
@@ -127,8 +124,8 @@ class Throw(
         since, swing = self._since_swing(time), self._swing_time()
         done = minimum_jerk(since / swing) - minimum_jerk((since - swing) / self._BACK)
         pitch = np.radians(self.elevation + self.arc * (0.5 - done))
-        arm = self.radius * np.c_[0 * pitch, np.cos(pitch), np.sin(pitch)]
-        return arm + self._SHOULDER, quaternions.from_rotation_vector(np.outer(pitch, (1, 0, 0)))
+        arm = quaternions.vectors(0, self.radius * np.cos(pitch), self.radius * np.sin(pitch))
+        return arm + self._SHOULDER, quaternions.about(0, pitch)
 
     def motion(self, rate: float = 90) -> xr.Dataset:
         """Sample the script as an ordinary motion, with its grip as `squeeze`."""

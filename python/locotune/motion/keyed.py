@@ -8,7 +8,7 @@ import xarray as xr
 from numpy.typing import ArrayLike
 
 from locotune.core.errors import suggestion
-from locotune.core.parameters import Floats, Parameter, Parameterized
+from locotune.core.parameters import Floats, Parameter, Parameterized, as_rows
 
 Pairs = Iterable[tuple[ArrayLike, ArrayLike]]
 
@@ -75,7 +75,7 @@ class Keyed(Parameterized):
         return self._nest(self.given)
 
     def _pairs(self, name: str) -> Floats:
-        return np.array(self.arguments()[name], float).reshape(-1, 2)
+        return as_rows(self.arguments()[name], 2)
 
     def replace(self, /, **changes: Any) -> Self:
         """A copy with other lists, or other numbers such as `jump_0_time`."""

@@ -11,13 +11,11 @@ UP, FORWARD = (0.0, 1.0, 0.0), (0.0, 0.0, -1.0)
 
 def pointing(pitch: ArrayLike, yaw: ArrayLike) -> Floats:
     """Degrees up and to the right, as a rotation."""
-    return quaternions.multiply(
-        quaternions.from_rotation_vector(np.multiply.outer(-np.radians(yaw), UP)),
-        quaternions.from_rotation_vector(np.multiply.outer(np.radians(pitch), (1, 0, 0))),
-    )
+    turn, tilt = quaternions.about(1, -np.radians(yaw)), quaternions.about(0, np.radians(pitch))
+    return quaternions.multiply(turn, tilt)
 
 
-def heading(q: Floats) -> float:
-    """How many degrees to the right of -z one rotation faces."""
-    x, _, z = quaternions.rotate(q, FORWARD)
-    return float(np.degrees(np.arctan2(x, -z)))
+def heading(q: Floats) -> Floats:
+    """How many degrees to the right of -z a rotation faces."""
+    x, _, z = quaternions.components(quaternions.rotate(q, FORWARD))
+    return np.asarray(np.degrees(np.arctan2(x, -z)))

@@ -5,6 +5,8 @@ multiply, and 16 times to convert angles: 0.7 s for each device. It also refuses
 poses hold.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -15,21 +17,57 @@ IDENTITY = (0.0, 0.0, 0.0, 1.0)
 _ROWS_AT_ONCE = 4096  # which stay in the cache
 
 
+def vectors(*components: ArrayLike) -> Floats:
+    """Components that broadcast together, along a new last axis."""
+    shape = np.broadcast(*components).shape
+    if len(shape) < 2:
+        joined = np.empty((*shape, len(components)))
+    else:  # NumPy is far quicker along a long axis than across the components
+        joined = np.empty((len(components), *shape)).transpose(*range(1, len(shape) + 1), 0)
+    for i, component in enumerate(components):
+        joined[..., i] = component
+    return joined
+
+
+def components(array: ArrayLike) -> list[Any]:
+    numbers = np.asarray(array, np.float64)
+    return [numbers[..., i] for i in range(numbers.shape[-1])]
+
+
+def _cross(a: list[Any], b: list[Any]) -> list[Any]:
+    return [a[j] * b[k] - a[k] * b[j] for j, k in ((1, 2), (2, 0), (0, 1))]
+
+
+def length(vector: ArrayLike) -> Floats:
+    x, y, z = components(vector)
+    return np.asarray(np.sqrt(x * x + y * y + z * z))
+
+
 def multiply(a: Floats, b: Floats) -> Floats:
-    av, aw, bv, bw = a[..., :3], a[..., 3:], b[..., :3], b[..., 3:]
-    scalar = aw * bw - (av * bv).sum(-1, keepdims=True)
-    return np.concatenate([aw * bv + bw * av + np.cross(av, bv), scalar], axis=-1)
+    (*av, aw), (*bv, bw) = components(a), components(b)
+    vector = (aw * q + bw * p + r for p, q, r in zip(av, bv, _cross(av, bv), strict=True))
+    return vectors(*vector, aw * bw - (av[0] * bv[0] + av[1] * bv[1] + av[2] * bv[2]))
 
 
 def from_rotation_vector(vector: ArrayLike) -> Floats:
     half = np.asarray(vector, np.float64) / 2
-    angle = np.linalg.norm(half, axis=-1, keepdims=True)
-    return np.concatenate([half * np.sinc(angle / np.pi), np.cos(angle)], axis=-1)
+    angle = length(half)
+    scale = np.sinc(angle / np.pi)
+    return vectors(*(part * scale for part in components(half)), np.cos(angle))
+
+
+def about(axis: int, radians: ArrayLike) -> Floats:
+    """A turn about x, y or z."""
+    half = np.asarray(radians, np.float64) / 2
+    angle = np.abs(half)
+    parts: list[Any] = [0.0, 0.0, 0.0, np.cos(angle)]
+    parts[axis] = half * np.sinc(angle / np.pi) + 0.0  # no -0, so that no turn has one form
+    return vectors(*parts)
 
 
 def axes(q: Floats) -> Floats:
-    """Where one rotation takes the x, y and z axes, as rows."""
-    return rotate(q, np.eye(3))
+    """Where a rotation takes the x, y and z axes, as rows."""
+    return rotate(np.asarray(q)[..., None, :], np.eye(3))
 
 
 def row_dots(a: Floats, b: Floats) -> Floats:
@@ -42,9 +80,11 @@ def inverse(q: ArrayLike) -> Floats:
 
 
 def rotate(q: Floats, vector: ArrayLike) -> Floats:
-    point = np.asarray(vector, np.float64)
-    twist = 2 * np.cross(q[..., :3], point)
-    return np.asarray(point + q[..., 3:] * twist + np.cross(q[..., :3], twist))
+    (*axis, w), point = components(q), components(vector)
+    twist = [2 * part for part in _cross(axis, point)]
+    return vectors(
+        *(p + w * t + c for p, t, c in zip(point, twist, _cross(axis, twist), strict=True))
+    )
 
 
 def angle_between(a: Floats, b: Floats) -> Floats:

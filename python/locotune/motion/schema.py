@@ -194,6 +194,11 @@ def latest_usable(usable: Flags) -> NDArray[np.intp]:
     return np.maximum.accumulate(np.where(usable, np.arange(len(usable)), np.argmax(usable)))
 
 
+def held(poses: Floats, tracked: Flags) -> Floats:
+    """Rows of poses, in which the last tracked one stands in for each that is lost."""
+    return poses if tracked.all() else poses[latest_usable(tracked)]
+
+
 def _side_by_side(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
     """np.stack along axis 1, in pieces that stay in the cache whatever the arrays' strides."""
     first = arrays[0]

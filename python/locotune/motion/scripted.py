@@ -2,6 +2,8 @@
 
 import itertools
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, Self
 
 import numpy as np
 import xarray as xr
@@ -9,6 +11,7 @@ import xarray as xr
 from locotune.core import clock, memory
 from locotune.core.parameters import Floats, Parameter, Parameterized
 from locotune.motion import quaternions
+from locotune.motion.quaternions import vectors
 from locotune.motion.schema import make_motion
 
 Point = tuple[float, float, float]
@@ -22,17 +25,26 @@ _RIGHT, _UP, _FORWARD = np.array([[1.0, 0, 0], [0, 1, 0], [0, 0, -1]])
 def minimum_jerk(progress: Floats) -> Floats:
     """The share of a human reach that is done at each share of its time."""
     s = np.clip(progress, 0, 1)
-    return s**3 * (10 - 15 * s + 6 * s**2)
+    square = s * s
+    return square * s * (10 - 15 * s + 6 * square)
 
 
 def through(time: Floats, start: Point, *legs: tuple[float, Point]) -> Floats:
     """Minimum-jerk moves, each taking its time to its point."""
-    path = np.tile(np.array(start, float), (len(time), 1))
+    path = [coordinate + np.zeros_like(time) for coordinate in start]
     begun = 0.0
     for (_, before), (seconds, after) in itertools.pairwise([(0, start), *legs]):
-        path += np.outer(minimum_jerk((time - begun) / seconds), np.subtract(after, before))
-        begun += seconds
-    return path
+        moves = {i: after[i] - before[i] for i in range(3) if after[i] is not before[i]}
+        if moves:
+            share = minimum_jerk((time - begun) / seconds)
+            for i, move in moves.items():
+                path[i] = path[i] + share * move
+        begun = begun + seconds
+    return vectors(*path)
+
+
+def unturned(time: Floats) -> Floats:
+    return np.tile(quaternions.IDENTITY, (time.shape[-1], 1))
 
 
 def duration(default: float) -> Parameter:
@@ -56,15 +68,17 @@ class Script(Parameterized, ABC):
 
     _head = HEAD
 
+    def _stack(self, changes: Mapping[str, Any]) -> Self:
+        """As columns, its arrays broadcast against the time, so that one formula serves both."""
+        return super()._stack({k: v[:, None] if np.ndim(v) else v for k, v in changes.items()})
+
     @abstractmethod
     def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
         """The position and rotation of that side's hand, before the left is mirrored."""
 
     def pose(self, device: str, time: Floats) -> tuple[Floats, Floats]:
         if device == "head":
-            return np.tile(self._head, (len(time), 1)), np.tile(
-                quaternions.IDENTITY, (len(time), 1)
-            )
+            return np.tile(self._head, (len(time), 1)), unturned(time)
         position, rotation = self._right_hand(np.minimum(time, self.duration), device)
         if device == "left":
             return position * (-1, 1, 1), rotation * (1, -1, -1, 1)
@@ -91,19 +105,19 @@ class Script(Parameterized, ABC):
 class _Test(Script):
     """A plain motion about the hand's place of rest, to test a tracker with."""
 
-    @abstractmethod
-    def _path(self, time: Floats) -> tuple[Floats, Floats]:
-        """The right hand's offset from rest, and its rotation vector."""
-
-    def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
-        offset, turn = self._path(time)
-        return offset + RIGHT_HAND, quaternions.from_rotation_vector(turn)
-
     def _along(self, share: Floats, level: Floats, length: float) -> tuple[Floats, Floats]:
         """A straight path tilted by `elevation`, with a turn of `angle` about the vertical."""
-        tilt = np.radians(self.elevation)
-        direction = np.cos(tilt) * level + np.sin(tilt) * _UP
-        return np.outer(share * length, direction), np.outer(share * np.radians(self.angle), _UP)
+        tilt, way = np.radians(self.elevation), share * length
+        direction = (np.cos(tilt) * level[i] + np.sin(tilt) * _UP[i] for i in range(3))
+        position = vectors(
+            *(
+                rest + way * part if np.any(part) else np.full(share.shape[-1], rest)
+                for rest, part in zip(RIGHT_HAND, direction, strict=True)
+            )
+        )
+        if not np.any(self.angle):
+            return position, unturned(share)
+        return position, quaternions.about(1, share * np.radians(self.angle))
 
 
 class Step(
@@ -118,8 +132,8 @@ class Step(
 ):
     """The target jumps once, and stays."""
 
-    def _path(self, time: Floats) -> tuple[Floats, Floats]:
-        return self._along(np.heaviside(time - self.start + 1e-9, 1), _RIGHT, self.distance)
+    def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
+        return self._along(1.0 * (time - self.start + 1e-9 >= 0), _RIGHT, self.distance)
 
 
 class Sine(
@@ -134,7 +148,7 @@ class Sine(
 ):
     """The target sways."""
 
-    def _path(self, time: Floats) -> tuple[Floats, Floats]:
+    def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
         return self._along(np.sin(2 * np.pi * self.frequency * time), _RIGHT, self.amplitude)
 
 
@@ -151,7 +165,7 @@ class Reach(
 ):
     """One minimum-jerk reach, as people make to a point."""
 
-    def _path(self, time: Floats) -> tuple[Floats, Floats]:
+    def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
         return self._along(
             minimum_jerk((time - self.start) / self.reach_time), _FORWARD, self.distance
         )
@@ -168,8 +182,9 @@ class Swing(
 ):
     """A straight arm swings from side to side, and the hand turns with it."""
 
-    def _path(self, time: Floats) -> tuple[Floats, Floats]:
+    def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
         there_and_back = 1 - np.abs(time / self.swing_time % 2 - 1)
         yaw = np.radians(self.arc) * (minimum_jerk(there_and_back) - 0.5)
-        offset = np.outer(np.cos(yaw) - 1, _FORWARD) - np.outer(np.sin(yaw), _RIGHT)
-        return self.radius * offset, np.outer(yaw, _UP)
+        x, y, z = RIGHT_HAND
+        position = vectors(x - self.radius * np.sin(yaw), y, z - self.radius * (np.cos(yaw) - 1))
+        return position, quaternions.about(1, yaw)

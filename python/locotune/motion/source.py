@@ -35,8 +35,12 @@ class Source(ABC):
     values: dict[str, Value]
 
     def fix(self, values: Mapping[str, float]) -> "Source":
-        """The source with one value for each of its own parameters."""
+        """The source with one value for each of its own parameters; or a stack, whose poses and
+        changes have a leading axis, if some that are `stackable` have an array of values."""
         return self
+
+    def stackable(self) -> dict[str, int | None]:
+        return {}
 
     @property
     def unfiltered(self) -> "Source":
@@ -115,7 +119,14 @@ class Scripted(Source):
     def _track(self, *times: Floats) -> Track:
         # A script is sampled at the very times wanted, so nothing is interpolated.
         exact = np.unique(np.concatenate(times))
-        return exact, *self._script.pose(self.device, exact), np.ones(len(exact), np.bool_)
+        pose = self._script.pose(self.device, exact)
+        if versions := max(np.shape(part)[:-2] for part in pose):
+            position, rotation = (np.broadcast_to(p, versions + p.shape[-2:]) for p in pose)
+            pose = position, rotation
+        return exact, *pose, np.ones(len(exact), np.bool_)
+
+    def stackable(self) -> dict[str, int | None]:
+        return self._script.stackable("input_")
 
 
 def aim_poses(motion: xr.Dataset) -> xr.Dataset | None:

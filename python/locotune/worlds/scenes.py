@@ -2,12 +2,13 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
 
 from locotune.core.errors import suggestion
-from locotune.core.parameters import Parameter, Parameterized, Value
+from locotune.core.parameters import Parameter, Parameterized, Value, is_built_in
 from locotune.worlds import shapes
 from locotune.worlds.shapes import MATERIAL, Box, Material, Plane, Shape, Sphere, size
 
@@ -23,6 +24,9 @@ class Scenery(Parameterized, ABC):
     @abstractmethod
     def shapes(self) -> dict[str, Shape]:
         """The shapes by name."""
+
+    def stackable(self, prefix: str, rows: int | None = MOST_SHAPES) -> dict[str, int | None]:
+        return super().stackable(prefix, rows)
 
     def explain_start(self, reason: str) -> str:
         """A stepper's reason for refusing a start, with the shape's name for its number."""
@@ -72,6 +76,13 @@ class Scene(Scenery):
 
     options = arguments
 
+    def stackable(self, prefix: str, rows: int | None = MOST_SHAPES) -> dict[str, int | None]:
+        is_ours = all(map(is_built_in, self._shapes.values()))
+        return super().stackable(prefix, rows) if is_ours else {}
+
+    def _stack(self, changes: Mapping[str, Any]) -> Self:
+        return self.replace(**changes)
+
     def replace(self, /, **changes: Any) -> Self:
         """A copy with shapes added or exchanged, or parameters such as `rock_radius` changed."""
         result = self.shapes()
@@ -112,9 +123,7 @@ def _wall(
     distance: float, height: float, thickness: float, yaw: float = 0, length: float = _WIDE
 ) -> Box:
     """A wall whose face is `distance` ahead, then turned to the left about the origin by `yaw`."""
-    x, z = -(distance + thickness / 2) * np.array(
-        [np.sin(np.radians(yaw)), np.cos(np.radians(yaw))]
-    )
+    x, z = (-(distance + thickness / 2) * turn(np.radians(yaw)) for turn in (np.sin, np.cos))
     return Box(x=x, y=height / 2, z=z, width=length, height=height, depth=thickness, yaw=yaw)
 
 

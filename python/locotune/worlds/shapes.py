@@ -8,6 +8,7 @@ import numpy as np
 from locotune.core.errors import check_choice
 from locotune.core.parameters import Floats, Parameter, Parameterized, Sweepable, is_swept
 from locotune.motion import quaternions
+from locotune.motion.quaternions import length, vectors
 
 __all__ = ["Anchor", "Area", "Box", "Plane", "Pole", "Sphere"]
 
@@ -45,7 +46,8 @@ _TURN = tuple(
 
 
 class Geometry(NamedTuple):
-    """A box of these half sizes, widened by `radius`; or a plane whose normal is `axes[1]`."""
+    """A box of these half sizes, widened by `radius`; or a plane whose normal is `axes[1]`.
+    Where a shape's parameters are paired arrays, what they change has a leading axis."""
 
     kind: int
     centre: Floats
@@ -83,7 +85,7 @@ class Shape(Material, ABC):
         return {
             "kind": kind,
             "centre": centre,
-            "axis": axes.ravel(),
+            "axis": axes.reshape(*axes.shape[:-2], 9),
             "half": half,
             "radius": radius,
             "friction": self.friction,
@@ -94,19 +96,20 @@ class Shape(Material, ABC):
 
     def destination(self) -> dict[str, Any]:
         """As a teleport target: columns of a target_row (csrc/steppers/teleport/targets.h)."""
-        _, up, back = self.geometry().axes
+        _, up, back = np.moveaxis(self.geometry().axes, -2, 0)
         if not back.any():  # a plane faces -z as nearly as it can
             back = np.cross((1, 0, 0), up) if abs(up[0]) < 0.999 else np.array([0, 0, 1.0])
             back = np.cross(np.cross(up, back), up)
-        return {"up": up, "forward": -back / np.linalg.norm(back)}
+        return {"up": up, "forward": -back / length(back)[..., None]}
 
     def _centre(self) -> Floats:
-        return np.array([self.x, self.y, self.z])
+        return vectors(self.x, self.y, self.z)
 
     def _axes(self) -> Floats:
-        pitch, yaw, roll = quaternions.from_rotation_vector(
-            np.diag(np.radians([self.pitch, self.yaw, self.roll]))
-        )
+        angles = self.pitch, self.yaw, self.roll
+        if all(np.ndim(angle) == 0 and angle == 0 for angle in angles):
+            return np.eye(3)
+        pitch, yaw, roll = (quaternions.about(i, np.radians(a)) for i, a in enumerate(angles))
         return quaternions.axes(quaternions.multiply(yaw, quaternions.multiply(pitch, roll)))
 
 
@@ -124,16 +127,20 @@ class Plane(
     """An endless plane, solid behind. By default, the floor."""
 
     def _validate(self) -> None:
-        normal = self._normal()
-        if not any(map(is_swept, normal)) and np.linalg.norm(normal) < 1e-9:
-            raise ValueError("Plane: the normal is zero. Point it to the open side.")
+        given = [self.given[f"normal_{a}"] for a in "xyz" if f"normal_{a}" in self.given]
+        if given and not any(map(is_swept, given)):
+            self._normal()
 
-    def _normal(self) -> list[Any]:
-        return [self.normal_x, self.normal_y, self.normal_z]
+    def _normal(self) -> Floats:
+        normal = vectors(self.normal_x, self.normal_y, self.normal_z)
+        if ((size := length(normal)) < 1e-9).any():
+            raise ValueError("Plane: the normal is zero. Point it to the open side.")
+        return normal / size[..., None]
 
     def geometry(self) -> Geometry:
-        axes = np.zeros((3, 3))
-        axes[1] = np.divide(self._normal(), np.linalg.norm(self._normal()))
+        normal = self._normal()
+        axes = np.zeros((*normal.shape, 3))
+        axes[..., 1, :] = normal
         return Geometry(PLANE, self._centre(), axes, np.zeros(3), 0)
 
 
@@ -151,7 +158,7 @@ class Box(
     """A box, at any angle."""
 
     def geometry(self) -> Geometry:
-        half = np.array([self.width, self.height, self.depth]) / 2
+        half = vectors(self.width, self.height, self.depth) / 2
         return Geometry(BOX, self._centre(), self._axes(), half, 0)
 
 
@@ -185,8 +192,8 @@ class Anchor(
     """A teleport anchor: a slab that takes the player to one point, wherever the ray meets it."""
 
     def destination(self) -> dict[str, Any]:
-        offset = np.add((self.anchor_x, self.anchor_y, self.anchor_z), (0, self.height / 2, 0))
-        position = self._centre() + offset @ self._axes()
+        offset = vectors(self.anchor_x, self.anchor_y + self.height / 2, self.anchor_z)
+        position = self._centre() + (offset[..., None] * self._axes()).sum(axis=-2)
         return super().destination() | {"is_anchor": True, "position": position}
 
 
@@ -211,5 +218,5 @@ class Pole(
 
     def geometry(self) -> Geometry:
         return Geometry(
-            CAPSULE, self._centre(), self._axes(), np.array([0, self.length / 2, 0]), self.radius
+            CAPSULE, self._centre(), self._axes(), vectors(0, self.length / 2, 0), self.radius
         )

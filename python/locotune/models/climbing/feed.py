@@ -12,6 +12,7 @@ from locotune.core.engine import Stepper, Trace
 from locotune.core.model import Feed, Tables
 from locotune.models.climbing.state import ClimbState
 from locotune.motion import schema
+from locotune.motion.quaternions import components, length, vectors
 from locotune.motion.source import as_source
 from locotune.worlds.scenes import Scenery
 
@@ -45,9 +46,8 @@ class ClimbFeed(Feed):
 
     def _steps(self, values: Mapping[str, float]) -> NDArray[Any]:
         clock = self.clock(values)
-        count = np.arange(clock.steps)
-        reads, steps = clock.step_reads(count), _table("steps").rows(clock.steps)
-        scored = np.ones(clock.steps, np.bool_)
+        reads, scored = clock.step_reads(np.arange(clock.steps)), np.ones(clock.steps, np.bool_)
+        devices = {}
         for device, source in self.sources.items():
             poses, tracked = source.fix(values).poses(reads)
             scored &= tracked
@@ -57,16 +57,21 @@ class ClimbFeed(Feed):
                     "other devices. Choose another part of it, "
                     "or drop the head with drop_sel(device='head')."
                 )
-            poses = poses[schema.latest_usable(tracked)]
+            devices[device] = schema.held(poses, tracked)
+        shape = np.broadcast_shapes(*(poses.shape[:-1] for poses in devices.values()))
+        steps = _table("steps").rows(shape, scored=scored)
+        for device, poses in devices.items():
             if device == "head":
-                steps["head"] = poses[:, :3]
+                steps["head"] = poses[..., :3]
             else:
-                moves = np.diff(poses[:, :3], axis=0, prepend=poses[:1, :3])
-                hand = steps["hands"][:, schema.SIDES.index(device)]
-                hand["position"], hand["rotation"] = poses[:, :3], poses[:, 3:]
-                hand["speed"] = np.linalg.norm(moves, axis=1) * clock.rate
-        steps["scored"] = scored
+                hand = steps["hands"][..., schema.SIDES.index(device)]
+                hand["position"], hand["rotation"] = poses[..., :3], poses[..., 3:]
+                moves = vectors(*map(np.diff, components(poses[..., :3])))
+                hand["speed"][..., 1:] = length(moves) * clock.rate
         return steps
+
+    def stackable(self) -> dict[str, int | None]:
+        return self.scene.stackable("scene_") | self.sources["right"].stackable()
 
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
         steps = self._steps(values)
@@ -77,19 +82,25 @@ class ClimbFeed(Feed):
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
         steps, shapes = self._steps(values), self.scene.fixed_from("scene_", values).shapes()
         scene = _table("scene").rows_of([shape.row() for shape in shapes.values()])
-        return {"steps": steps, "start": self._start(steps[0]), "scene": scene}
+        return {"steps": steps, "start": self._start(steps[..., :1]), "scene": scene}
 
     def _start(self, first: NDArray[Any]) -> NDArray[Any]:
         initial = self.initial
         placed = initial.position is not None
         position = initial.position if placed else first["head"] * (-1, 0, -1)
-        start = _table("start").rows(placed=placed, position=position, velocity=initial.velocity)
+        start = _table("start").rows(
+            first.shape, placed=placed, position=position, velocity=initial.velocity
+        )
         start["hands"]["touching"] = np.asarray(initial.touching) != 0
-        for side, row, target in zip(schema.SIDES, start["hands"][0], first["hands"], strict=True):
-            hand = getattr(initial, side)
+        for i, side in enumerate(schema.SIDES):
+            hand, row, target = (
+                getattr(initial, side),
+                start["hands"][..., i],
+                first["hands"][..., i],
+            )
             rotation = np.array(hand.rotation or target["rotation"], np.float64)
             row["position"] = hand.position or target["position"]
-            row["rotation"] = rotation / np.linalg.norm(rotation)
+            row["rotation"] = rotation / np.linalg.norm(rotation, axis=-1, keepdims=True)
             row["velocity"] = np.add(hand.velocity, initial.velocity)
             row["angular_velocity"] = hand.angular_velocity
         return start

@@ -23,10 +23,16 @@ def _pieces(count: int) -> Iterator[tuple[slice, Counts]]:
         yield slice(start, stop), np.arange(start, stop)
 
 
-def _read_changes(source: Source, before: Floats, after: Floats, rows: NDArray[Any]) -> Flags:
-    changes, tracked = source.changes(before, after)
-    rows["move"], rows["turn"] = changes[:, :3], changes[:, 3:]
-    return tracked
+def _read_changes(source: Source, clock: Clock) -> tuple[NDArray[np.float32], Flags]:
+    """The table of steps, as plain numbers."""
+    if clock.steps <= _ROWS_AT_ONCE:  # as a stack always is
+        reads = clock.step_reads(np.arange(-1, clock.steps).clip(0))
+        return source.changes(reads[:-1], reads[1:])
+    steps, tracked = np.empty((clock.steps, 7), np.float32), np.empty(clock.steps, np.bool_)
+    for rows, k in _pieces(clock.steps):
+        reads = clock.step_reads(np.r_[max(k[0] - 1, 0), k])
+        steps[rows], tracked[rows] = source.changes(reads[:-1], reads[1:])
+    return steps, tracked
 
 
 class HandFeed(Feed):
@@ -48,6 +54,9 @@ class HandFeed(Feed):
     def clock(self, values: Mapping[str, float]) -> Clock:
         return self._fix(values)[1]
 
+    def stackable(self) -> dict[str, int | None]:
+        return self.source.stackable()
+
     def times(self, values: Mapping[str, float]) -> Floats:
         return self.clock(values).row_times()
 
@@ -60,10 +69,7 @@ class HandFeed(Feed):
 
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
         source, clock = self._fix(values)
-        steps, tracked = _table("steps").rows(clock.steps), np.empty(clock.steps, np.bool_)
-        for rows, k in _pieces(clock.steps):
-            reads = clock.step_reads(np.r_[max(k[0] - 1, 0), k])
-            tracked[rows] = _read_changes(source, reads[:-1], reads[1:], steps[rows])
+        steps, tracked = _read_changes(source, clock)
         edges = np.flatnonzero(np.diff(tracked, prepend=False, append=False))
         if edges.size == 0:
             raise ValueError(
@@ -79,47 +85,55 @@ class HandFeed(Feed):
             "interval": np.full((1, 1), 1 / (clock.frame_rate or clock.rate)),
         }
         if clock.frames:
-            tables |= _frame_tables(source, clock, tracked)
+            tables |= _frame_tables(source, clock, tracked, steps.shape[:-2])
         if tracing:
             poses = source.poses(clock.row_times() + clock.shift)[0]
             tables["targets"] = _table("targets").rows(
-                len(poses), position=poses[:, :3], rotation=poses[:, 3:]
+                position=poses[..., :3], rotation=poses[..., 3:]
             )
         return tables
 
     def _start(self, source: Source, time: Floats) -> NDArray[Any]:
-        start = _table("start").rows()
+        target = source.poses(time)[0] if self.initial is not None else np.zeros((1, 7))
+        start = _table("start").rows(target.shape[:-1])
         start["to_target"]["turn"] = quaternions.IDENTITY
         if self.initial is not None:
-            target = source.poses(time)[0][0]
             if self.initial["position"] is not None:
-                start["to_target"]["move"] = target[:3] - self.initial["position"]
+                start["to_target"]["move"] = target[..., :3] - self.initial["position"]
             if self.initial["rotation"] is not None:
                 inverse = quaternions.inverse(self.initial["rotation"])
-                turn = quaternions.multiply(target[3:], inverse / np.linalg.norm(inverse))
+                turn = quaternions.multiply(target[..., 3:], inverse / np.linalg.norm(inverse))
                 start["to_target"]["turn"] = turn
             for name in ("velocity", "angular_velocity"):
                 start[name] = self.initial[name]
         return start
 
 
-def _frame_tables(source: Source, clock: Clock, step_tracked: Flags) -> Tables:
-    frames, scored = _table("frames").rows(clock.frames), np.empty(clock.frames, np.bool_)
+def _frame_tables(
+    source: Source, clock: Clock, step_tracked: Flags, versions: tuple[int, ...]
+) -> Tables:
+    frames = _table("frames").rows((*versions, clock.frames))
+    scored = np.empty(clock.frames, np.bool_)
     first_frames = np.zeros(clock.steps + 1, np.int64)
     for rows, j in _pieces(clock.frames):
         shown, reads = clock.step_shown(j), clock.frame_reads(np.r_[max(j[0] - 1, 0), j])
-        tracked = _read_changes(
-            source, clock.step_reads(shown), reads[1:], frames["since_step"][rows]
+        piece, (changes, tracked) = (
+            frames[..., rows],
+            source.changes(clock.step_reads(shown), reads[1:]),
         )
-        frames["move"][rows] = source.changes(reads[:-1], reads[1:])[0][:, :3]
-        frames["rewind"][rows] = clock.rewind(j)
+        piece["since_step"]["move"], piece["since_step"]["turn"] = (
+            changes[..., :3],
+            changes[..., 3:],
+        )
+        piece["move"] = source.changes(reads[:-1], reads[1:])[0][..., :3]
+        piece["rewind"] = clock.rewind(j)
         scored[rows] = tracked & step_tracked[shown]
         np.add.at(first_frames, shown + 1, 1)
 
     after_one = scored & np.r_[False, scored[:-1]]
     after_two = after_one & np.r_[False, after_one[:-1]]
     frames["history"] = scored.astype(np.int8) + after_one + after_two - 1
-    frames["move"][~after_one] = 0
+    frames["move"][..., ~after_one, :] = 0
     if not scored.any():
         raise ValueError(
             f"the {source.device} hand is not tracked in any frame of {source.origin}."

@@ -193,12 +193,13 @@ class Filtered(Source):
         return self.source
 
     def fix(self, values: Mapping[str, float]) -> Source:
-        if self._kept is None or self._kept[0] != values:  # a feed asks several times in a row
+        timing: Any = {k: values[k] for k in ("rate", "phase", "frame_rate") if k in values}
+        own, kept = timing | {k: values[k] for k in self.values if k in values}, self._kept
+        if kept is None or kept[0] != own:  # a feed asks several times in a row
             source, filter = self.source.fix(values), self.filter.fixed_from("filter_", values)
-            timing: Any = {k: values[k] for k in ("rate", "phase", "frame_rate") if k in values}
             run = simulate(filter, source, **timing, threads=1, progress=False)
-            self._kept = dict(values), _Samples(source, run, values["phase"] / values["rate"])
-        return self._kept[1]
+            kept = self._kept = own, _Samples(source, run, values["phase"] / values["rate"])
+        return kept[1]
 
     def _track(self, *times: Floats) -> Track:
         raise TypeError("a filtered source has no poses until it is fixed to one set.")

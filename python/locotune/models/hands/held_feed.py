@@ -24,6 +24,9 @@ class HeldFeed(LawFeed):
         parameters, values = self.scene.under_prefix("scene_")
         self.parameters, self.values = {**parameters, **self.parameters}, {**values, **self.values}
 
+    def stackable(self) -> dict[str, int | None]:
+        return super().stackable() | self.scene.stackable("scene_")
+
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
         shapes = self.scene.fixed_from("scene_", values).shapes().values()
         rows = HELD_STEPPER.table("scene").rows_of([shape.row() for shape in shapes])

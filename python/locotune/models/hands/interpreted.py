@@ -18,7 +18,7 @@ from locotune.laws.signatures import V3, B, N, Q
 from locotune.laws.source import LawError
 from locotune.models.hands.feed import HandFeed
 from locotune.models.hands.releases import Releases
-from locotune.motion.schema import latest_usable
+from locotune.motion.schema import held
 from locotune.motion.source import Source
 
 POSITION, ROTATION = 1, 2  # the parts in csrc/steppers/hands/tables.h
@@ -133,6 +133,10 @@ class LawFeed(HandFeed):
         reads_target = any("target" in name for name in run.law.inputs)
         self._reads_pose = reads_target or run.needs_pose or bool(run.filter)
 
+    def stackable(self) -> dict[str, int | None]:
+        """Each value of a script has its own number of releases."""
+        return {} if self.releases else super().stackable()
+
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
         tables = super().tables(values, tracing) | self._programs
         if not self._reads_pose:
@@ -140,9 +144,9 @@ class LawFeed(HandFeed):
         clock = self.clock(values)
         poses, tracked = self.source.fix(values).poses(clock.row_times() + clock.shift)
         history = np.where(tracked, np.r_[False, tracked[:-1]], -1)
-        poses = poses[latest_usable(tracked)]
+        poses = held(poses, tracked)
         tables["ticks"] = _STEPPER.table("ticks").rows(
-            len(poses), position=poses[:, :3], rotation=poses[:, 3:], history=history
+            position=poses[..., :3], rotation=poses[..., 3:], history=history
         )
         if self.releases:
             tables["releases"] = self.release_rows(self.releases, values)

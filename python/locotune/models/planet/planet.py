@@ -34,7 +34,10 @@ class PlanetFeed(Feed):
     def clock(self, values: Mapping[str, float]) -> Clock:
         return Clock.of_run(values["input_duration"], values, bytes_per_step=64)
 
-    def _pad(self, values: Mapping[str, float]) -> dict[str, NDArray[np.float32]]:
+    def stackable(self) -> dict[str, int | None]:
+        return self.pad.stackable("input_")
+
+    def _pad(self, values: Mapping[str, float]) -> dict[str, NDArray[Any]]:
         clock, events = self.clock(values), self.pad.fixed_from("input_", values).events()
         return events.columns(clock.step_reads(np.arange(clock.steps)))
 
@@ -43,11 +46,11 @@ class PlanetFeed(Feed):
         start = table("start").rows(
             placed=position is not None, position=position or 0, velocity=self.initial.velocity
         )
-        steps = table("steps").rows(self.clock(values).steps, **self._pad(values))
+        steps = table("steps").rows(**self._pad(values))
         return {"steps": steps, "start": start}
 
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
-        return [column[:, None] for column in self._pad(values).values()]
+        return [column[:, None].astype(np.float32) for column in self._pad(values).values()]
 
     def explain(self, reason: str, values: Mapping[str, float]) -> str:
         return (

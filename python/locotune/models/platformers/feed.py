@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from locotune.core.clock import Clock
 from locotune.core.engine import Stepper
 from locotune.core.model import Feed, Tables
+from locotune.core.parameters import as_rows
 from locotune.models.platformers.state import BodyState
 from locotune.motion.controls import Controls, Reactive
 from locotune.worlds.terrain.level import Level
@@ -21,7 +22,7 @@ def _level_tables(level: Level) -> Tables:
     cells = level.cells
     counts = np.bincount(cells.cell, minlength=cells.shape.prod())
     return {
-        "edges": _table("edges").rows(len(level.edges.start), **level.edge_columns),
+        "edges": _table("edges").rows(**level.edge_columns),
         "grid": _table("grid").rows(origin=cells.origin, cell_size=cells.size, cells=cells.shape),
         "cell_starts": np.r_[0, np.cumsum(counts)].astype(np.int64)[:, None],
         "cell_edges": cells.edge.astype(np.int64)[:, None],
@@ -42,6 +43,9 @@ class PlatformFeed(Feed):
     def clock(self, values: Mapping[str, float]) -> Clock:
         return Clock.of_run(values["input_duration"], values, bytes_per_step=64)
 
+    def stackable(self) -> dict[str, int | None]:
+        return self.scene.stackable("scene_") | self.controls.stackable("input_")
+
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
         clock, scene = self.clock(values), self.scene.fixed_from("scene_", values)
         controls = (
@@ -50,7 +54,7 @@ class PlatformFeed(Feed):
             else self.controls.fixed_from("input_", values)
         )
         pad = controls.events().columns(clock.step_reads(np.arange(clock.steps)))
-        steps = _table("steps").rows(clock.steps, **pad)
+        steps = _table("steps").rows(**pad)
         return {"steps": steps, "start": self._start(scene)} | _level_tables(scene.with_platforms)
 
     def _start(self, scene: Level) -> NDArray[Any]:
@@ -65,10 +69,10 @@ class PlatformFeed(Feed):
             )
         return _table("start").rows(
             placed=placed,
-            position=position,
+            position=as_rows([position], 2),
             velocity=initial.velocity,
             facing=initial.facing,
-            terrain_friction=scene.friction,
+            terrain_friction=np.asarray(scene.friction)[..., None],
         )
 
     def explain(self, reason: str, values: Mapping[str, float]) -> str:

@@ -26,12 +26,11 @@ from locotune.motion.quaternions import inverse, rotate
 from locotune.motion.source import as_source
 
 
-def _recentred(poses: Floats, first_head: Floats) -> Floats:
+def _recentred(poses: Floats, head: Floats) -> Floats:
     """As stationary tracking has them: from the head's first position and heading."""
-    back = inverse(pointing(0, heading(first_head[3:])))
-    return np.hstack(
-        [rotate(back, poses[:, :3] - first_head[:3]), quaternions.multiply(back, poses[:, 3:])]
-    )
+    back = inverse(pointing(0, heading(head[..., :1, 3:])))
+    position = rotate(back, poses[..., :3] - head[..., :1, :3])
+    return np.concatenate([position, quaternions.multiply(back, poses[..., 3:])], axis=-1)
 
 
 class RigFeed(SceneFeed):
@@ -52,21 +51,28 @@ class RigFeed(SceneFeed):
             self.parameters = {**self.parameters, **self.hand.parameters}
             self.values = {**self.values, **self.hand.values}
 
+    def stackable(self) -> dict[str, int | None]:
+        """Providers and a filter are run here, for one input at a time."""
+        if self.rig.providers:
+            return {}
+        is_filtered = self.hand is not None and self.hand.unfiltered is not self.hand
+        return {k: v for k, v in super().stackable().items() if v or not is_filtered}
+
     def _steps(self, values: Mapping[str, float]) -> tuple[NDArray[Any], Pads]:
         rig, (reads, pads) = self.rig, self._reads(values)
         head, seen = read_poses(self.head.fix(values), reads)
         hand, aimed = head, np.zeros_like(seen)
         if self.hand:
             hand, aimed = read_poses(self.hand.fix(values), reads, needed=False)
-        spaces = [(head, hand), (_recentred(head, head[0]), _recentred(hand, head[0]))]
+        spaces = [(head, hand), (_recentred(head, head), _recentred(hand, head))]
         secondary = None if rig.secondary_device == rig.primary_device else rig.secondary_device
         devices = rig.primary_device, secondary
         x, y = (
-            np.transpose([seen * pads.stick(side, axis) for side in sides])
+            np.stack(np.broadcast_arrays(*(seen * pads.stick(s, axis) for s in sides)), axis=-1)
             for axis, sides in enumerate((devices, devices if self.reads_y else (None, None)))
         )
         steps = rig.stepper.table("steps").rows(
-            len(reads),
+            np.broadcast_shapes(head.shape[:-1], hand.shape[:-1]),
             head_tracked=seen,
             aim_tracked=seen & aimed,
             select=pads.select(rig.side, rig.select),
@@ -74,8 +80,9 @@ class RigFeed(SceneFeed):
             sticks_y=y,
             stick_lengths=np.hypot(x, y),
         )
-        for poses, (eyes, aim) in zip(steps["poses"].T, spaces, strict=True):
-            poses["head"], poses["gaze"] = eyes[:, :3], rotate(eyes[:, 3:], FORWARD)
+        for i, (eyes, aim) in enumerate(spaces):
+            poses = steps["poses"][..., i]
+            poses["head"], poses["gaze"] = eyes[..., :3], rotate(eyes[..., 3:], FORWARD)
             put_aims(poses["aim"], aim)
         return steps, pads
 

@@ -32,20 +32,21 @@ _MOST_STICK = 1.05  # some runtimes report a little over full
 
 def put_aims(aims: NDArray[Any], poses: Floats) -> None:
     """Fill an aim_row for each pose."""
-    aims["position"] = poses[:, :3]
-    aims["forward"], aims["up"] = rotate(poses[:, 3:], FORWARD), rotate(poses[:, 3:], UP)
+    aims["position"] = poses[..., :3]
+    aims["forward"], aims["up"] = rotate(poses[..., 3:], FORWARD), rotate(poses[..., 3:], UP)
 
 
 def read_poses(source: Source, times: Floats, needed: bool = True) -> tuple[Floats, Flags]:
     """The poses, held while they are lost."""
     poses, tracked = source.poses(times)
     if tracked.any():
-        if np.abs(poses[tracked, :3]).max() > 1e6:
+        poses = schema.held(poses, tracked)
+        if poses.max() > 1e6 or poses.min() < -1e6:
             raise ValueError(
                 f"{source.device!r} in {source.origin} is over 1,000 km from the origin. "
                 "Check that its positions are in metres."
             )
-        return poses[schema.latest_usable(tracked)], tracked
+        return poses, tracked
     if needed:
         raise ValueError(
             f"{source.device!r} is not tracked at any step of {source.origin}, or its rotation is "
@@ -84,7 +85,7 @@ class Pads:
 
     def stick(self, side: str | None, axis: int = 0) -> NDArray[np.float32]:
         if side and isinstance(self._input, Aim) and axis == 0:
-            return self._input.events(side).read(self._times)[:, 0]
+            return self._input.events(side).columns(self._times)["move"]
         samples = self._recorded("thumbstick", side, "stick") if side else None
         if samples is None:
             return np.zeros(len(self._times), np.float32)
@@ -105,7 +106,7 @@ class Pads:
         elif (samples := self._button_samples(side, name)) is not None:
             down = (as_floats(samples.values, name) > _PRESSED).astype(np.float64)
             pad = self._read(samples, np.zeros(len(down)), down)
-        return np.asarray(pad[:, 1:].any(axis=1))
+        return np.asarray((pad[..., 1] > 0) | (pad[..., 2] > 0))
 
     def select(self, side: str, name: str) -> Flags:
         """Poses alone make a valid input, but a button that was asked for has to be there."""
@@ -180,6 +181,11 @@ class SceneFeed(Feed):
         duration = self.source.fix(values).duration if self.source else 0
         return Clock.of_run(duration, values, bytes_per_step=800)
 
+    def stackable(self) -> dict[str, int | None]:
+        """Which way a plane faces decides whether it is a target."""
+        scene = {k: v for k, v in self.scene.stackable("scene_").items() if "_normal_" not in k}
+        return scene | (self.source.stackable() if self.source else {})
+
     def _reads(self, values: Mapping[str, float]) -> tuple[Floats, Pads]:
         clock, input = self.clock(values), self.input
         reads = clock.step_reads(np.arange(clock.steps))
@@ -212,9 +218,9 @@ class RayFeed(SceneFeed):
         reads, pads = self._reads(values)
         poses, tracked = read_poses(self.source.fix(values), reads)
         down = pads.select(self.source.device, self.select)
-        released = tracked & ~down & np.r_[False, down[:-1]]
-        attempts = released if released.any() else tracked
-        steps = _table("steps").rows(len(reads), tracked=tracked, attempt=attempts)
+        released = tracked & ~down & np.diff(down, prepend=False)
+        attempts = np.where(released.any(axis=-1, keepdims=True), released, tracked)
+        steps = _table("steps").rows(poses.shape[:-1], tracked=tracked, attempt=attempts)
         put_aims(steps["aim"], poses)
         return steps
 

@@ -238,7 +238,9 @@ class TileMap(
     @property
     def platforms(self) -> Floats:
         row, left, right = _runs(self._tiles.array[::-1] == -2)
-        return np.asarray(np.c_[left, right, row + 1] * self.tile_size, np.float64)
+        return np.asarray(
+            np.multiply.outer(self.tile_size, np.c_[left, right, row + 1]), np.float64
+        )
 
     @property
     def has_platforms(self) -> bool:
@@ -275,7 +277,8 @@ class TileMap(
         for wanted in (key(start, turn + 1), key(start, turn - 1)):
             found = order[np.minimum(np.searchsorted(arrivals[order], wanted), len(rows) - 1)]
             before = np.where(arrivals[found] == wanted, found, before)
-        return Edges(start * self.tile_size, end * self.tile_size, before, np.arange(len(rows)))
+        start, end = (np.multiply.outer(self.tile_size, points) for points in (start, end))
+        return Edges(start, end, before, np.arange(len(rows)))
 
     def start_point(self) -> tuple[float, float] | None:
         tiles = self._tiles.array[::-1].T

@@ -15,12 +15,14 @@ FRICTION = Parameter("friction", "1", 0.4, 0, 1e4, "The terrain's friction.")
 
 _MOST_ENTRIES = 4_000_000
 _ONE_WAY = -2  # the collider of a platform, which is negative in the table too
+_MOST_STACKED = 1024  # edges: in a grid that covers all versions, a body may be near all at once
 
 Indices = NDArray[np.intp]
 
 
 class Edges(NamedTuple):
-    """Each runs from `start` to `end`, with the solid on its right."""
+    """Each runs from `start` to `end`, with the solid on its right. In a stack, those two have
+    a leading axis."""
 
     start: Floats
     end: Floats
@@ -30,23 +32,23 @@ class Edges(NamedTuple):
     @classmethod
     def of_polyline(cls, points: ArrayLike) -> "Edges":
         line = np.asarray(points, np.float64)
-        index = np.arange(len(line) - 1)
+        index = np.arange(line.shape[-2] - 1)
         before = index - 1
-        before[0] = index[-1] if (line[0] == line[-1]).all() else -1
-        return cls(line[:-1], line[1:], before, index)
+        before[0] = index[-1] if (line[..., 0, :] == line[..., -1, :]).all() else -1
+        return cls(line[..., :-1, :], line[..., 1:, :], before, index)
 
     @classmethod
     def of_boxes(cls, boxes: ArrayLike) -> "Edges":
-        corners = np.asarray(boxes, np.float64)[:, [[0, 1], [0, 3], [2, 3], [2, 1]]]
-        index = np.arange(4 * len(corners))
+        corners = np.asarray(boxes, np.float64)[..., [[0, 1], [0, 3], [2, 3], [2, 1]]]
+        index = np.arange(4 * corners.shape[-3])
         before = np.roll(index.reshape(-1, 4), 1, axis=1).ravel()
-        return cls(
-            corners.reshape(-1, 2), np.roll(corners, -1, axis=1).reshape(-1, 2), before, index // 4
-        )
+        shape = *corners.shape[:-3], -1, 2
+        ends = np.roll(corners, -1, axis=-2)
+        return cls(corners.reshape(shape), ends.reshape(shape), before, index // 4)
 
     @classmethod
     def join(cls, parts: "list[Edges]") -> "Edges":
-        firsts = np.cumsum([0, *(len(part.start) for part in parts)])
+        firsts = np.cumsum([0, *(len(part.before) for part in parts)])
         shifted = [
             part._replace(
                 before=np.where(part.before < 0, -1, part.before + first),
@@ -54,17 +56,23 @@ class Edges(NamedTuple):
             )
             for part, first in zip(parts, firsts, strict=False)
         ]
-        return cls(*(np.concatenate(arrays) for arrays in zip(*shifted, strict=True)))
+        columns = zip(zip(*shifted, strict=True), (-2, -2, 0, 0), strict=True)
+        return cls(*(np.concatenate(arrays, axis) for arrays, axis in columns))
 
     def crossings(self, x: float) -> tuple[Floats, Floats]:
         """The heights where edges cross a vertical line, and 1 for ground or -1 for a ceiling."""
-        (x0, y0), (x1, y1) = self.start.T, self.end.T
-        on = (x0 <= x) != (x1 <= x)
-        return y0[on] + (x - x0[on]) * (y1 - y0)[on] / (x1 - x0)[on], np.sign(x1 - x0)[on]
+        on = self._spans(x)
+        (x0, y0), (x1, y1) = self.start[on].T, self.end[on].T
+        return y0 + (x - x0) * (y1 - y0) / (x1 - x0), np.sign(x1 - x0)
 
     def is_solid_at(self, x: float, y: float) -> bool:
+        """In a stack: in any version."""
         heights, sides = self.crossings(x)
-        return bool(sides[heights > y].sum() > 0)
+        versions = np.nonzero(np.atleast_2d(self._spans(x)))[0]
+        return bool((np.bincount(versions, sides * (heights > y), 1) > 0).any())
+
+    def _spans(self, x: float) -> NDArray[np.bool_]:
+        return np.asarray((self.start[..., 0] <= x) != (self.end[..., 0] <= x))
 
 
 class Cells(NamedTuple):
@@ -83,6 +91,8 @@ class Cells(NamedTuple):
             np.minimum(edges.start, edges.end) - margin,
             np.maximum(edges.start, edges.end) + margin,
         )
+        if low.ndim > 2:  # one grid serves all versions of a stack
+            low, high = low.min(axis=0), high.max(axis=0)
         origin = low.min(axis=0) - size / 2  # so that a level floor does not lie along a border
         while True:
             first, last = (((bound - origin) // size).astype(np.intp) for bound in (low, high))
@@ -117,12 +127,24 @@ class Level(Parameterized, ABC):
 
     @property
     def has_platforms(self) -> bool:
-        return len(self.platforms) > 0
+        return self.platforms.size > 0
 
     @functools.cached_property
     def with_platforms(self) -> "Level":
         """The level with an edge for each platform too."""
         return _WithPlatforms(self) if self.has_platforms else self
+
+    def stackable(self, prefix: str, rows: int | None = 1) -> dict[str, int | None]:
+        names = super().stackable(prefix, rows)
+        friction = {name: rows for name in names if name == prefix + FRICTION.name}
+        if names == friction:
+            return friction
+        most = {name: np.max(self.given[name]).item() for name in self.swept_names()}
+        count = self._stack(most).count_edges()
+        return dict.fromkeys(names, count) if count <= _MOST_STACKED else friction
+
+    def count_edges(self) -> int:
+        return len(self._outline().before) + len(self.platforms)
 
     @functools.cached_property
     def edges(self) -> Edges:
@@ -141,17 +163,14 @@ class Level(Parameterized, ABC):
         """The columns of an edge (csrc/geometry/flat/level.h), for each edge."""
         edges = self.edges
         along = edges.end - edges.start
-        length = np.hypot(*along.T)
-        direction = along / length[:, None]
-        slope = direction[:, 1] / np.copysign(
-            np.maximum(np.abs(direction[:, 0]), 1e-9), direction[:, 0]
-        )
-        joined = edges.before >= 0
-        before, after = np.zeros((2, len(length), 2))
-        before[joined], after[edges.before[joined]] = (
-            direction[edges.before[joined]],
-            direction[joined],
-        )
+        length = np.hypot(along[..., 0], along[..., 1])
+        direction = along / length[..., None]
+        x, y = direction[..., 0], direction[..., 1]
+        slope = y / np.copysign(np.maximum(np.abs(x), 1e-9), x)
+        joined = np.flatnonzero(edges.before >= 0)
+        before, after = np.zeros((2, *direction.shape))
+        before[..., joined, :] = direction[..., edges.before[joined], :]
+        after[..., edges.before[joined], :] = direction[..., joined, :]
         return {
             "centre": (edges.start + edges.end) / 2,
             "direction": direction,
@@ -178,7 +197,7 @@ class _WithPlatforms(Level):
 
     def _outline(self) -> Edges:
         rows, solid = self._solid.platforms, self._solid.edges
-        free = np.full(len(rows), -1)
-        joined = Edges.join([solid, Edges(rows[:, [0, 2]], rows[:, [1, 2]], free, free)])
-        joined.collider[len(solid.start) :] = _ONE_WAY
+        free = np.full(rows.shape[-2], -1)
+        joined = Edges.join([solid, Edges(rows[..., [0, 2]], rows[..., [1, 2]], free, free)])
+        joined.collider[len(solid.before) :] = _ONE_WAY
         return joined

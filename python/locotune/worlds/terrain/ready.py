@@ -4,7 +4,7 @@ from abc import abstractmethod
 
 import numpy as np
 
-from locotune.core.parameters import Parameter
+from locotune.core.parameters import Parameter, as_rows
 from locotune.worlds.terrain.level import FRICTION, Edges, Level
 
 _FAR = 1000.0  # how far the level ground runs on each side
@@ -32,7 +32,7 @@ class _Profile(Level):
 
     def _outline(self) -> Edges:
         moves = [(-_FAR, 0), (_FAR + self.distance, 0), *self._moves(), (_FAR, 0)]
-        return Edges.of_polyline(np.cumsum(moves, axis=0))
+        return Edges.of_polyline(as_rows(moves, 2).cumsum(axis=-2))
 
     def _slope(self, height: float) -> tuple[float, float]:
         return abs(height) / np.tan(np.radians(self.angle)), height
@@ -123,7 +123,9 @@ class Wall(Level, parameters=(_HEIGHT, _DISTANCE, FRICTION)):
     """One wall, a metre thick."""
 
     def _outline(self) -> Edges:
-        return Edges.of_boxes([_FLOOR, (self.distance, 0, self.distance + 1, self.height)])
+        return Edges.of_boxes(
+            as_rows([_FLOOR, (self.distance, 0, self.distance + 1, self.height)], 4)
+        )
 
 
 class Chimney(Level, parameters=(_size("width", 3.2, "Between the walls."), _HEIGHT, FRICTION)):
@@ -131,6 +133,5 @@ class Chimney(Level, parameters=(_size("width", 3.2, "Between the walls."), _HEI
 
     def _outline(self) -> Edges:
         half = self.width / 2
-        return Edges.of_boxes(
-            [_FLOOR, (half, 0, half + 1, self.height), (-half - 1, 0, -half, self.height)]
-        )
+        walls = (half, 0, half + 1, self.height), (-half - 1, 0, -half, self.height)
+        return Edges.of_boxes(as_rows([_FLOOR, *walls], 4))
