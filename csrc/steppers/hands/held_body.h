@@ -37,12 +37,7 @@ typedef struct {
 
 /* One vector of sets. */
 typedef struct {
-    union {
-        law_weight weight;
-        struct {
-            vf mass, inertia;
-        };
-    };
+    law_weight weight;
     vec3 centre, tip; /* from the grip, along its axes */
     vf touching;
     vmask is_swept;
@@ -234,18 +229,6 @@ static inline void held_advance_all(law_hands *h, held_body *bodies, island *isl
             held_finish(h, &bodies[v], world, v, &steps[v]);
         }
     }
-}
-
-static inline held_step held_advance(law_hands *h, held_body *held, island *own, const scene *world,
-                                     const law_effects *moves, const law_effects *turns, int v)
-{
-    held_step step;
-    held_begin(h, held, moves, turns, v, &step);
-    island_begin(own, &held->rules);
-    island_add(own, &held->body, held->is_driven ? &held->joint : NULL);
-    islands_solve(own, 1);
-    held_finish(h, held, world, v, &step);
-    return step;
 }
 
 #endif

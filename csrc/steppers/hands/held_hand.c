@@ -16,7 +16,7 @@ typedef struct held_hands held_hands;
 struct held_hands {
     law_hands laws; /* first, as the run hands us a pointer to it */
     const scene *world;
-    island *island;
+    island *islands;
     held_hands *ghost; /* the same hands with nothing in their way, for recovery_time; or NULL */
     held_scores scores[VECTORS];
     held_body bodies[VECTORS];
@@ -45,8 +45,8 @@ static bool engine_open(law_hands *h, bool for_jump)
         hands->bodies[v].touching = vf_zero();
     }
     h->centres = LAW_FIELD(hands->bodies, centre);
-    law_bind(h->law, HAND_mass, LAW_FIELD(hands->bodies, mass));
-    law_bind(h->law, HAND_inertia, LAW_FIELD(hands->bodies, inertia));
+    law_bind(h->law, HAND_mass, LAW_FIELD(hands->bodies, weight.mass));
+    law_bind(h->law, HAND_inertia, LAW_FIELD(hands->bodies, weight.inertia));
     law_bind(h->law, HAND_touching, LAW_FIELD(hands->bodies, touching));
     return for_jump || !hands->ghost || open_laws(&hands->ghost->laws, BOTH, false);
 }
@@ -117,18 +117,17 @@ static hand_effects begin_step(law_hands *h)
     return e;
 }
 
-static held_step advance(held_hands *hands, const hand_effects *e, int v)
+static void advance(held_hands *hands, const hand_effects *e, held_step *steps)
 {
-    return held_advance(&hands->laws, &hands->bodies[v], hands->island, hands->world, &e->moves,
-                        &e->turns, v);
+    held_advance_all(&hands->laws, hands->bodies, hands->islands, hands->world, &e->moves,
+                     &e->turns, steps);
 }
 
 static void engine_jump(law_hands *h)
 {
     hand_effects e = begin_step(h);
-    for (int v = 0; v < h->vectors; v++) {
-        advance((held_hands *)h, &e, v);
-    }
+    held_step steps[VECTORS];
+    advance((held_hands *)h, &e, steps);
 }
 
 static void trace_force(const law_hands *h, int v, int64_t k, vf force)
@@ -213,9 +212,10 @@ static bool engine_follow(law_hands *h, int64_t k, const hand_change *next)
         engine_jump(ghost);
     }
     hand_effects e = begin_step(h);
+    held_step steps[VECTORS];
+    advance(hands, &e, steps);
     for (int v = 0; v < h->vectors; v++) {
-        held_step step = advance(hands, &e, v);
-        score_step(hands, &e, v, k, &step);
+        score_step(hands, &e, v, k, &steps[v]);
     }
     move_target(h, next);
     if (ghost) {
@@ -227,14 +227,14 @@ static bool engine_follow(law_hands *h, int64_t k, const hand_change *next)
 typedef struct {
     scene world;
     held_hands own, ghost;
-    island island;
+    island islands[HELD_AT_ONCE];
 } held_tile;
 
 static void run_tile(held_tile *t, const lt_tile *tile)
 {
     scene_read(&t->world, tile, TABLE_scene);
     t->own.world = &t->world, t->ghost.world = &no_scene;
-    t->own.island = t->ghost.island = &t->island;
+    t->own.islands = t->ghost.islands = t->islands;
     t->own.ghost = tile->batch->metrics[METRIC_recovery_time] ? &t->ghost : NULL;
     t->ghost.ghost = NULL;
     t->ghost.laws.law = t->ghost.laws.filter = NULL;
