@@ -73,7 +73,7 @@ def pareto(
     }
     if color and "c" not in scatter_options:
         shades = front[color].values
-        options |= {"c": shades, "norm": "log" if shades.max() > 20 * shades.min() > 0 else None}
+        options |= {"c": shades, "norm": "log" if shades.max() > 10 * shades.min() > 0 else None}
     points = ax.scatter(front[x], front[y], **(options | scatter_options))
     if color and "c" in options:
         ax.figure.colorbar(points, ax=ax, label=label(front[color]), format="%g")
@@ -168,6 +168,7 @@ def before_after(
     ax.set_yticks(range(len(names)), names)
     left = min(ax.dataLim.x0, 0)
     ax.set(xlim=(1.05 * left, 1 + 0.3 * (1 - left)), ylim=(len(names) - 0.5, -0.5))
+    ax.set_xticks([tick for tick in ax.get_xticks() if 1.05 * left <= tick <= 1.001])
     ax.set_xlabel("Share of each metric's largest value")
     ax.legend(ncols=len(results), loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False)
     return ax

@@ -86,7 +86,7 @@ def participants(answer: Any, *, ax: Axes | None = None) -> Axes:
         ax.set_yscale("log", base=2)
         ax.yaxis.set_major_formatter(ticker.FormatStrFormatter("%g"))
         if np.ptp(np.log2(shown(own))) < 2:
-            ax.yaxis.set_major_locator(ticker.MaxNLocator(6))
+            ax.yaxis.set_major_locator(ticker.MaxNLocator(8, steps=[1, 2, 5, 10]))
     ax.set_ylabel("Times the pooled value" if ratios else "From the pooled value, over the largest")
     ax.legend(fontsize="small", loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     return ax

@@ -26,6 +26,7 @@ from locotune.core.model import Model
 from locotune.core.parameters import Floats
 
 _LOG_BEYOND = 20  # a ratio of largest to smallest
+_ROUND = [1, 2, 5, 10]
 _NARROW = 4.2  # inches of Axes, below which a legend of two parameters takes two lines
 _DARK_AND_BRIGHT = ["#3b3a5a", "#a5db36"]  # as in the maps of errors, bright is good
 
@@ -274,7 +275,7 @@ def _unevenness(values: Floats) -> float:
 
 def _log_locator(low: float, high: float) -> ticker.Locator:
     if high < 8 * low:
-        return ticker.MaxNLocator(6, steps=[1, 2, 5, 10])
+        return ticker.MaxNLocator(6, steps=_ROUND)
     return ticker.LogLocator(
         subs=(1, 2, 5) if high < 100 * low else (1, 3) if high < 1e4 * low else (1,)
     )
@@ -289,7 +290,7 @@ def _plain_log_ticks(axis: Axis, low: float, high: float) -> None:
 def _add_contours(ax: Axes, xs: Floats, ys: Floats, values: Any, log: bool) -> None:
     shown = values[values > 0] if log else values
     low, high = float(shown.min()), float(shown.max())
-    locator = _log_locator(low, high) if log else ticker.MaxNLocator(6)
+    locator = _log_locator(low, high) if log else ticker.MaxNLocator(6, steps=_ROUND)
     levels = [level for level in locator.tick_values(low, high) if low < level < high]
     if levels and high - low > 1e-4 * abs(high):
         lines = ax.contour(
@@ -298,5 +299,8 @@ def _add_contours(ax: Axes, xs: Floats, ys: Floats, values: Any, log: bool) -> N
         if sum(map(len, lines.allsegs)) > 4 * len(levels):  # a noisy metric: they would hide it
             lines.remove()
             return
-        for text in ax.clabel(lines, fmt="%g", fontsize=8):
+        # A level breaks into pieces along a ragged edge, and one label for it is enough.
+        longest = (max(pieces, key=len) for pieces in lines.allsegs if pieces)
+        places = [tuple(piece[len(piece) // 2]) for piece in longest if len(piece) > 2]
+        for text in ax.clabel(lines, fmt="%g", fontsize=8, manual=places) if places else ():
             text.set_path_effects([patheffects.withStroke(linewidth=2, foreground="white")])
