@@ -22,6 +22,7 @@ class Findings(Shown, Sequence[Finding]):
 
     @property
     def names(self) -> list[str]:
+        """The name of each trap that was found."""
         return [finding.name for finding in self]
 
     @overload

@@ -62,6 +62,7 @@ class LinearHand(Shown):
 
     @property
     def stable(self) -> bool:
+        """Whether every pole lies inside the unit circle."""
         return bool(loops.decays(self._offsets))
 
     @cached_property

@@ -71,7 +71,9 @@ class Feed(ABC):
 class Model(Parameterized, ABC):
     """The base of all models. Their parameters and metrics come from their C stepper.
 
-    Only `feed` must be written. Each other method that a verb asks has a plain default.
+    A model is frozen: `replace` makes a changed copy, and `at` gives it at one set of a result.
+    Most other methods are the questions that the verbs ask. A new model must write only `feed`,
+    since the rest have plain defaults. docs/new-model.md works through one.
     """
 
     metrics: ClassVar[Mapping[str, Metric]]
@@ -98,7 +100,7 @@ class Model(Parameterized, ABC):
 
     @abstractmethod
     def feed(self, input: Any) -> Feed:
-        """Check the input; None stands for the model's own example."""
+        """Check the input, and return a `Feed` for it. None stands for the model's own example."""
 
     def at(self, point: xr.Dataset | xr.DataArray | Mapping[str, Any]) -> Self:
         """The model at one set of a result, such as ``model.at(front.isel(set=3))``.
@@ -128,7 +130,7 @@ class Model(Parameterized, ABC):
         return {"": self} | {f"{k}_": v for k, v in given if isinstance(v, Parameterized)}
 
     def all_values(self) -> dict[str, Value]:
-        """Its own and those of its parts, named as in a result."""
+        """The value of every parameter, its own and its parts', named as in a result."""
         parts = self.parts().items()
         return {k: v for prefix, part in parts for k, v in part.under_prefix(prefix)[1].items()}
 

@@ -133,6 +133,7 @@ class History(Generic[Held]):
         self._pushed: list[Held] = []
 
     def push(self, value: Held) -> None:
+        """Add a value as the newest. If the history is full, the oldest is dropped."""
         self._pushed = [value, *self._pushed[: self.size - 1]]
 
     def __getitem__(self, age: float) -> Held:

@@ -52,18 +52,22 @@ class Comparison(Answer):
 
     @property
     def agrees(self) -> bool:
+        """Whether the error stays within its tolerance at every step."""
         return self.first_step is None
 
     @property
     def first_time(self) -> float | None:
+        """The time of `first_step`, in seconds; None if they agree."""
         return None if self.first_step is None else float(self.log["time"][self.first_step])
 
     @property
     def position_rms(self) -> float:
+        """The rms distance between the game and the model, in metres."""
         return self._rms(self._first)
 
     @property
     def position_max(self) -> float:
+        """The greatest distance between the game and the model, in metres."""
         return float(self.error[self._first].max())
 
     @property
@@ -114,6 +118,7 @@ class Comparisons(Answer, Mapping[Any, Comparison]):
 
     @property
     def agrees(self) -> bool:
+        """Whether every log agrees with the model."""
         return all(one.agrees for one in self.values())
 
     def __getitem__(self, label: Any) -> Comparison:

@@ -10,14 +10,26 @@ from locotune.models.hands.state import HandState
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class ClimbState(State):
-    """A climber's start. `position` is the rig's origin in the world; with None, the head is over
-    the world's origin, as low as the body and hands can be above y = 0."""
+    """How a climber starts. Give it to one as ``initial=``.
+
+    Parameters
+    ----------
+    position
+        The rig's origin in the world, in metres. With None, the head is over the world's origin,
+        as low as the body and hands can be above y = 0.
+    velocity
+        The body's, in m/s.
+    left, right
+        A `HandState` for each hand.
+    touching
+        Whether the left hand and the right hand are touching something.
+    """
 
     position: ArrayLike | None = None
     velocity: ArrayLike = (0.0, 0.0, 0.0)
     left: HandState = dataclasses.field(default_factory=HandState)
     right: HandState = dataclasses.field(default_factory=HandState)
-    touching: ArrayLike = (False, False)  # left, right
+    touching: ArrayLike = (False, False)
 
     def __post_init__(self) -> None:
         for name, size in (("position", 3), ("velocity", 3), ("touching", 2)):

@@ -9,7 +9,15 @@ from locotune.core.state import State, freeze
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class HandState(State):
-    """A hand's start, relative to the rig. A position or rotation of None is the first target's."""
+    """How a hand starts, relative to the rig. Give it to a hand as ``initial=``.
+
+    Parameters
+    ----------
+    position, rotation
+        In metres, and as a quaternion x, y, z, w. None is the first target's.
+    velocity, angular_velocity
+        In m/s and rad/s.
+    """
 
     position: ArrayLike | None = None
     rotation: ArrayLike | None = None

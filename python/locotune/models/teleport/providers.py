@@ -45,6 +45,7 @@ class Provider:
 
     @property
     def name(self) -> str:
+        """What the run's events call it."""
         return type(self).__name__
 
     def reset(self) -> None:
@@ -94,6 +95,7 @@ class Locomotion:
 
     @property
     def time(self) -> float:
+        """The seconds since the run began."""
         return self._system.frame / self._system.rate
 
     @property
@@ -103,14 +105,17 @@ class Locomotion:
 
     @property
     def position(self) -> Floats:
+        """Where the rig's origin is, in the world."""
         return np.array(self._state["rig"]["position"], np.float64)
 
     @property
     def rotation(self) -> Floats:
+        """The rig's rotation, as a quaternion x, y, z, w."""
         return np.array(self._state["rig"]["rotation"], np.float64)
 
     @property
     def head_position(self) -> Floats:
+        """Where the head is, in the world."""
         return self.position + rotate(self.rotation, self._system.heads[self._system.frame])
 
     @property
@@ -126,6 +131,7 @@ class Locomotion:
         return x, y
 
     def pressed(self, side: str, button: str) -> bool:
+        """Whether a button of that hand is down in this frame."""
         names = check_choice(side, SIDES, "side"), check_choice(button, BUTTONS, "button")
         return bool(self._system.button(*names)[self._system.frame])
 
@@ -136,10 +142,12 @@ class Locomotion:
 
     @property
     def busy(self) -> bool:
+        """Whether any provider holds the lock."""
         return bool(self._state["owner"])
 
     @property
     def holds_lock(self) -> bool:
+        """Whether this provider holds the lock."""
         return bool(self._state["owner"] == self._number)
 
     def begin(self) -> Request:
