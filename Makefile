@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+SITE ?= build/site
 C_SOURCES := $(shell find csrc -name '*.[ch]')
 C_FILES := $(C_SOURCES) $(shell find tests validation benchmarks docs -name '*.[ch]')
 BUILD_FILES := pyproject.toml requirements.lock setup.py $(C_SOURCES)
@@ -15,10 +16,16 @@ ifneq ($(shell uname -m),aarch64)
 SLOW_PACKAGES += gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 endif
 
-.PHONY: demo test lint test-slow test-newest lock dist bench format clean packages
+.PHONY: demo docs test lint test-slow test-newest lock dist bench format clean packages
 
 demo: $(VENV)/has-locotune
 	$(BIN)/locotune demo
+
+# The manual as a site. It runs the notebooks, and any warning fails it.
+docs: $(VENV)/has-docs
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs/site \
+		--doctree-dir $(SITE)-work/doctrees . $(SITE)
+	@echo "Open $(SITE)/index.html"
 
 test: lint
 	$(PYTEST)

@@ -1,4 +1,4 @@
-"""The notebooks in a real kernel, and `explore` in JupyterLab in a real browser."""
+"""`explore` in JupyterLab in a real browser. test_site.py runs the notebooks themselves."""
 
 import json
 import os
@@ -7,27 +7,14 @@ import shutil
 import subprocess
 import sys
 import time
-from pathlib import Path
 
-import nbclient
 import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import locotune as lt
 
-NOTEBOOKS = sorted((Path(__file__).resolve().parents[2] / "notebooks").glob("*.ipynb"))
 PATIENCE = 60  # s
-
-
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
-def test_a_notebook_runs_and_draws(path, tmp_path):
-    notebook = nbformat.read(path, as_version=4)
-    nbformat.validate(notebook)
-    nbclient.execute(notebook, cwd=tmp_path, timeout=PATIENCE)
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-    assert any("image/png" in output.get("data", ()) for output in outputs)
-    assert [output for output in outputs if "Warning" in output.get("text", "")] == []
 
 
 @pytest.fixture
