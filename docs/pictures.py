@@ -10,10 +10,12 @@ import re
 import shutil
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 
 import matplotlib.pyplot as plt
-from PIL import Image
+import numpy as np
+from PIL import Image, ImageChops, ImageStat
 
 import locotune as lt
 from locotune import cli
@@ -31,7 +33,13 @@ def command(line):
 
 
 def heatmap():
-    return command("demo")
+    """What `locotune demo` draws, made low enough for the README's first screen."""
+    grid = lt.PDHand(frequency=np.geomspace(5, 200, 256), damping=np.linspace(0.2, 3, 192))
+    errors = lt.sweep(grid, rate=90, metrics="position_rms").position_rms
+    figure, ax = plt.subplots(figsize=(6.8, 2.9))
+    lt.plot.heatmap(errors, optimum=lt.recommend(lt.PDHand(), rate=90), ax=ax)
+    ax.set_title("PDHand on synthetic motion at 90 Hz", size="medium")
+    return figure
 
 
 def take():
@@ -40,7 +48,7 @@ def take():
 
 
 def overshoot():
-    grid = "frequency=5:200:64:log damping=0.2:3:48"
+    grid = "frequency=5:200:64:log damping=0.2:1.4:48"
     return command(f"sweep PDHand example {grid} --rate 90 -m overshoot")
 
 
@@ -54,15 +62,22 @@ def report():
     ):
         page = browser.new_page(viewport={"width": 900, "height": 800})
         page.goto(Path("report.html").resolve().as_uri())
-        return Image.open(io.BytesIO(page.screenshot()))
+        top = {
+            "x": 0,
+            "y": 0,
+            "width": 900,
+            "height": page.locator("h2").nth(2).bounding_box()["y"],
+        }
+        return Image.open(io.BytesIO(page.screenshot(full_page=True, clip=top)))
 
 
 def terrain():
     names = ["Flat", "Ramp", "Crest", "Valley", "Spikes", "Steps", "Gap", "Wall", "Chimney"]
-    figure, grid = plt.subplots(3, 3, figsize=(6.8, 4.6))
+    figure, grid = plt.subplots(3, 3, figsize=(6.8, 4.2))
     for name, ax in zip(names, grid.flat, strict=True):
         lt.plot.scene(getattr(lt.terrain, name)(), ax=ax)
         ax.set(title=name, xlabel="", ylabel="", xticks=[], yticks=[])
+        ax.set(xlim=(-5, 15), ylim=(-4, 6))
     return figure
 
 
@@ -76,14 +91,24 @@ def others_of(page):
     return [page.parent / name for name in names if page.parent / name not in drawn]
 
 
+def distance(one, other):
+    return sum(ImageStat.Stat(ImageChops.difference(one.convert("RGB"), other)).rms)
+
+
 def save(picture, path):
     """Write a figure or an image with a palette, which makes it a third of the size."""
-    if not isinstance(picture, Image.Image):
-        picture.savefig(stream := io.BytesIO(), format="png")
+    if isinstance(picture, Image.Image):
+        picture.thumbnail((WIDTH, picture.height), Image.Resampling.LANCZOS)
+    else:
+        picture.savefig(stream := io.BytesIO(), format="png", bbox_inches="tight")
         picture = Image.open(stream)
-    picture = picture.convert("RGB")
-    picture.thumbnail((WIDTH, picture.height), Image.Resampling.LANCZOS)
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(path, optimize=True)
+    # The first keeps a thin line's colour, and the second a smooth gradient.
+    picture, methods = (
+        picture.convert("RGB"),
+        (Image.Quantize.MAXCOVERAGE, Image.Quantize.MEDIANCUT),
+    )
+    choices = [picture.quantize(256, method, kmeans=1) for method in methods]
+    min(choices, key=lambda choice: distance(choice, picture)).save(path, optimize=True)
     print(f"{path.name}: {path.stat().st_size // 1000} kB", file=sys.stderr)
 
 
@@ -101,5 +126,6 @@ def draw(pages):
 
 if __name__ == "__main__":
     plt.switch_backend("agg")
+    warnings.filterwarnings("ignore", "Animation was deleted")
     with plt.rc_context(STYLE), contextlib.redirect_stdout(io.StringIO()):
         draw([Path(name).resolve() for name in sys.argv[1:]] or PAGES)

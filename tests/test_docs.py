@@ -6,8 +6,9 @@ import re
 import pytest
 
 import generate
+import pictures
 from locotune.core.model import MODELS
-from pages import PAGES, ROOT, code_of, run_examples
+from pages import PAGES, ROOT, code_of, examples_of, run_examples
 
 
 @pytest.mark.filterwarnings("ignore:Animation was deleted")  # only a notebook would play it
@@ -34,6 +35,23 @@ def test_links_lead_somewhere(page):
         target = page.parent / name if name else page
         assert target.exists()
         assert not anchor or anchor in anchors_of(target), f"{name}#{anchor}"
+
+
+def test_the_readme_lists_every_page_and_the_notebooks_page_every_notebook():
+    def linked(page):
+        names = re.findall(r"(?m)^\| \[[^]]*\]\(([^)]*)\)", page.read_text(encoding="utf-8"))
+        return {(page.parent / name).resolve() for name in names}
+
+    assert linked(ROOT / "README.md") == {*PAGES[1:], ROOT / "CONTRIBUTING.md"}
+    assert linked(ROOT / "docs/notebooks.md") == set(ROOT.glob("notebooks/*.ipynb"))
+
+
+def test_every_picture_can_be_drawn_again_and_is_small():
+    drawn = {path.resolve() for page in PAGES for _, paths in examples_of(page) for path in paths}
+    others = {path.resolve() for page in PAGES for path in pictures.others_of(page)}
+    assert {path.stem for path in others} == pictures.DRAWN_HERE.keys()
+    assert drawn | others == set(ROOT.glob("docs/**/*.png"))
+    assert [path.name for path in drawn | others if path.stat().st_size > 100_000] == []
 
 
 def test_the_generated_files_are_current():

@@ -20,6 +20,7 @@ LOCOTUNE = Path(sys.executable).with_name("locotune")
 COMMANDS = [
     line.removeprefix("$ ")
     for page in PAGES
+    if page.name != "tutorial.md"  # test_tutorial.py follows that one in order
     for block in re.findall(r"```(?:sh|console)\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
     for line in block.splitlines()
     if re.match(r"(\$ )?locotune ", line)
