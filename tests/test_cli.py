@@ -222,6 +222,17 @@ def test_tune_keeps_a_hand_from_ringing_by_default(run):
     assert "damping sits on the low bound" in loose
 
 
+@pytest.mark.parametrize("ranges", ["", "kp=50:5000:log kd=5:100 ki=0 --subject-to effort<=30"])
+def test_tune_searches_the_switch_that_keeps_a_pid_from_ringing(run, ranges):
+    line = f"tune PIDHand take.h5 {ranges} --evaluations 2000 --json"
+    status, out, _ = run(line)
+    found = json.loads(out)["parameters"]
+    assert (status, found["derivative_on_measurement"]) == (0, True)
+    assert lt.sweep(lt.PIDHand(**{"ki": 0} | found), lt.Step()).overshoot <= 0.01
+    kept = json.loads(run(f"{line} derivative_on_measurement=off")[1])
+    assert "derivative_on_measurement" not in kept["parameters"]
+
+
 def test_tune_aims_at_a_target(run):
     line = "tune WallJumper Reactive scene=Flat jump_height=1:8 --target apex=1.75117 -o best.json"
     assert run(f"{line} --subject-to distance=0:100 --subject-to air_time>0")[0] == 0

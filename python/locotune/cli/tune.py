@@ -9,7 +9,8 @@ NAME is as for sweep. With no range, the model's usual gains are searched. Name 
 gains for each, and pooled gains with an interval.
 
 A hand's default is the least position_rms with an overshoot of at most 0.01, since the error alone
-would choose a hand that rings. --subject-to 'overshoot<=X' sets another limit.
+would choose a hand that rings. --subject-to 'overshoot<=X' sets another limit. A switch that bears
+on it, such as a PID's derivative_on_measurement, is searched too unless you set it.
 
 If nothing meets the limits, or the run explodes or never reaches its goal, the status is 1 and no
 script is written without --force. For example:
@@ -134,6 +135,12 @@ def _add_defaults(
         limits |= model.usual_limits(searched, limits.get("overshoot"))
 
 
+def _with_switches(space: lt.Model) -> lt.Model:
+    """A law may need a switch to keep from ringing. One that the user has not set is searched."""
+    needed = {k for own in space.demands() for k, v in own.also.items() if isinstance(v, bool)}
+    return space.with_values(dict.fromkeys(sorted(needed - space.given.keys()), lt.Range(0, 1)))
+
+
 def _read(files: list[Path], own: dict[str, Any], arguments: argparse.Namespace) -> dict[str, Any]:
     """The reading flags are for the files among them, and the `input_` settings for the scripts."""
     flags, real = reading.given(arguments), [file.exists() for file in files]
@@ -162,6 +169,8 @@ def run(arguments: argparse.Namespace) -> int:
     timing = {name: given.pop(name) for name in clock.PARAMETERS if name in given}
     own = settings.take(given, "input_")
     space = settings.build_model(model, given)
+    if limits.keys() & model.usual_limits(given).keys():
+        space = _with_switches(space)
     forms = {arguments.format, path and _SUFFIXES[path.suffix.lower()]}
     script = path if path and path.suffix.lower() in _SCRIPTS.values() else None
     script = script or Path(f"Tuned{model.__name__}.cs")
