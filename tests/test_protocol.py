@@ -166,7 +166,7 @@ def test_nothing_outside_models_names_one():
     named = re.compile(rf"\b({'|'.join(names)})\b|(lt\.|`)(Planet|Rig)\b")
     found = [
         f"{place}: {line.strip()}"
-        for place, text in sources("models", "__init__.py", "_aliases.py", "toolkits")
+        for place, text in sources("models", "_public.py", "_aliases.py", "toolkits")
         for line in text.splitlines()
         if named.search(line.replace("PDHand", "") if place.startswith("cli/") else line)
     ]

@@ -2,6 +2,7 @@
 
 import argparse
 import functools
+import importlib
 import io
 import os
 import re
@@ -11,33 +12,21 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from locotune._version import __version__
-from locotune.cli import (
-    capture,
-    compare,
-    convert,
-    demo,
-    doctor,
-    export,
-    info,
-    recommend,
-    recover,
-    sweep,
-    tune,
-)
 from locotune.core.errors import CaptureError, suggestion
 
+# Only the command that runs is imported, so that the list of them comes at once.
 COMMANDS = {
-    "demo": demo,
-    "recommend": recommend,
-    "info": info,
-    "convert": convert,
-    "sweep": sweep,
-    "tune": tune,
-    "export": export,
-    "compare": compare,
-    "capture": capture,
-    "recover": recover,
-    "doctor": doctor,
+    "demo": "Recommend gains for the physics hand on the built-in motion, and draw them.",
+    "recommend": "Recommend the gentlest gains that keep up with a recording, and do not ring.",
+    "info": "Show what a recording holds, and what was inferred about its units and axes.",
+    "convert": "Convert a recording to locotune's HDF5, or to CSV.",
+    "sweep": "Sweep a model's parameters on a recording.",
+    "tune": "Find a model's best parameters on one or more recordings.",
+    "export": "Write a model as a script or as JSON, or write the logger for `compare`.",
+    "compare": "Replay a game's log through a model, and say where and why the two part.",
+    "capture": "Record the head, controllers and hands of a headset.",
+    "recover": "Finish a capture that was cut off, from the journal beside it.",
+    "doctor": "Show what locotune runs on, and what is missing.",
 }
 
 # Advice in Python's words, and the same in the command line's.
@@ -98,16 +87,7 @@ def _dispatch(arguments: list[str]) -> int:
     parser = _Parser(prog="locotune", description="Tune game and VR movement on real motion.")
     parser.add_argument("--version", action="version", version=f"locotune {__version__}")
     listing = parser.add_subparsers(title="commands", metavar="COMMAND")
-    parsers = {}
-    for name, command in COMMANDS.items():
-        doc = command.__doc__ or name
-        parsers[name] = listing.add_parser(
-            name,
-            help=doc.splitlines()[0],
-            description=doc,
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-        )
-        command.add_arguments(parsers[name])
+    parsers = {name: listing.add_parser(name, help=job) for name, job in COMMANDS.items()}
 
     if not arguments or arguments[0].startswith("-"):
         parser.parse_args(arguments)
@@ -116,5 +96,8 @@ def _dispatch(arguments: list[str]) -> int:
     name = arguments[0]
     if name not in COMMANDS:
         parser.error(f"there is no command {name!r}. {suggestion(name, COMMANDS)}")
-    status: int = COMMANDS[name].run(parsers[name].parse_intermixed_args(arguments[1:]))
+    command, own = importlib.import_module(f"locotune.cli.{name}"), parsers[name]
+    own.description, own.formatter_class = command.__doc__, argparse.RawDescriptionHelpFormatter
+    command.add_arguments(own)
+    status: int = command.run(own.parse_intermixed_args(arguments[1:]))
     return status

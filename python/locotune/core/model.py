@@ -1,5 +1,6 @@
 """The model protocol: all that the verbs ask of a model. docs/new-model.md walks through it."""
 
+import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
@@ -252,15 +253,22 @@ def register(kind: _Kind) -> _Kind:
     return kind
 
 
+def all_models() -> dict[str, type[Model]]:
+    """`MODELS`, complete even in a program that has imported only a part of the package."""
+    importlib.import_module("locotune._public")
+    return MODELS
+
+
 def model_named(name: str) -> type[Model] | None:
     """One of the package's models, or else the latest subclass of that name."""
-    kind = MODELS.get(name) or DEFINED.get(name)
+    kind = all_models().get(name) or DEFINED.get(name)
     return kind if kind is not None and issubclass(kind, Model) else None
 
 
 def example_call() -> str:
     """A model for messages to offer."""
-    return f"{next(n for n, kind in MODELS.items() if kind.usual_objective and kind.state_kind)}()"
+    kinds = all_models().items()
+    return f"{next(name for name, kind in kinds if kind.usual_objective and kind.state_kind)}()"
 
 
 def require_model(model: object, verb: str) -> None:

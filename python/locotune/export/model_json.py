@@ -14,7 +14,7 @@ import xarray as xr
 from locotune.core import memory
 from locotune.core.errors import FormatError, TooLargeError, suggestion
 from locotune.core.files import PathLike, as_path, replacing
-from locotune.core.model import Model, example_call
+from locotune.core.model import Model, all_models, example_call
 from locotune.core.parameters import DEFINED, Parameterized
 from locotune.core.ranges import Range
 from locotune.core.state import State
@@ -46,6 +46,7 @@ def _descendants(cls: type[Any]) -> Iterator[type]:
 def _classes(supplied: Iterable[type] = ()) -> dict[str, Any]:
     """All that a file may name: the package's values, and the subclasses that are defined now.
     Of several with one name, the latest counts, or the one that is supplied."""
+    all_models()  # which defines the package's classes
     named = {
         f"{module.__name__.rpartition('.')[2]}.{name}": cls
         for module in _MODULES
