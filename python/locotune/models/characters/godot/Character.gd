@@ -1,9 +1,12 @@
 {{ header }}
 # Attach it to a CharacterBody2D. The law is in metres with y up; `advance` converts.
-extends CharacterBody2D
 {% if doc %}
-{{ doc }}
+#
 {% endif %}
+{% for line in doc %}
+{{ line }}
+{% endfor %}
+extends CharacterBody2D
 
 
 ## What the law reads, and the velocity that it sets.
