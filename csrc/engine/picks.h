@@ -37,7 +37,7 @@ LT_NOT_INLINE void gather_picks(const lane_picks *picks, const float *cells, int
         for (int lane = 0; lane < LT_LANES; lane++) {
             own[lane] = cells[picks->offsets[lane] + (size_t)i];
         }
-        memcpy((vf *)lanes + i, own, sizeof own);
+        memcpy((char *)lanes + (size_t)i * sizeof own, own, sizeof own);
     }
 }
 

@@ -28,7 +28,7 @@
     HAND_TABLES(X) \
     X(law, "int64", LAW_COLUMNS) \
     X(filter, "int64", LAW_COLUMNS)    /* or none */ \
-    X(ticks, LT_ROWS(float, law_tick)) /* none, if nothing reads the target's own pose */ \
+    X(ticks, LT_ROWS(float, law_tick), LT_BY_LANE) /* none, if nothing reads the target's own pose */ \
     X(step_ticks, "int64", 1)          /* with frames and ticks: the one that each step reads */ \
     X(estimator, "int64", LAW_COLUMNS) /* with throws */ \
     X(releases, LT_ROWS(double, hand_release))
@@ -78,6 +78,7 @@ static bool open_laws(law_hands *h, unsigned parts, bool for_jump)
     h->parts = is_chosen(tile, PARAM__is_coupled) ? BOTH : parts;
     h->vectors = h->scores.vectors;
     h->tick = NULL;
+    h->tick_picks = for_jump ? (lane_picks){0} : picks_of(tile, TABLE_ticks);
     h->filtered_position = h->filtered_rotation = h->centres = (law_value){NULL, 0};
     prepare_bodies(h, tile, for_jump);
 
@@ -114,12 +115,14 @@ static void close_laws(law_hands *h)
 
 static void restart_hands(law_hands *h, const hand_start *start, const hand_change *first)
 {
+    const lane_picks picks = start_picks(&h->scores, start);
     vf step = vf_set((float)h->scores.h);
     for (int v = 0; v < h->vectors; v++) {
-        h->positions[v] = (moving){v3_add(v3_set(start->to_target.move), v3_set(first->move)),
-                                   v3_scale(step, v3_set(start->velocity))};
+        h->positions[v] =
+            (moving){v3_add(v3_pick(&picks, start->to_target.move), v3_set(first->move)),
+                     v3_scale(step, v3_set(start->velocity))};
         h->rotations[v] =
-            (turning){quat_mul(quat_set(first->turn), quat_set(start->to_target.turn)),
+            (turning){quat_mul(quat_set(first->turn), quat_pick(&picks, start->to_target.turn)),
                       v3_scale(step, v3_set(start->angular_velocity))};
     }
 }
@@ -135,7 +138,7 @@ static bool read_target(law_hands *h, int64_t k)
     int64_t last = h->scores.frames ? ((const int64_t *)tables[TABLE_step_ticks].data)[k] : k;
     LT_ASSERT(last >= 0 && (size_t)last < tables[TABLE_ticks].rows);
     const law_tick *next = h->tick ? h->tick + 1 : ticks;
-    for (h->tick = ticks + last; h->filter && next <= h->tick; next++) {
+    for (take_tick(h, ticks + last); h->filter && next <= h->tick; next++) {
         if (next->history >= 0 && !run_filter(h, next)) {
             return false;
         }
@@ -194,7 +197,7 @@ static bool step_jump(law_hands *h, int k, int64_t *ticks)
 {
     static const law_tick before = {{-JUMP, 0, 0}, {0, 0, 0, 1}, 0}, after = {{0}, {0, 0, 0, 1}, 1};
     int64_t due = k ? 2 + (int64_t)((k - 1) * h->scores.h / h->scores.interval + 1e-6) : 1;
-    for (h->tick = k ? &after : &before; h->filter && *ticks < due; ++*ticks) {
+    for (take_tick(h, k ? &after : &before); h->filter && *ticks < due; ++*ticks) {
         if (!run_filter(h, h->tick)) {
             return false;
         }

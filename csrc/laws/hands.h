@@ -18,6 +18,11 @@
 LT_DEFINE_ROW(law_tick, TICK_COLUMNS);
 
 typedef struct {
+    vec3 position;
+    quat rotation;
+} tick_pose;
+
+typedef struct {
     vec3 error, stride;
 } moving;
 
@@ -33,6 +38,8 @@ typedef struct {
     int vectors;
     bool any_unfed;
     const law_tick *tick; /* the latest; NULL if neither the law nor a filter reads it */
+    lane_picks tick_picks;
+    tick_pose target; /* that tick's */
     law_value filtered_position, filtered_rotation;
     law_value centres; /* of mass, from the grip and along its axes; none for an empty hand */
 
@@ -61,6 +68,13 @@ LT_INLINE law_effects effects_of(const law_hands *h, int first)
     return (law_effects){all[0], all[1], all[2], all[3], all[4], all[5], all[6]};
 }
 
+LT_INLINE void take_tick(law_hands *h, const law_tick *tick)
+{
+    h->tick = tick;
+    h->target = (tick_pose){v3_pick(&h->tick_picks, tick->position),
+                            quat_pick(&h->tick_picks, tick->rotation)};
+}
+
 static inline bool run_filter(law_hands *h, const law_tick *tick)
 {
     float first = tick->history == 0;
@@ -68,8 +82,8 @@ static inline bool run_filter(law_hands *h, const law_tick *tick)
         return false;
     }
     law_give(h->filter, POSE_first, &first);
-    law_give(h->filter, POSE_position, tick->position);
-    law_give(h->filter, POSE_rotation, tick->rotation);
+    law_give_picked(h->filter, POSE_position, &h->tick_picks, tick->position);
+    law_give_picked(h->filter, POSE_rotation, &h->tick_picks, tick->rotation);
     bool goes_on = law_run(h->filter, LAW_STEP);
     h->filtered_position = law_output(h->filter, POSE_new_position);
     h->filtered_rotation = law_output(h->filter, POSE_new_rotation);
@@ -78,7 +92,7 @@ static inline bool run_filter(law_hands *h, const law_tick *tick)
 
 LT_INLINE vec3 filter_offset(const law_hands *h, int v)
 {
-    return v3_sub(law_vec3(law_at(h->filtered_position, v)), v3_set(h->tick->position));
+    return v3_sub(law_vec3(law_at(h->filtered_position, v)), h->target.position);
 }
 
 LT_INLINE quat quat_inverse(quat q) { return (quat){v3_neg(q.v), q.w}; }
@@ -92,7 +106,7 @@ static inline void show_positions(law_hands *h)
         law_bind(h->law, HAND_error, LAW_FIELD(h->shown_positions, error));
         law_bind(h->law, HAND_target_position, h->filtered_position);
     } else if (h->tick) {
-        law_give(h->law, HAND_target_position, h->tick->position);
+        law_give_picked(h->law, HAND_target_position, &h->tick_picks, h->tick->position);
     }
     for (int v = 0; h->any_unfed && v < h->vectors; v++) {
         h->shown_positions[v].stride = v3_add(h->positions[v].stride, h->unfed[v]);
@@ -102,7 +116,7 @@ static inline void show_positions(law_hands *h)
 static inline void show_rotations(law_hands *h)
 {
     if (h->filtered_rotation.at) {
-        quat back = quat_inverse(quat_set(h->tick->rotation));
+        quat back = quat_inverse(h->target.rotation);
         for (int v = 0; v < h->vectors; v++) {
             h->filter_turns[v] = quat_mul(law_quat(law_at(h->filtered_rotation, v)), back);
             h->shown_rotations[v] = quat_mul(h->filter_turns[v], h->rotations[v].error);
@@ -110,7 +124,7 @@ static inline void show_rotations(law_hands *h)
         law_bind(h->law, HAND_angular_error, LAW_FIELD(h->shown_rotations, v));
         law_bind(h->law, HAND_target_rotation, h->filtered_rotation);
     } else if (h->tick) {
-        law_give(h->law, HAND_target_rotation, h->tick->rotation);
+        law_give_picked(h->law, HAND_target_rotation, &h->tick_picks, h->tick->rotation);
     }
 }
 

@@ -16,7 +16,7 @@ LT_INLINE void move_and_record(law_hands *h, const law_effects *e, int64_t k, co
     free_hands *all = (free_hands *)h;
     hand_scores *s = &h->scores;
     int vectors = h->vectors, row = (int)((k - s->stretch.start) % STEPS_PER_SCORING);
-    vec3 move = v3_set(next);
+    vec3 move = v3_pick(&s->picks, next);
     for (int v = 0; v < vectors; v++) {
         engine_step step = move_hand(h, e, v, manner);
         vec3 error = h->positions[v].error;
@@ -51,7 +51,7 @@ LT_INLINE void move_and_score_by(law_hands *h, const law_effects *e, int64_t k, 
                                  law_manner manner, bool detailed)
 {
     hand_scores *s = &h->scores;
-    vec3 move = v3_set(next);
+    vec3 move = v3_pick(&s->picks, next);
     for (int v = 0, vectors = h->vectors; v < vectors; v++) {
         engine_step step = move_hand(h, e, v, manner);
         vec3 error = h->positions[v].error;
@@ -73,7 +73,8 @@ static void move_and_score(law_hands *h, int64_t k, const float *next)
     law_manner manner = h->any_unfed ? ANYTHING : manner_of(&e);
     const hand_scores *s = &h->scores;
     int64_t left_over = (s->stretch.stop - s->stretch.start) % STEPS_PER_SCORING;
-    if (s->detailed && !s->frames && !s->targets && k < s->stretch.stop - left_over) {
+    if (s->detailed && !s->frames && !s->targets && !s->picks.differ &&
+        k < s->stretch.stop - left_over) {
         move_and_score_in_blocks(h, &e, k, next, manner);
     } else if (s->detailed) {
         move_and_score_by(h, &e, k, next, ANYTHING, true);
@@ -90,7 +91,7 @@ static void turn_and_score(law_hands *h, int64_t k, const float *next)
 {
     hand_scores *s = &h->scores;
     law_value turns = turn_hands(h);
-    quat turn = quat_set(next);
+    quat turn = quat_pick(&s->picks, next);
     int vectors = h->vectors;
     if (s->frames || s->targets || s->angle_shakes) {
         for (int v = 0; v < vectors; v++) {

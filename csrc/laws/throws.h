@@ -164,8 +164,8 @@ static bool estimate_at(hand_throws *t, const law_hands *h, int64_t row)
 /* Take the objects from the hands, whose target has already moved on by `next`. */
 static void take_objects(hand_throws *t, const law_hands *h, const hand_change *next, vec3 *moves)
 {
-    quat aim = quat_mul(quat_set(next->turn), quat_set(h->tick->rotation));
-    vec3 target = v3_add(v3_set(h->tick->position), v3_set(next->move));
+    quat aim = quat_mul(quat_set(next->turn), h->target.rotation);
+    vec3 target = v3_add(h->target.position, v3_set(next->move));
     vf rate = vf_set((float)(1 / h->scores.h));
     for (int v = 0; v < h->vectors; v++) {
         thrown_object *o = &t->objects[v];

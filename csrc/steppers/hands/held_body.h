@@ -112,12 +112,12 @@ static void held_init(held_body *held, lt_lanes lanes, const scene *world, const
 
 /* Put the body where these errors from the target say. Returns the arm from the grip to its centre.
  */
-LT_INLINE vec3 held_place(held_body *held, const law_tick *target, vec3 error, quat turn_error)
+LT_INLINE vec3 held_place(held_body *held, const tick_pose *target, vec3 error, quat turn_error)
 {
     rigid_body *body = &held->body;
-    body_set_rotation(body, quat_mul(quat_inverse(turn_error), quat_set(target->rotation)));
+    body_set_rotation(body, quat_mul(quat_inverse(turn_error), target->rotation));
     vec3 arm = from_local(&body->shape, held->centre);
-    body->travelled = body->shape.centre = v3_add(v3_sub(v3_set(target->position), error), arm);
+    body->travelled = body->shape.centre = v3_add(v3_sub(target->position, error), arm);
     return arm;
 }
 
@@ -175,7 +175,7 @@ LT_INLINE void held_begin(law_hands *h, held_body *held, const law_effects *move
                           const law_effects *turns, int v, held_step *step)
 {
     *step = follow_teleport(h, moves, turns, v);
-    held->arm = held_place(held, h->tick, h->positions[v].error, h->rotations[v].error);
+    held->arm = held_place(held, &h->target, h->positions[v].error, h->rotations[v].error);
     accelerate(h, held, moves, *turns, v, step);
     body_find_contacts(&held->body, held->rules.range);
     held->touching = vf_count(body_is_near(&held->body));

@@ -52,7 +52,7 @@ static bool engine_open(law_hands *h, bool for_jump)
 }
 
 /* Tracking may come back with the target inside the scene. The hand then starts on its surface. */
-static void push_out(held_body *held, const law_tick *target, moving *m, quat turn_error)
+static void push_out(held_body *held, const tick_pose *target, moving *m, quat turn_error)
 {
     for (int i = 0; i < PUSH_OUT_ROUNDS * held->body.pairs; i++) {
         held_place(held, target, m->error, turn_error);
@@ -62,16 +62,16 @@ static void push_out(held_body *held, const law_tick *target, moving *m, quat tu
     }
 }
 
-static vec3 tip_from_grip(const held_body *held, const law_tick *target)
+static vec3 tip_from_grip(const held_body *held, const tick_pose *target)
 {
-    return quat_rotate(quat_set(target->rotation), held->tip);
+    return quat_rotate(target->rotation, held->tip);
 }
 
 /* Where the centre and the tip are, by the errors. */
 static void watched_points(const law_hands *h, const held_body *held, int v, vec3 *points)
 {
-    quat rotation = quat_mul(quat_inverse(h->rotations[v].error), quat_set(h->tick->rotation));
-    vec3 grip = v3_sub(v3_set(h->tick->position), h->positions[v].error);
+    quat rotation = quat_mul(quat_inverse(h->rotations[v].error), h->target.rotation);
+    vec3 grip = v3_sub(h->target.position, h->positions[v].error);
     points[0] = v3_add(grip, quat_rotate(rotation, held->centre));
     points[1] = v3_add(grip, quat_rotate(rotation, held->tip));
 }
@@ -88,9 +88,9 @@ static bool engine_restart(law_hands *h, int64_t k)
             hands->ghost->laws.rotations[v] = h->rotations[v];
         }
         if (k != stretches->start) {
-            push_out(held, h->tick, &h->positions[v], h->rotations[v].error);
+            push_out(held, &h->target, &h->positions[v], h->rotations[v].error);
         }
-        held_place(held, h->tick, h->positions[v].error, h->rotations[v].error);
+        held_place(held, &h->target, h->positions[v].error, h->rotations[v].error);
         if (k == stretches->start &&
             !starts_clear(lanes_of(h, v), hands->world, "hand", &held->body.shape, NULL)) {
             return false;
@@ -149,8 +149,8 @@ static void score_scene(held_hands *hands, int v, int64_t k, vec3 tip, vec3 miss
     vf force = contact_force(held);
     score_contacts(s, held, force);
     if (hands->ghost || wants(h, METRIC_press_force) || wants(h, METRIC_chatter)) {
-        vmask pressed = is_pressed(held, hands->world, h->tick);
-        score_press(s, pressed, force, v3_sub(v3_add(v3_set(h->tick->position), tip), missed),
+        vmask pressed = is_pressed(held, hands->world, &h->target);
+        score_press(s, pressed, force, v3_sub(v3_add(h->target.position, tip), missed),
                     held->rules.rate);
         if (hands->ghost) {
             const law_hands *ghost = &hands->ghost->laws;
@@ -174,7 +174,7 @@ static void score_step(held_hands *hands, const hand_effects *e, int v, int64_t 
                        const held_step *step)
 {
     law_hands *h = &hands->laws;
-    vec3 error = h->positions[v].error, tip = tip_from_grip(&hands->bodies[v], h->tick);
+    vec3 error = h->positions[v].error, tip = tip_from_grip(&hands->bodies[v], &h->target);
     quat turn_error = h->rotations[v].error;
     score_position(&h->scores, v, k, error, step->move);
     score_rotation(&h->scores, v, k, turn_error, step->turn);
@@ -195,9 +195,11 @@ static void score_step(held_hands *hands, const hand_effects *e, int v, int64_t 
 
 static void move_target(law_hands *h, const hand_change *next)
 {
+    vec3 move = v3_pick(&h->scores.picks, next->move);
+    quat turn = quat_pick(&h->scores.picks, next->turn);
     for (int v = 0; v < h->vectors; v++) {
-        h->positions[v].error = v3_add(h->positions[v].error, v3_set(next->move));
-        h->rotations[v].error = quat_mul(quat_set(next->turn), h->rotations[v].error);
+        h->positions[v].error = v3_add(h->positions[v].error, move);
+        h->rotations[v].error = quat_mul(turn, h->rotations[v].error);
     }
 }
 

@@ -81,11 +81,11 @@ LT_INLINE void score_contacts(held_scores *s, const held_body *held, vf force)
     }
 }
 
-static inline vmask is_pressed(const held_body *held, const scene *world, const law_tick *target)
+static inline vmask is_pressed(const held_body *held, const scene *world, const tick_pose *target)
 {
     collider wanted = held->body.shape;
-    quat_axes(quat_set(target->rotation), wanted.axis);
-    wanted.centre = v3_add(v3_set(target->position), from_local(&wanted, held->centre));
+    quat_axes(target->rotation, wanted.axis);
+    wanted.centre = v3_add(target->position, from_local(&wanted, held->centre));
     vmask pressed = vm_none();
     for (const collider *shape = world->shapes; shape < world->shapes + world->count; shape++) {
         vmask near = is_within(shape, wanted.centre, wanted.reach);

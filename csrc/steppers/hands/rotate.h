@@ -5,7 +5,8 @@
 
 static void restart_rotations(hand_run *run, const hand_start *start)
 {
-    quat error = quat_set(start->to_target.turn);
+    const lane_picks picks = start_picks(&run->scores, start);
+    quat error = quat_pick(&picks, start->to_target.turn);
     for (int v = 0; v < run->scores.vectors; v++) {
         rotating *r = &run->rotations[v];
         r->error = error;
@@ -16,7 +17,7 @@ static void restart_rotations(hand_run *run, const hand_start *start)
 
 LT_INLINE void turn_targets(hand_run *run, int64_t k)
 {
-    quat turn = quat_set(run->scores.steps[k].turn);
+    quat turn = quat_pick(&run->scores.picks, run->scores.steps[k].turn);
     for (rotating *r = run->rotations, *end = r + run->scores.vectors; r < end; r++) {
         r->error = quat_mul(turn, r->error);
     }
@@ -43,7 +44,7 @@ LT_INLINE void turn_hands(hand_run *run)
 /* Score step k, and in the same pass turn the target for the step after. */
 LT_INLINE void score_and_turn_targets(hand_run *run, int64_t k, bool shakes)
 {
-    quat turn = quat_set(run->scores.steps[k + 1].turn);
+    quat turn = quat_pick(&run->scores.picks, run->scores.steps[k + 1].turn);
     const shake_filter filter = run->scores.filter;
     rotation_scores *scores = run->scores.rotations;
     for (rotating *r = run->rotations, *end = r + run->scores.vectors; r < end; r++, scores++) {

@@ -47,6 +47,9 @@ static float safe_error2(const hand_scores *s)
 {
     const lt_table *tables = s->tile->batch->tables;
     const hand_start *start = tables[TABLE_start].data;
+    if (s->picks.differ) {
+        return INFINITY; /* then every step looks anyway */
+    }
     double longest_move2 = 0;
     for (size_t k = 0; k < tables[TABLE_steps].rows; k++) {
         double move2 = length2(s->steps[k].move);

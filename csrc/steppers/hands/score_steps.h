@@ -33,7 +33,8 @@ typedef struct {
     int vectors;
     double h, interval;
     const hand_change *steps;
-    const hand_frame *frames; /* NULL without a frame rate */
+    const hand_frame *frames;      /* NULL without a frame rate */
+    lane_picks picks, frame_picks; /* of the target's moves and turns in those two */
     const int64_t *first_frames;
     const lt_pose *targets;      /* NULL without traces */
     const target_shifts *shifts; /* NULL without lag */
@@ -192,7 +193,8 @@ static inline void show_position(hand_scores *s, int v, int64_t k, vec3 error, v
             continue;
         }
         vf rewind = vf_mul(s->interpolation[v], vf_set(frame->rewind));
-        vec3 shown = v3_fma(rewind, stride, v3_add(error, v3_set(frame->since_step.move)));
+        vec3 shown =
+            v3_fma(rewind, stride, v3_add(error, v3_pick(&s->frame_picks, frame->since_step.move)));
         vec3 move = drawn_move(&p->undrawn, v3_scale(rewind, stride));
         score_row(s, v, shown, move, (int64_t)frame->history, row == last || frame[1].history < 1);
         if (s->targets) {
@@ -247,8 +249,8 @@ static inline void show_rotation(hand_scores *s, int v, int64_t k, quat error, v
         }
         vf rewind = vf_mul(s->interpolation[v], vf_set(frame->rewind));
         vec3 rewound = v3_scale(rewind, shortest_turn(stride));
-        quat shown =
-            quat_mul(quat_mul(quat_set(frame->since_step.turn), error), quat_exp(rewound, 1));
+        quat shown = quat_mul(quat_mul(quat_pick(&s->frame_picks, frame->since_step.turn), error),
+                              quat_exp(rewound, 1));
         score_angle(r, shown);
         if (s->angle_shakes) {
             vec3 turn = drawn_move(&r->undrawn, rewound);

@@ -34,6 +34,8 @@ static inline void scores_prepare(hand_scores *s, const lt_tile *tile)
     s->interval = *(const double *)batch->tables[TABLE_interval].data;
     s->steps = batch->tables[TABLE_steps].data;
     s->frames = batch->tables[TABLE_frames].rows ? batch->tables[TABLE_frames].data : NULL;
+    s->picks = picks_of(tile, TABLE_steps);
+    s->frame_picks = picks_of(tile, TABLE_frames);
     s->first_frames = batch->tables[TABLE_first_frames].data;
     s->targets = batch->traces[0] ? batch->tables[TABLE_targets].data : NULL;
     s->shifts = batch->shared;
@@ -54,8 +56,15 @@ static inline void scores_prepare(hand_scores *s, const lt_tile *tile)
     }
     for (int v = 0; s->shifts && v < s->vectors; v++) {
         memset(&s->lags[v], 0, sizeof s->lags[v]);
-        s->lags[v].ways = *s->shifts->ways;
+        s->lags[v].ways = s->shifts->ways;
     }
+}
+
+/* For the way to the target in `start`, which is either the table's or a plain rest. */
+static inline lane_picks start_picks(const hand_scores *s, const hand_start *start)
+{
+    bool is_given = start == s->tile->batch->tables[TABLE_start].data;
+    return is_given ? picks_of(s->tile, TABLE_start) : (lane_picks){0};
 }
 
 static inline void count_stretch(hand_scores *s)
@@ -156,8 +165,9 @@ static inline void write_set(const hand_scores *s, int set)
     lt_write_metric(tile, METRIC_effort, set, root_mean(&p->command2, lane, steps) / (s->h * s->h));
     lt_write_metric(tile, METRIC_capped, set, s->limited_steps[v].total[lane] / fmax(steps, 1));
     if (s->shifts) {
+        const target_shifts *shifts = &s->shifts[s->picks.differ ? lane : 0];
         double error2 = p->error2.total[lane];
-        double lag = diverged ? NAN : lag_of(&s->lags[v], s->shifts, lane, error2, s->interval);
+        double lag = diverged ? NAN : lag_of(&s->lags[v], shifts, lane, error2, s->interval);
         lt_write_metric(tile, METRIC_lag, set, 1000 * lag);
     }
     tile->batch->diverged[tile->first + (size_t)set] = diverged;

@@ -6,13 +6,22 @@
  * smooth, so the sums go over groups of two rows, then of four, at shifts that lie ever further
  * apart. That takes a tenth of the work of trying every shift, at 90 Hz.
  *
- * Outside a run of tracked rows the target holds still, as the hand does before it. */
+ * Outside a run of tracked rows the target holds still, as the hand does before it.
+ *
+ * Where each lane has its own target, own_shifts.c compiles all this for a vector of them. */
 #ifndef LT_HAND_SHIFTS_H
 #define LT_HAND_SHIFTS_H
 
 #include "steppers/hands/tables.h"
 
 #include <stdlib.h>
+
+#ifndef TARGETS
+#define TARGETS 1
+#endif
+#define EACH_TARGET(n) for (int n = 0; n < TARGETS; n++)
+#define DOT(a, b, n) \
+    ((double)a[0][n] * b[0][n] + (double)a[1][n] * b[1][n] + (double)a[2][n] * b[2][n])
 
 #define LONGEST_LAG 0.5 /* s */
 #define MOST_SHIFTS 56
@@ -38,8 +47,20 @@ typedef struct {
     double pace;  /* the target's rms frequency, in radians a row */
     bool is_tone; /* it has just that one */
     target_shift at[MOST_SHIFTS];
-    float ways[][3]; /* the mean of d: by chunk, by shift in the order of the sums, and by group */
+    int targets; /* how many of these lie in a row, and share the ways */
+    /* The mean of d: by chunk, by shift in the order of the sums, by group, by axis, by target. */
+    float *ways;
 } target_shifts;
+
+typedef double per_target[TARGETS];
+typedef float target_axis[TARGETS];
+
+/* The moves of each step, or else of each frame. */
+typedef struct {
+    const lt_table *tables;
+    const char *moves;
+    size_t stride;
+} target_moves;
 
 /* The moves of the target in a run of tracked steps or frames. The first is zero. */
 typedef struct {
@@ -48,16 +69,18 @@ typedef struct {
     int64_t rows;
 } tracked_run;
 
-static inline const float *move_in(const tracked_run *run, int64_t row)
+static inline const target_axis *move_in(const tracked_run *run, int64_t row)
 {
-    static const float none[3] = {0};
-    return row > 0 && row < run->rows ? (const float *)(run->moves + (size_t)row * run->stride)
-                                      : none;
+    static const target_axis none[3] = {{0}};
+    return row > 0 && row < run->rows
+               ? (const target_axis *)(run->moves + (size_t)row * run->stride)
+               : none;
 }
 
 /* `place` starts at 0. False after the last run. */
-static inline bool next_run(const lt_table *tables, size_t *place, tracked_run *run)
+static inline bool next_run(const target_moves *all, size_t *place, tracked_run *run)
 {
+    const lt_table *tables = all->tables;
     const hand_frame *frames = tables[TABLE_frames].data;
     size_t count = tables[TABLE_frames].rows;
     if (count == 0) {
@@ -65,8 +88,8 @@ static inline bool next_run(const lt_table *tables, size_t *place, tracked_run *
             return false;
         }
         hand_stretch s = ((const hand_stretch *)tables[TABLE_stretches].data)[(*place)++];
-        const hand_change *steps = tables[TABLE_steps].data;
-        *run = (tracked_run){(const char *)steps[s.start].move, sizeof *steps, s.stop - s.start};
+        *run = (tracked_run){all->moves + (size_t)s.start * all->stride, all->stride,
+                             s.stop - s.start};
         return true;
     }
     while (*place < count && frames[*place].history < 0) {
@@ -75,7 +98,7 @@ static inline bool next_run(const lt_table *tables, size_t *place, tracked_run *
     if (*place == count) {
         return false;
     }
-    *run = (tracked_run){(const char *)frames[*place].move, sizeof *frames, 1};
+    *run = (tracked_run){all->moves + *place * all->stride, all->stride, 1};
     while (++*place < count && frames[*place].history > 0) {
         run->rows++;
     }
@@ -123,7 +146,7 @@ static inline void lay_out_shifts(target_shifts *t)
             }
         }
     }
-    double bytes = t->rows / SLOTS * t->chunk_ways * sizeof *t->ways;
+    double bytes = t->rows / SLOTS * t->chunk_ways * sizeof(float[3]);
     t->slot_rows = (int)fmax(ceil(bytes / MOST_WAY_BYTES), 1);
 }
 
@@ -139,117 +162,150 @@ static inline double length2(const float *a)
 
 /* Sums over all tracked rows, where p is the target's way since its run began. */
 typedef struct {
-    double way[3], way2, along; /* of d, |d|^2 and p.d */
-    double grouped;             /* of p.d, as the groups give it */
-    double move2;
+    per_target way[3], way2, along; /* of d, |d|^2 and p.d */
+    per_target grouped;             /* of p.d, as the groups give it */
+    per_target move2;
 } shift_sums;
 
 typedef struct {
     int rows;
-    double places[3], way[3], tilt[3]; /* sums of p, of d, and of d times its row less the middle */
-    float *mean;                       /* its place among the ways */
+    per_target places[3], way[3],
+        tilt[3];       /* sums of p, of d, and of d times its row less the middle */
+    target_axis *mean; /* its place among the ways */
 } row_group;
 
 /* Where the target is at a row, and d there. */
 typedef struct {
     int64_t row;
-    double p[3], d[3];
+    per_target p[3], d[3];
 } shift_walk;
 
-static inline row_group sum_group(const tracked_run *run, int j, int size, shift_walk *at,
-                                  shift_sums *sums)
+LT_INLINE void sum_group(row_group *g, const tracked_run *run, int j, int size, shift_walk *at,
+                         shift_sums *sums)
 {
-    row_group g = {0};
-    for (; g.rows < size && at->row < run->rows; g.rows++, at->row++) {
-        const float *now = move_in(run, at->row), *then = move_in(run, at->row - j);
+    *g = (row_group){0};
+    for (; g->rows < size && at->row < run->rows; g->rows++, at->row++) {
+        const target_axis *now = move_in(run, at->row), *then = move_in(run, at->row - j);
+        double from_middle = g->rows - 0.5 * (size - 1);
         for (int i = 0; i < 3; i++) {
-            g.places[i] += at->p[i] += now[i];
-            g.way[i] += at->d[i] += (double)now[i] - then[i];
-            g.tilt[i] += at->d[i] * (g.rows - 0.5 * (size - 1));
+            EACH_TARGET (n) {
+                g->places[i][n] += at->p[i][n] += now[i][n];
+                g->way[i][n] += at->d[i][n] += (double)now[i][n] - then[i][n];
+                g->tilt[i][n] += at->d[i][n] * from_middle;
+            }
         }
-        sums->way2 += dot3(at->d, at->d);
-        sums->along += dot3(at->p, at->d);
-        sums->move2 += length2(then);
+        EACH_TARGET (n) {
+            sums->way2[n] += DOT(at->d, at->d, n);
+            sums->along[n] += DOT(at->p, at->d, n);
+            sums->move2[n] += DOT(then, then, n);
+        }
     }
-    return g;
 }
 
-static inline void add_to_mean(const row_group *g, double weight, const double *way,
-                               shift_sums *sums)
+LT_INLINE void add_to_mean(const row_group *g, double weight, per_target *way, shift_sums *sums)
 {
-    sums->grouped += weight * dot3(g->places, way);
+    target_axis *mean = g->mean;
+    EACH_TARGET (n) {
+        sums->grouped[n] += weight * DOT(g->places, way, n);
+    }
     for (int i = 0; i < 3; i++) {
-        g->mean[i] += (float)(weight * way[i]);
+        EACH_TARGET (n) {
+            mean[i][n] += (float)(weight * way[i][n]);
+        }
     }
 }
 
 /* Writes the run's ways from chunk `chunk` on, and returns the chunk after them. Within a group
  * the hand is taken to go straight, at the slope from the group before to the group after. */
 static inline size_t sum_shift(target_shifts *t, const target_shift *shift, const tracked_run *run,
-                               shift_sums *sums, size_t chunk)
+                               shift_sums *totals, size_t chunk)
 {
     shift_walk at = {0};
     for (int64_t row = 1; row < -shift->rows && row < run->rows; row++) {
         for (int i = 0; i < 3; i++) {
-            at.d[i] -= move_in(run, row)[i];
+            EACH_TARGET (n) {
+                at.d[i][n] -= move_in(run, row)[i][n];
+            }
         }
     }
+    shift_sums sums = *totals;
     int size = t->slot_rows << shift->level;
     double share = 1.0 / size;
-    for (row_group before = {0}, middle = {0}; at.row < run->rows; chunk++) {
+    for (row_group before = {0}, middle = {0}, g; at.row < run->rows; chunk++) {
         for (int group = 0; group < SLOTS >> shift->level; group++) {
-            row_group g = sum_group(run, shift->rows, size, &at, sums);
-            g.mean = t->ways[chunk * (size_t)t->chunk_ways + (size_t)(shift->way + group)];
-            add_to_mean(&g, g.rows == size ? share : 1 / fmax(g.rows, 1), g.way, sums);
+            sum_group(&g, run, shift->rows, size, &at, &sums);
+            size_t way = chunk * (size_t)t->chunk_ways + (size_t)(shift->way + group);
+            g.mean = (target_axis *)t->ways + 3 * way;
+            add_to_mean(&g, g.rows == size ? share : 1 / fmax(g.rows, 1), g.way, &sums);
             if (size > 1 && g.rows == size && before.rows == size) {
-                add_to_mean(&g, 0.5 * share * share, middle.tilt, sums);
-                add_to_mean(&before, -0.5 * share * share, middle.tilt, sums);
+                add_to_mean(&g, 0.5 * share * share, middle.tilt, &sums);
+                add_to_mean(&before, -0.5 * share * share, middle.tilt, &sums);
             }
             for (int i = 0; i < 3; i++) {
-                sums->way[i] += g.way[i];
+                EACH_TARGET (n) {
+                    sums.way[i][n] += g.way[i][n];
+                }
             }
-            before = middle;
-            middle = g;
+            if (size > 1) {
+                before = middle;
+                middle = g;
+            }
         }
     }
+    *totals = sums;
     return chunk;
+}
+
+typedef struct {
+    double runs, rows;
+    per_target place[3], move[3], place2, move2, bend2;
+} target_sums;
+
+static inline target_sums sum_targets(const target_moves *all)
+{
+    target_sums s = {0};
+    tracked_run run;
+    for (size_t place = 0; next_run(all, &place, &run); s.runs++) {
+        per_target p[3] = {{0}};
+        for (int64_t row = 0; row < run.rows; row++) {
+            const target_axis *move = move_in(&run, row),
+                              *before = move_in(&run, row > 1 ? row - 1 : row);
+            for (int i = 0; i < 3; i++) {
+                EACH_TARGET (n) {
+                    s.place[i][n] += p[i][n] += move[i][n];
+                    s.move[i][n] += move[i][n];
+                    s.bend2[n] += (double)(move[i][n] - before[i][n]) * (move[i][n] - before[i][n]);
+                }
+            }
+            EACH_TARGET (n) {
+                s.move2[n] += DOT(move, move, n);
+                s.place2[n] += DOT(p, p, n);
+            }
+        }
+        s.rows += (double)run.rows;
+    }
+    return s;
 }
 
 /* The target's mean place and move. */
 typedef struct {
-    double runs, place[3], move[3], move2;
+    double place[3], move[3], move2;
     double steady[3]; /* the direction of a move that hardly ever changes, else zero */
 } target_means;
 
-static inline target_means measure_target(target_shifts *t, const lt_table *tables)
+static inline target_means measure_target(target_shifts *t, const target_sums *s, int n)
 {
-    target_means m = {0};
-    double place2 = 0, bend2 = 0;
-    tracked_run run;
-    for (size_t place = 0; next_run(tables, &place, &run); m.runs++) {
-        double p[3] = {0};
-        for (int64_t row = 0; row < run.rows; row++) {
-            const float *move = move_in(&run, row), *before = move_in(&run, row - 1);
-            for (int i = 0; i < 3; i++) {
-                m.place[i] += p[i] += move[i];
-                m.move[i] += move[i];
-                bend2 += row > 1 ? (double)(move[i] - before[i]) * (move[i] - before[i]) : 0;
-            }
-            m.move2 += length2(move);
-            place2 += dot3(p, p);
-        }
-        t->rows += (double)run.rows;
-    }
-    double way2 = dot3(m.move, m.move), rows = fmax(t->rows, 1);
-    bool is_steady = way2 > 0.95 * m.move2 * (t->rows - m.runs);
+    target_means m = {.move2 = s->move2[n]};
+    double way2 = DOT(s->move, s->move, n), rows = fmax(t->rows, 1);
+    bool is_steady = way2 > 0.95 * m.move2 * (t->rows - s->runs);
     for (int i = 0; i < 3; i++) {
-        m.steady[i] = is_steady ? m.move[i] / sqrt(way2) : 0;
-        m.place[i] /= rows;
-        m.move[i] /= rows;
+        m.steady[i] = is_steady ? s->move[i][n] / sqrt(way2) : 0;
+        m.place[i] = s->place[i][n] / rows;
+        m.move[i] = s->move[i][n] / rows;
     }
-    t->variance = place2 - rows * dot3(m.place, m.place);
+    t->variance = s->place2[n] - rows * dot3(m.place, m.place);
     t->pace = t->variance > 0 ? sqrt(m.move2 / t->variance) : 0;
-    t->is_tone = m.move2 * m.move2 > 0.9 * t->variance * bend2;
+    t->is_tone = m.move2 * m.move2 > 0.9 * t->variance * s->bend2[n];
     return m;
 }
 
@@ -261,26 +317,58 @@ static inline void offset_of(const target_means *m, const double *mean, double *
     }
 }
 
-static inline void measure_shift(target_shifts *t, target_shift *shift, const lt_table *tables,
-                                 const target_means *m)
+static inline void finish_shift(target_shift *shift, double rows, const target_means *m,
+                                const shift_sums *sums, int n)
 {
-    shift_sums sums = {.move2 = shift->rows == 0 ? m->move2 : 0};
-    tracked_run run;
-    for (size_t place = 0, chunk = 0; shift->rows != 0 && next_run(tables, &place, &run);) {
-        chunk = sum_shift(t, shift, &run, &sums, chunk);
-    }
     double mean[3], move[3];
     for (int i = 0; i < 3; i++) {
-        mean[i] = sums.way[i] / fmax(t->rows, 1);
+        mean[i] = sums->way[i][n] / fmax(rows, 1);
     }
     offset_of(m, mean, shift->offset);
     offset_of(m, m->move, move);
-    double way2 = sums.way2 - t->rows * dot3(shift->offset, shift->offset);
+    double way2 = sums->way2[n] - rows * dot3(shift->offset, shift->offset);
     /* It is the hand that is smooth within a group, and not its error. */
-    shift->misfit = way2 - 2 * (sums.along - sums.grouped);
-    shift->spread = way2 - 2 * (sums.along - t->rows * dot3(m->place, shift->offset));
-    shift->move2 = sums.move2 - t->rows * dot3(move, move);
+    shift->misfit = way2 - 2 * (sums->along[n] - sums->grouped[n]);
+    shift->spread = way2 - 2 * (sums->along[n] - rows * dot3(m->place, shift->offset));
+    shift->move2 = (shift->rows == 0 ? m->move2 : sums->move2[n]) - rows * dot3(move, move);
 }
+
+/* One block from malloc, with a target_shifts for each target; or NULL, and the run is refused. */
+static inline target_shifts *measure_shifts(const lt_tile *tile, const target_moves *all)
+{
+    const size_t line = 64;
+    target_sums whole = sum_targets(all);
+    target_shifts plan = {.rows = whole.rows, .targets = TARGETS};
+    choose_shifts(&plan, *(const double *)all->tables[TABLE_interval].data);
+    lay_out_shifts(&plan);
+    size_t chunks = (size_t)(plan.rows / (SLOTS * plan.slot_rows) + whole.runs);
+    size_t size = chunks * (size_t)plan.chunk_ways * sizeof(target_axis[3]);
+    target_shifts *t = calloc(1, TARGETS * sizeof plan + line + size);
+    if (!t) {
+        lt_refuse(tile, 0, "there is no memory left for lag");
+        return NULL;
+    }
+    plan.ways = (float *)((char *)(t + TARGETS) + line - (uintptr_t)(t + TARGETS) % line);
+    target_means means[TARGETS];
+    EACH_TARGET (n) {
+        t[n] = plan;
+        means[n] = measure_target(&t[n], &whole, n);
+    }
+    for (int i = 0; i < plan.count && lt_keep_going(tile); i++) {
+        shift_sums sums = {0};
+        tracked_run run;
+        for (size_t place = 0, chunk = 0; i != plan.zero && next_run(all, &place, &run);) {
+            chunk = sum_shift(t, &plan.at[i], &run, &sums, chunk);
+        }
+        EACH_TARGET (n) {
+            finish_shift(&t[n].at[i], plan.rows, &means[n], &sums, n);
+        }
+    }
+    return t;
+}
+
+#define measure_own_shifts LT_SYMBOL(measure_own_shifts, LT_BACKEND)
+target_shifts *measure_own_shifts(const lt_tile *tile, int table, const target_moves *first);
 
 /* A stepper's `share`. NULL unless lag is wanted. */
 static inline void *share_shifts(const lt_tile *tile)
@@ -289,21 +377,14 @@ static inline void *share_shifts(const lt_tile *tile)
     if (!tile->batch->metrics[METRIC_lag]) {
         return NULL;
     }
-    target_shifts plan = {0};
-    choose_shifts(&plan, *(const double *)tables[TABLE_interval].data);
-    target_means means = measure_target(&plan, tables);
-    lay_out_shifts(&plan);
-    size_t chunks = (size_t)(plan.rows / (SLOTS * plan.slot_rows) + means.runs);
-    target_shifts *t = calloc(1, sizeof plan + chunks * (size_t)plan.chunk_ways * sizeof *t->ways);
-    if (!t) {
-        lt_refuse(tile, 0, "there is no memory left for lag");
-        return NULL;
-    }
-    *t = plan;
-    for (int i = 0; i < t->count && lt_keep_going(tile); i++) {
-        measure_shift(t, &t->at[i], tables, &means);
-    }
-    return t;
+    const hand_change *steps = tables[TABLE_steps].data;
+    const hand_frame *frames = tables[TABLE_frames].data;
+    int table = tables[TABLE_frames].rows ? TABLE_frames : TABLE_steps;
+    target_moves all = table == TABLE_frames
+                           ? (target_moves){tables, (const char *)frames->move, sizeof *frames}
+                           : (target_moves){tables, (const char *)steps->move, sizeof *steps};
+    return tables[table].is_stack ? measure_own_shifts(tile, table, &all)
+                                  : measure_shifts(tile, &all);
 }
 
 #endif

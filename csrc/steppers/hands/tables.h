@@ -2,7 +2,7 @@
 #ifndef LT_HAND_TABLES_H
 #define LT_HAND_TABLES_H
 
-#include "engine/stepper.h"
+#include "engine/picks.h"
 #include "motion/pose.h"
 
 #include <math.h>
@@ -68,11 +68,11 @@ enum { POSITION = 1, ROTATION = 2, BOTH = POSITION | ROTATION };
     X(float, history, )          /* tracked frames just before this one, up to 2; -1 if this is lost */
 
 #define HAND_TABLES(X) \
-    X(steps, LT_ROWS(float, hand_change))        /* for each step; none at the start of a stretch */ \
+    X(steps, LT_ROWS(float, hand_change), LT_BY_LANE) /* for each step; none at the start of a stretch */ \
     X(stretches, LT_ROWS(int64_t, hand_stretch)) /* for each run of tracked steps */ \
-    X(start, LT_ROWS(float, hand_start))         /* one, for the first stretch */ \
+    X(start, LT_ROWS(float, hand_start), LT_BY_LANE) /* one, for the first stretch */ \
     X(interval, "float64", 1)                    /* the seconds from one step, or frame, to the next */ \
-    X(frames, LT_ROWS(float, hand_frame))        /* for each display frame, or none */ \
+    X(frames, LT_ROWS(float, hand_frame), LT_BY_LANE) /* for each display frame, or none */ \
     X(first_frames, "int64", 1)                  /* with frames: the first that shows each step, then their count */ \
     X(targets, LT_ROWS(double, lt_pose))         /* with traces: for each row */
 

@@ -6,7 +6,8 @@
 
 static void restart_positions(hand_run *run, const hand_start *start)
 {
-    vec3 error = v3_set(start->to_target.move);
+    const lane_picks picks = start_picks(&run->scores, start);
+    vec3 error = v3_pick(&picks, start->to_target.move);
     for (int v = 0; v < run->scores.vectors; v++) {
         translating *t = &run->positions[v];
         t->error = error;
@@ -15,9 +16,9 @@ static void restart_positions(hand_run *run, const hand_start *start)
     }
 }
 
-LT_INLINE hand_step move_hand(mover *m, const hand_change *target, vec3 *error, vec3 *stride)
+LT_INLINE hand_step move_hand(mover *m, vec3 target_move, vec3 *error, vec3 *stride)
 {
-    *error = v3_add(*error, v3_set(target->move));
+    *error = v3_add(*error, target_move);
     hand_step step = mover_step(m, position_error(*error), *stride, false);
     *stride = step.stride;
     *error = v3_sub(*error, step.stride);
@@ -34,7 +35,7 @@ static void translate_plainly(hand_run *run, int64_t start, int64_t stop)
             vec3 error = t->error, stride = t->stride;
             vf error2 = p->error2.recent, worst2 = p->worst2;
             for (int i = 0; i < STEPS_IN_REGISTERS; i++) {
-                move_hand(&t->mover, &steps[i], &error, &stride);
+                move_hand(&t->mover, v3_set(steps[i].move), &error, &stride);
                 score_distance(error, &error2, &worst2);
             }
             t->error = error;
@@ -53,7 +54,7 @@ LT_INLINE void record_steps(hand_run *run, int v, int64_t k, vec3 *errors, vec3 
     vec3 error = t->error, stride = t->stride;
     vf command2 = p->command2.recent;
     for (int i = 0; i < STEPS_IN_REGISTERS; i++) {
-        hand_step step = move_hand(&t->mover, &steps[i], &error, &stride);
+        hand_step step = move_hand(&t->mover, v3_set(steps[i].move), &error, &stride);
         command2 = vf_add(command2, v3_length2(step.command));
         if (LAW_HAS_LIMIT) {
             note_limit(run, k + i, v, step.limited);
@@ -96,7 +97,8 @@ static void translate_step_by_step(hand_run *run, int64_t start, int64_t stop)
     for (int v = 0; v < s->vectors; v++) {
         translating *t = &run->positions[v];
         for (int64_t k = start; k < stop; k++) {
-            hand_step step = move_hand(&t->mover, &s->steps[k], &t->error, &t->stride);
+            hand_step step =
+                move_hand(&t->mover, v3_pick(&s->picks, s->steps[k].move), &t->error, &t->stride);
             score_command(s, v, step.command);
             note_limit(run, k, v, step.limited);
             score_position(s, v, k, t->error, t->stride);
@@ -107,7 +109,7 @@ static void translate_step_by_step(hand_run *run, int64_t start, int64_t stop)
 static void translate(hand_run *run, int64_t start, int64_t stop)
 {
     const hand_scores *s = &run->scores;
-    if (s->frames || s->targets || stop - start < BLOCK) {
+    if (s->frames || s->targets || s->picks.differ || stop - start < BLOCK) {
         translate_step_by_step(run, start, stop);
     } else if (s->detailed) {
         translate_in_detail(run, start);
