@@ -26,6 +26,7 @@ from locotune.core.model import Model
 from locotune.core.parameters import Floats
 
 _LOG_BEYOND = 20  # a ratio of largest to smallest
+_LABEL_ROOM = 0.04  # of the map, on each side of a contour's label
 _ROUND = [1, 2, 5, 10]
 _NARROW = 4.2  # inches of Axes, below which a legend of two parameters takes two lines
 _DARK_AND_BRIGHT = ["#3b3a5a", "#a5db36"]  # as in the maps of errors, bright is good
@@ -287,6 +288,24 @@ def _plain_log_ticks(axis: Axis, low: float, high: float) -> None:
     axis.set_minor_formatter(ticker.NullFormatter())
 
 
+def _label_places(ax: Axes, levels: Any, corners: Floats) -> list[Any]:
+    """A place on each level, clear of the edges and of the other labels; or none, if it is crowded.
+
+    Matplotlib would label every piece of a level, and a ragged edge breaks one into many.
+    """
+    low, high = ax.transScale.transform(corners)
+    places, taken = [], np.full((1, 2), np.inf)
+    for piece in (max(pieces, key=len) for pieces in levels if pieces):
+        shares = (ax.transScale.transform(piece) - low) / (high - low)
+        to_edge = np.minimum(shares, 1 - shares).min(axis=1)
+        to_label = np.linalg.norm(shares[:, None] - taken, axis=2).min(axis=1) / 2
+        room = np.minimum(to_edge, to_label)
+        if room.max(initial=0) > _LABEL_ROOM:
+            places.append(tuple(piece[room.argmax()]))
+            taken = np.vstack([taken, shares[room.argmax()]])
+    return places
+
+
 def _add_contours(ax: Axes, xs: Floats, ys: Floats, values: Any, log: bool) -> None:
     shown = values[values > 0] if log else values
     low, high = float(shown.min()), float(shown.max())
@@ -299,8 +318,6 @@ def _add_contours(ax: Axes, xs: Floats, ys: Floats, values: Any, log: bool) -> N
         if sum(map(len, lines.allsegs)) > 4 * len(levels):  # a noisy metric: they would hide it
             lines.remove()
             return
-        # A level breaks into pieces along a ragged edge, and one label for it is enough.
-        longest = (max(pieces, key=len) for pieces in lines.allsegs if pieces)
-        places = [tuple(piece[len(piece) // 2]) for piece in longest if len(piece) > 2]
+        places = _label_places(ax, lines.allsegs, np.array([xs[[0, -1]], ys[[0, -1]]]).T)
         for text in ax.clabel(lines, fmt="%g", fontsize=8, manual=places) if places else ():
             text.set_path_effects([patheffects.withStroke(linewidth=2, foreground="white")])
