@@ -78,6 +78,7 @@ bench: $(VENV)/has-bench
 	$(BIN)/python benchmarks/teleport_and_planet.py
 	$(BIN)/python benchmarks/swept_worlds.py
 	$(BIN)/python benchmarks/tuning.py
+	$(BIN)/python benchmarks/waits.py
 	$(BIN)/python benchmarks/answers.py
 	$(BIN)/python benchmarks/loading.py
 	$(BIN)/python benchmarks/laws.py

@@ -1,14 +1,13 @@
 """How good `lt.tune`'s answers are beside a full grid, and how soon they come beside Optuna.
 
-    python benchmarks/tuning.py [grids] [race] [overhead] [--recording FILE] [--seeds N]
+    python benchmarks/tuning.py [grids] [race] [--recording FILE] [--seeds N]
 
 A race is on synthetic motion unless a recording is named. It takes minutes, nearly all of them
-Optuna's. `overhead` is the time of the README's `tune` over that of one sweep of as many sets.
+Optuna's.
 """
 
 import argparse
 import time
-import timeit
 from pathlib import Path
 
 import numpy as np
@@ -181,33 +180,6 @@ def theirs(peers, inputs, seed, most_overshoot, goal):
     return time.perf_counter() - start, stepping, None
 
 
-def overhead():
-    motion, calm = lt.example_motion(), {"overshoot": (None, 0.01)}
-    space = lt.PDHand(frequency=Range(5, 100, log=True), damping=Range(0.2, 3))
-    quiet = {"threads": 1, "progress": False}
-
-    def tune():
-        return lt.tune(space, motion, minimize="position_rms", subject_to=calm, **quiet)
-
-    sets = tune().evaluations
-    grid = lt.PDHand(frequency=np.geomspace(5, 100, 64), damping=np.linspace(0.2, 3, sets // 64))
-    calls = {
-        "tune": tune,
-        "a sweep of all metrics": lambda: lt.sweep(grid, motion, **quiet),
-        "a sweep of its two": lambda: lt.sweep(
-            grid, motion, metrics=["position_rms", *calm], **quiet
-        ),
-    }
-    times = [
-        [timeit.timeit(c, timer=time.process_time, number=1) for c in calls.values()]
-        for _ in range(15)
-    ]
-    best = dict(zip(calls, np.min(times, axis=0), strict=True))
-    print(f"\n| {sets:,} sets | CPU time | tune takes |\n| --- | ---: | ---: |")
-    for name, seconds in best.items():
-        print(f"| {name} | {1000 * seconds:.1f} ms | {best['tune'] / seconds:.1f}x |")
-
-
 def race(recording, seeds):
     from validation.peers import pd_hand as peers
 
@@ -244,19 +216,17 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("parts", nargs="*", help="grids, race, overhead, or by default all")
+    parser.add_argument("parts", nargs="*", help="grids, race, or by default both")
     parser.add_argument("--recording", type=Path, help="for the race")
     parser.add_argument("--seeds", type=int, default=6, help="for each grid")
     parser.add_argument("--races", type=int, default=1, help="seeds for each race")
     options = parser.parse_args()
-    parts = options.parts or ["grids", "overhead", "race"]
-    if unknown := set(parts) - {"grids", "overhead", "race"}:
+    parts = options.parts or ["grids", "race"]
+    if unknown := set(parts) - {"grids", "race"}:
         parser.error(f"there is no part {unknown.pop()!r}")
     print(f"On {machine.describe()}\n")
     if "grids" in parts:
         grids(options.seeds)
-    if "overhead" in parts:
-        overhead()
     if "race" in parts:
         race(options.recording, options.races)
 

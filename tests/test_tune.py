@@ -328,3 +328,10 @@ def test_mistakes(call, error, message):
     with pytest.raises(error) as caught:
         call()
     assert message in str(caught.value)
+
+
+def test_gains_that_are_not_searched_still_diverge_in_every_generation():
+    hand = lt.PIDHand(kp=lt.Range(50, 500), rotation_kp=[100, 1e6])
+    assert lt.sweep(hand.replace(kp=100), lt.Step()).diverged.values.tolist() == [False, True]
+    with pytest.raises(ValueError, match="tried diverged"):
+        lt.tune(hand, lt.Step(), minimize="position_rms", evaluations=2000)

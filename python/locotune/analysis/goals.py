@@ -180,8 +180,9 @@ class Constraint:
     def excess(self, values: Floats) -> Floats:
         """How far outside each value is, as a share of the limit; infinite for NaN."""
         excess = np.where(np.isnan(values), np.inf, 0.0)
-        for limit, outside in ((self.low, values < self.low), (self.high, values > self.high)):
-            excess[outside] = np.abs(values[outside] - limit) / (abs(limit) or 1)
+        for limit, sign in ((self.low, -1), (self.high, 1)):
+            if math.isfinite(limit):
+                excess = np.fmax(excess, (values - limit) / (sign * (abs(limit) or 1)))
         return excess
 
     def miss(self, values: Floats) -> str | None:

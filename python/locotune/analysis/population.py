@@ -1,5 +1,6 @@
 """Whole populations as plain arrays. Labelling a result would cost more than running it."""
 
+import dataclasses
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
@@ -35,17 +36,32 @@ class Replay:
             for name, array in grid.swept.items()
             if name not in self._searched
         }
+        parts = {p.name: p.parts for p in model.stepper.parameters}
+        self._idle = model.stepper.all_parts  # the parts that no searched parameter touches
+        for name in self._searched:
+            self._idle &= ~parts.get(name, -1)
+        self._quick = self._job
 
     def __call__(self, values: Values) -> Arrays:
         """A `phase` among the values takes the place of the space's."""
         shape = (-1, *(1 for _ in self.conditions))
-        own = {k: v.reshape(shape) for k, v in values.items() if k in self._searched | {"phase"}}
+        own = {
+            k: v.reshape(shape) for k, v in values.items() if k in self._searched or k == "phase"
+        }
         fixed = {name: value for name, value in self._fixed.items() if name not in own}
-        arrays = self._job.run(Grid((SET, *self.conditions), fixed, self._arrays | own), False)
+        grid = Grid((SET, *self.conditions), fixed, self._arrays | own)
+        arrays = (self._job if "phase" in own else self._quick).run(grid, False)
+        if self._idle != self._quick.stable and "phase" not in own:
+            self._settle(arrays["diverged"])
         if own:
             return arrays
         count = count_of(values)
         return {name: array.repeat(count, axis=0) for name, array in arrays.items()}
+
+    def _settle(self, diverged: Flags) -> None:
+        """Once any set has held in each condition, the idle parts need not run again."""
+        if not diverged.all(axis=0).any():
+            self._quick = dataclasses.replace(self._job, stable=self._idle)
 
 
 class Runs:
@@ -79,6 +95,8 @@ class Sweeper:
         if self._space.several:
             self._layout(values)  # which refuses inputs whose conditions disagree
         found = [self._spread(one(values), one) for one in self._replays]
+        if len(found) == 1:
+            return Runs(values, found[0], self)
         arrays = {name: np.concatenate([own[name] for own in found], 1) for name in found[0]}
         return Runs(values, arrays, self)
 

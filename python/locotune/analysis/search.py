@@ -9,6 +9,7 @@ import numpy as np
 
 from locotune.analysis.space import sobol
 from locotune.core.parameters import Floats
+from locotune.core.ranges import clipped
 
 # Evolution only compares costs, so these tiers order every set without a penalty to choose.
 _LARGEST, _INFEASIBLE, UNUSABLE = 1e30, 1e40, 1e80
@@ -21,7 +22,7 @@ _MUTATION, _RECOMBINATION = (0.4, 1.0), 0.9
 def ranked(cost: Floats, violation: Floats | float = 0.0) -> Floats:
     """One number that puts feasible sets first, then near misses, and NaN last."""
     missed = _INFEASIBLE * (1 + np.minimum(violation, _LARGEST))
-    rank = np.where(np.greater(violation, 0), missed, np.clip(cost, -_LARGEST, _LARGEST))
+    rank = np.where(np.greater(violation, 0), missed, clipped(cost, -_LARGEST, _LARGEST))
     return np.where(np.isnan(cost), UNUSABLE, rank)
 
 
@@ -96,19 +97,20 @@ def evolve(
     found, dimensions = Found(start[0]), start.shape[1]
 
     def evaluate(points: Floats) -> Floats:
-        points = np.clip(points, 0, 1)
+        points = clipped(points, 0, 1)
         costs = cost(points)
         found.evaluations += len(points)
         found.tried.append((points, costs))
-        if costs.min() < found.cost:
-            found.point, found.cost = points[costs.argmin()], float(costs.min())
+        if costs[best := costs.argmin()] < found.cost:
+            found.point, found.cost = points[best], float(costs[best])
         return costs
 
     def settled(intermediate_result: Any) -> bool:
         costs = intermediate_result.population_energies
-        spread = np.ptp(np.clip(intermediate_result.population, 0, 1), axis=0).max()
+        points = clipped(intermediate_result.population, 0, 1)
+        is_tight = abs(points[0, 0] - points[-1, 0]) < 1e-6 and np.ptp(points, axis=0).max() < 1e-6
         level = statistics.median(costs.tolist()) - found.cost <= tolerance * abs(found.cost)
-        found.converged = bool(level or spread < 1e-6 or found.cost <= enough)
+        found.converged = bool(level or is_tight or found.cost <= enough)
         return found.converged
 
     population = max(min(population, evaluations // 8), 5)

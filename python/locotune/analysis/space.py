@@ -16,7 +16,7 @@ from locotune.core.inputs import MOTION, join, labelled
 from locotune.core.model import Model, require_model
 from locotune.core.parameters import Floats, Parameter, Parameterized
 from locotune.core.progress import Progress
-from locotune.core.ranges import Range
+from locotune.core.ranges import Range, clipped
 from locotune.core.runner import Reused
 
 SET = "set"
@@ -111,9 +111,8 @@ class Space:
             if parameter.kind != "real":
                 found = np.round(found)
             at_default = np.abs(found - parameter.default) <= 1e-14 * (span.high - span.low)
-            values[name] = np.clip(
-                np.where(at_default, parameter.default, found), span.low, span.high
-            )
+            found = np.where(at_default, parameter.default, found)
+            values[name] = clipped(found, span.low, span.high)
         return values
 
     def rounded(self, values: Mapping[str, Floats]) -> dict[str, Floats]:

@@ -17,6 +17,11 @@ def as_number(value: Any, label: str) -> float:
     return float(number)
 
 
+def clipped(values: ArrayLike, low: float, high: float) -> NDArray[np.float64]:
+    """np.clip, without the checks that cost a search's small arrays more than the work does."""
+    return np.asarray(np.minimum(np.maximum(values, low), high))
+
+
 @dataclass(frozen=True, repr=False)
 class Range:
     """Any value from `low` to `high`, for `tune`, `pareto`, `sample`, `sensitivity` and `fit`.
@@ -44,10 +49,10 @@ class Range:
 
     def at(self, share: ArrayLike) -> NDArray[np.float64]:
         """The value at each share of the way, from 0 to 1. The ends are exact."""
-        s = np.clip(np.asarray(share, np.float64), 0, 1)
+        s = clipped(np.asarray(share, np.float64), 0, 1)
         low, high = self.low, self.high
         values = low ** (1 - s) * high**s if self.log else low * (1 - s) + high * s
-        return np.asarray(np.clip(values, low, high))
+        return clipped(values, low, high)
 
     def share(self, value: ArrayLike) -> NDArray[np.float64]:
         """The inverse of `at`."""

@@ -20,6 +20,7 @@ from locotune.core.stacks import Stack, built_ahead, stacks_of
 Arrays = dict[str, NDArray[Any]]
 
 _SLAB_BYTES = 16 << 20  # of parameters and results on their way to and from the engine
+_FEW_SETS = 4096  # whose metrics fit anywhere
 _REUSED_BYTES = 256 << 20
 _MOST_BUILDERS = 8  # threads that build stacks; more would only wait for the GIL
 
@@ -70,6 +71,7 @@ class Job:
     threads: int | None
     backend: str  # the caller's, so that a cluster gives the same bits wherever it can
     reused: Reused | None
+    stable: int = 0  # the parts that are known not to diverge, and so run only for a metric
 
     def outputs(self) -> dict[str, tuple[Shape, type]]:
         """The shape and type that each variable of the result has for one set."""
@@ -92,7 +94,8 @@ class Job:
         memory.require(sets * each, what, advice)
 
     def run(self, grid: Grid, show_progress: bool | None) -> Arrays:
-        self.require_memory(grid)
+        if self.times is not None or math.prod(grid.shape) > _FEW_SETS:
+            self.require_memory(grid)
         passes = self._plan(grid)
         group_shape = grid.shape_of(self.shared)
         total = sum(math.prod(each.shape) for each in passes)
@@ -142,18 +145,20 @@ class Job:
         numbers = sum(math.prod(shape) for shape, _ in self.outputs().values())
         return max(_SLAB_BYTES // (8 * (numbers + len(grid.swept) + 3 * len(grid.dims))), 1)
 
+    @functools.cached_property
+    def _needs(self) -> dict[str, int]:
+        return {name: self.model.parts_for(name) for name in self.metrics}
+
     def _plan(self, grid: Grid) -> list[_Pass]:
-        stepper = self.model.stepper
+        stepper, needs = self.model.stepper, self._needs
+        swept = [p for p in stepper.parameters if p.name in grid.swept]
 
         def shape_for(parts: int) -> Shape:
-            return grid.shape_of(
-                [*self.shared, *(p.name for p in stepper.parameters if p.parts & parts)]
-            )
+            return grid.shape_of([*self.shared, *(p.name for p in swept if p.parts & parts)])
 
-        needs = {name: self.model.parts_for(name) for name in self.metrics}
         # Every part is in some pass, so that `diverged` covers the stability of all gains.
         wanted = (
-            {*needs.values(), *_bits(stepper.all_parts)}
+            {*needs.values(), *_bits(stepper.all_parts & ~self.stable)}
             if self.times is None
             else {stepper.all_parts}
         )
