@@ -84,7 +84,13 @@ def test_the_oldest_dependencies_that_we_claim(dist, install):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     oldest = [re.sub(r">=(.*)", r"==\1", line) for line in project["dependencies"]]
     run = install(
-        dist[".whl"], *oldest, "dask[array]==2024.7", "hypothesis", "ipywidgets", "pytest"
+        dist[".whl"],
+        *oldest,
+        "dask[array]==2024.7",
+        "hypothesis",
+        "ipywidgets",
+        "pytest",
+        "pytest-timeout",
     )
     names = ("batch", "cli", "compare", "files", "motion", "plot", "tables", "tune")
     tests = [f"tests/test_{name}.py" for name in names]
