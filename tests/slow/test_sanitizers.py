@@ -44,7 +44,9 @@ def test_the_extension_under_address_and_undefined_behaviour_sanitizers(checkout
     )
     # These spend their time in Python or in other processes, and reach no C that the rest do not.
     others = ["an_hour", "test_docs", "test_fit", "test_tune", "test_linear", "test_cli", "_plot"]
-    others += ["test_compare", "test_export"]
+    others += ["test_compare", "test_export", "test_answers", "test_recommend", "test_protocol"]
+    others += ["test_saying", "test_loaded_verbs", "test_released", "test_godot", "test_language"]
+    others += ["test_advice", "test_awkward", "test_tables", "test_guards", "test_setup"]
     others += ["test_monado", "test_command", "full_disk", "no_loader", "process_pool"]
     run_tests("--capture=sys", "-k", f"not ({' or '.join(others)})", env=env)
 
