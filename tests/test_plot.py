@@ -33,7 +33,7 @@ def test_heatmap_shows_the_values_with_units_and_marks_divergence(result):
     assert (ax.get_xscale(), ax.get_yscale()) == ("log", "linear")
     assert ax.figure.axes[1].get_ylabel() == "RMS position error [m]"
     assert_array_equal(ax.collections[0].get_array().filled(np.nan), result.position_rms.T)
-    assert legend(ax) == ["diverged"]
+    assert legend(ax) == ["diverged or undefined"]
 
 
 def test_heatmap_sorts_and_turns_its_axes(result):
@@ -62,7 +62,7 @@ def test_heatmap_draws_switches_and_infinities():
 def test_curve(result):
     ax = lt.plot.curve(result.lag.isel(kd=0))
     assert_array_equal(ax.lines[0].get_ydata(), result.lag.isel(kd=0))
-    assert (ax.get_title(), legend(ax)) == ("kd = 10", ["diverged"])
+    assert (ax.get_title(), legend(ax)) == ("kd = 10", ["diverged or undefined"])
 
 
 def test_trajectory_of_one_set():
@@ -222,3 +222,9 @@ def test_sliders_redraw_and_survive_a_set_that_cannot_run():
     assert list(box.sliders) == ["air_jumps", "scene_width", "rate"]
     box.sliders["scene_width"].value = 0.5
     assert "cannot be run" in box.children[0].children[-1].value
+
+
+def test_a_ray_that_never_hits_is_not_said_to_have_diverged():
+    hit, miss = (lt.sweep(lt.StraightRay(pitch=pitch)) for pitch in (-30, 30))
+    assert not miss.diverged
+    assert lt.plot.before_after(hit, miss, metrics="reach").texts[-1].get_text() == "undefined"

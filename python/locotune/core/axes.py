@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 _MOST_NAMED = 10
 MISSING = "0.85"
+NAN = "diverged or undefined"  # a metric alone cannot tell: a ray that never hits has no scatter
 HATCH: dict[str, Any] = {"facecolor": MISSING, "edgecolor": "0.55", "hatch": "///", "linewidth": 0}
 STAR: dict[str, Any] = {
     "marker": "*",

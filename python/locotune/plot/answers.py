@@ -161,7 +161,8 @@ def before_after(
             else:
                 ax.barh(place, 0, **style, height=0)
                 ax.barh(place, 1, 0.92 * height, **HATCH)
-                end, text = 1, "diverged" if np.isnan(values).any() else "infinite"
+                lacking = "diverged" if np.any(result.get("diverged", True)) else "undefined"
+                end, text = 1, lacking if np.isnan(values).any() else "infinite"
             ax.text(
                 end + 0.015, place, text.replace("^2", "²").replace("^3", "³"), va="center", size=8
             )

@@ -8,7 +8,7 @@ import xarray as xr
 from matplotlib import patches, ticker
 from matplotlib.axes import Axes
 
-from locotune.core.axes import HATCH, axes_or_new, label
+from locotune.core.axes import HATCH, NAN, axes_or_new, label
 from locotune.core.linear import LinearHand
 from locotune.plot.sweeps import curve, heatmap
 
@@ -121,5 +121,5 @@ def stability(region: xr.Dataset, *, ax: Axes | None = None, **options: Any) -> 
     radius.attrs = region["spectral_radius"].attrs
     ax = (curve if radius.ndim == 1 else heatmap)(radius, ax=ax, **options)
     for text in legend.get_texts() if (legend := ax.get_legend()) else ():
-        text.set_text(text.get_text().replace("diverged", "unstable"))
+        text.set_text(text.get_text().replace(NAN, "unstable"))
     return ax

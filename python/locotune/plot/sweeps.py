@@ -13,6 +13,7 @@ from matplotlib.axis import Axis
 from locotune.core.axes import (
     HATCH,
     MISSING,
+    NAN,
     STAR,
     axes_or_new,
     label,
@@ -49,7 +50,7 @@ def heatmap(
     Parameters
     ----------
     metric
-        Such as ``result.position_rms``. Sets that diverged are hatched. A yes-or-no metric is
+        Such as ``result.position_rms``. Sets with no value are hatched. A yes-or-no metric is
         drawn in two colours, with success the brighter.
     x, y
         The dimension for each axis; by default the first runs across. An axis whose values grow
@@ -110,7 +111,7 @@ def heatmap(
     if np.ma.is_masked(values):
         ax.add_artist(patches.Rectangle((0, 0), 1, 1, transform=ax.transAxes, zorder=0, **HATCH))
         cases = {
-            "diverged": np.isnan(metric.values).any(),
+            NAN: np.isnan(metric.values).any(),
             "infinite": np.isinf(metric.values).any(),
         }
         text = " or ".join(case for case, present in cases.items() if present)
@@ -129,8 +130,8 @@ def heatmap(
 def curve(metric: xr.DataArray, *, ax: Axes | None = None, **line_options: Any) -> Axes:
     """Draw a metric against one swept parameter, and return the Axes.
 
-    Sets that diverged are shaded. Of several recordings, each gets a line, beside their mean with
-    its 95% bootstrap interval. Further keywords go to ``Axes.plot``.
+    Sets with no value, such as those that diverged, are shaded. Of several recordings, each gets a
+    line, beside their mean with its 95% bootstrap interval. Further keywords go to ``Axes.plot``.
     """
     if isinstance(metric, xr.DataArray) and MOTION in (dims := metric.squeeze().dims) and dims[1:]:
         return _curves(
@@ -143,9 +144,7 @@ def curve(metric: xr.DataArray, *, ax: Axes | None = None, **line_options: Any) 
     ax.plot(xs, metric.values, **line_options)
     ends = np.flatnonzero(np.diff(np.isnan(metric.values), prepend=False, append=False))
     for i, (start, stop) in enumerate(ends.reshape(-1, 2)):
-        ax.axvspan(
-            edges[start], edges[stop], color=MISSING, linewidth=0, label=None if i else "diverged"
-        )
+        ax.axvspan(edges[start], edges[stop], color=MISSING, linewidth=0, label=None if i else NAN)
     if ends.size:
         ax.legend()
     ax.set_ylabel(label(metric))
