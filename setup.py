@@ -41,11 +41,12 @@ BACKEND_FLAGS = {
     "avx2": {"unix": ["-mavx2", "-mfma"], "msvc": ["/arch:AVX2"]},
     "avx512": {"unix": ["-mavx512f", "-mavx512dq", "-mfma"], "msvc": ["/arch:AVX512"]},
 }
-# GCC otherwise copies structs of vectors in 16-byte pieces, and the wide load that follows stalls.
-# Clang, and GCC before 12, refuse these.
+# GCC otherwise keeps a struct of three vectors or more in memory, where it clears it with a string
+# instruction and copies it in 16-byte pieces. Clang, and GCC before 12, refuse these.
+IN_REGISTERS = "--param=sra-max-scalarization-size-Ospeed=4096"
 WIDE_COPIES = {
-    "avx2": ["-mmove-max=256", "-mstore-max=256"],
-    "avx512": ["-mmove-max=512", "-mstore-max=512"],
+    "avx2": ["-mmove-max=256", "-mstore-max=256", IN_REGISTERS],
+    "avx512": ["-mmove-max=512", "-mstore-max=512", IN_REGISTERS],
 }
 
 

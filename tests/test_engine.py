@@ -60,6 +60,41 @@ def test_bits_do_not_depend_on_what_else_is_asked_for(backend, tracker):
     xr.testing.assert_equal(traced[list(whole)], whole)
 
 
+@pytest.mark.parametrize("tracker", [lt.PDHand, lt.StablePDHand])
+@pytest.mark.parametrize("worst", [[], ["angle_max"]])
+def test_a_full_tile_that_weaves_its_parts_gives_the_bits_of_any_other(backend, tracker, worst):
+    hand = random_hand(tracker, count=128, world=True)
+    metrics = ["position_rms", "position_max", "angle_rms", *worst]
+    woven = lt.sweep(hand, MOTION, metrics=metrics, threads=1)
+    xr.testing.assert_equal(woven, lt.sweep(hand, MOTION, threads=1)[list(woven)])
+    few = lt.sweep(pick(hand, [0, 77, 127]), MOTION, metrics=metrics)
+    xr.testing.assert_equal(few, woven.isel(set=[0, 77, 127]))
+
+
+@pytest.mark.parametrize("timing", [{}, {"frame_rate": 72}, {"rate": [50, 72]}])
+@pytest.mark.parametrize(
+    "model",
+    [
+        lt.PDHand(frequency=[20, 50]),
+        lt.VelocityHand(scale=[1, 900]),  # which diverges
+        lt.PDHand(filter=lt.OneEuro()),
+        lt.OneEuro(),
+        lt.JointHand(holds=lt.loads.Sword()),
+    ],
+    ids=["plain", "diverging", "filtered", "filter", "held"],
+)
+def test_no_trace_shows_what_its_memory_held_before(monkeypatch, model, timing):
+    motion, empty = waving(seconds=2, lost=[(0, 0.1), (1, 1.2), (1.9, 2.1)]), np.empty
+    sines, runs = lt.Sine(frequency=[1, 2], duration=0.3), []
+    for leftover in (3, 7):
+        monkeypatch.setattr(
+            np, "empty", lambda *a, n=leftover, **k: np.full_like(empty(*a, **k), n)
+        )
+        runs.append([lt.simulate(model, one, **timing) for one in (motion, sines)])
+    for pair in zip(*runs, strict=True):
+        xr.testing.assert_equal(*pair)
+
+
 def test_a_diverged_set_is_nan_and_leaves_its_neighbours_alone(backend):
     scale = np.array([1, 0.5, 900, 0.7, 1.2])
     hand = lt.VelocityHand(scale=paired(scale), rotation_scale=paired(np.roll(scale, 1)))

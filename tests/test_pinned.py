@@ -1,12 +1,15 @@
 """Every model still gives the results that were pinned for it, on each instruction set."""
 
+import fnmatch
+
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from locotune.core import engine
 from locotune.core.model import MODELS
 from pinned import runs
-from pinned.corrected import is_corrected
+from pinned.corrected import ROUNDED, ROUNDED_RUNS, is_corrected
 
 
 @pytest.mark.parametrize("family", sorted({name.partition("-")[0] for name in runs.RUNS}))
@@ -33,6 +36,17 @@ def test_where_no_contact_turns_differently_a_climber_moves_as_it_did(name):
     released, results = runs.read(engine.backend())[name], runs.results_of(name)
     for key in "position", "left_position", "right_position", "apex", "distance":
         assert_allclose(results[key], released[key], atol=1e-4, err_msg=key)
+
+
+@pytest.mark.parametrize("pins", ["scalar", "avx2"])
+def test_a_hands_rotation_is_pinned_within_rounding_of_the_release(pins):
+    released, later = runs.read(pins), runs.read(pins, later=True)
+    names = fnmatch.filter(released, ROUNDED_RUNS)
+    assert len(names) == 15
+    for name in names:
+        for key, share in ROUNDED.items():
+            old = released[name][key]
+            assert_allclose(later[name][key], old, 0, share * np.nanmax(abs(old)), err_msg=name)
 
 
 def test_every_model_is_pinned():

@@ -76,10 +76,11 @@ LT_INLINE void flight_fold(folded_flight *f, int lane, const flight_rule *rule, 
     v3_put(&f->bias, lane, bias);
 }
 
-/* The error is scale * axis. */
-LT_INLINE vec3 coast_folded(const folded_flight *f, vf scale, vec3 axis, vec3 stride)
+/* The error is scale * axis. A rotation has no bias. */
+LT_INLINE vec3 coast_folded(const folded_flight *f, vf scale, vec3 axis, vec3 stride, bool has_bias)
 {
-    return v3_fma(vf_mul(f->push, scale), axis, v3_fma(f->hold, stride, f->bias));
+    vec3 held = has_bias ? v3_fma(f->hold, stride, f->bias) : v3_scale(f->hold, stride);
+    return v3_fma(vf_mul(f->push, scale), axis, held);
 }
 
 /* The same step on velocities in the world, which bodies with contacts keep. */

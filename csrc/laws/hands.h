@@ -240,7 +240,7 @@ LT_INLINE void turn_hands_by(law_hands *h, const law_effects *e, law_manner mann
         }
     }
     for (turning *t = h->rotations; t < h->rotations + vectors; t++) {
-        t->error = quat_mul(t->error, quat_of_turn(t->stride, -1));
+        t->error = quat_turn_after(t->error, quat_of_turn(t->stride, -1));
     }
 }
 

@@ -96,12 +96,12 @@ static void turn_and_score(law_hands *h, int64_t k, const float *next)
     if (s->frames || s->targets || s->angle_shakes) {
         for (int v = 0; v < vectors; v++) {
             score_rotation(s, v, k, h->rotations[v].error, law_vec3(law_at(turns, v)));
-            h->rotations[v].error = quat_mul(turn, h->rotations[v].error);
+            h->rotations[v].error = quat_turn_before(turn, h->rotations[v].error);
         }
     } else {
         for (int v = 0; v < vectors; v++) {
-            score_angle(&s->rotations[v], h->rotations[v].error);
-            h->rotations[v].error = quat_mul(turn, h->rotations[v].error);
+            score_angle(&s->rotations[v], h->rotations[v].error, true);
+            h->rotations[v].error = quat_turn_before(turn, h->rotations[v].error);
         }
     }
     for (int v = 0; k % STEPS_PER_RENORMALIZING == 0 && v < vectors; v++) {

@@ -13,6 +13,7 @@ LT_INLINE vf vf_sub(vf a, vf b) { return _mm256_sub_ps(a, b); }
 LT_INLINE vf vf_mul(vf a, vf b) { return _mm256_mul_ps(a, b); }
 LT_INLINE vf vf_div(vf a, vf b) { return _mm256_div_ps(a, b); }
 LT_INLINE vf vf_fma(vf a, vf b, vf c) { return _mm256_fmadd_ps(a, b, c); }
+LT_INLINE vf vf_fms(vf a, vf b, vf c) { return _mm256_fmsub_ps(a, b, c); }
 LT_INLINE vf vf_fnma(vf a, vf b, vf c) { return _mm256_fnmadd_ps(a, b, c); }
 LT_INLINE vf vf_abs(vf a) { return _mm256_andnot_ps(vf_set(-0.0f), a); }
 LT_INLINE vf vf_sqrt(vf a) { return _mm256_sqrt_ps(a); }

@@ -13,6 +13,7 @@ LT_INLINE vf vf_sub(vf a, vf b) { return _mm512_sub_ps(a, b); }
 LT_INLINE vf vf_mul(vf a, vf b) { return _mm512_mul_ps(a, b); }
 LT_INLINE vf vf_div(vf a, vf b) { return _mm512_div_ps(a, b); }
 LT_INLINE vf vf_fma(vf a, vf b, vf c) { return _mm512_fmadd_ps(a, b, c); }
+LT_INLINE vf vf_fms(vf a, vf b, vf c) { return _mm512_fmsub_ps(a, b, c); }
 LT_INLINE vf vf_fnma(vf a, vf b, vf c) { return _mm512_fnmadd_ps(a, b, c); }
 LT_INLINE vf vf_abs(vf a) { return _mm512_andnot_ps(vf_set(-0.0f), a); }
 LT_INLINE vf vf_sqrt(vf a) { return _mm512_sqrt_ps(a); }

@@ -13,6 +13,7 @@ LT_INLINE vf vf_sub(vf a, vf b) { return vsubq_f32(a, b); }
 LT_INLINE vf vf_mul(vf a, vf b) { return vmulq_f32(a, b); }
 LT_INLINE vf vf_div(vf a, vf b) { return vdivq_f32(a, b); }
 LT_INLINE vf vf_fma(vf a, vf b, vf c) { return vfmaq_f32(c, a, b); }
+LT_INLINE vf vf_fms(vf a, vf b, vf c) { return vfmaq_f32(vnegq_f32(c), a, b); }
 LT_INLINE vf vf_fnma(vf a, vf b, vf c) { return vfmsq_f32(c, a, b); }
 LT_INLINE vf vf_abs(vf a) { return vabsq_f32(a); }
 LT_INLINE vf vf_sqrt(vf a) { return vsqrtq_f32(a); }

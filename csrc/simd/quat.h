@@ -1,4 +1,4 @@
-/* A unit quaternion in each lane. Minimax polynomials stand in for trigonometry. */
+/* A unit quaternion in each lane. Minimax fits stand in for trigonometry. */
 #ifndef LT_QUAT_H
 #define LT_QUAT_H
 
@@ -14,6 +14,11 @@ typedef struct {
 /* From x, y, z, w. */
 LT_INLINE quat quat_set(const float *q) { return (quat){v3_set(q), vf_set(q[3])}; }
 
+LT_INLINE quat quat_load(const quat *q)
+{
+    return (quat){{vf_load(&q->v.x), vf_load(&q->v.y), vf_load(&q->v.z)}, vf_load(&q->w)};
+}
+
 LT_INLINE quat quat_mul(quat a, quat b)
 {
     vec3 v = v3_fma(b.w, a.v, v3_scale(a.w, b.v));
@@ -24,6 +29,40 @@ LT_INLINE quat quat_mul(quat a, quat b)
     return (quat){v, vf_fnma(a.v.z, b.v.z, vf_fnma(a.v.y, b.v.y, w))};
 }
 
+/* turn q in 12 products and not 16, by Gauss's trick for complex numbers. If `turn` is one step's
+ * worth it rounds as little as quat_mul, since only turn.v multiplies sums of q's parts. The trick
+ * saves one more if `is_shared`, for two sums that a loop over vectors then makes just once. */
+LT_INLINE quat gauss_product(quat turn, quat q, bool is_shared)
+{
+    vec3 t = turn.v, v = q.v;
+    vf a = vf_add(q.w, v.x), b = vf_sub(v.y, v.z), real, imaginary;
+    if (is_shared) {
+        vf both = vf_mul(t.x, vf_add(a, b));
+        real = vf_fnma(vf_add(t.z, t.x), b, both);
+        imaginary = vf_fma(vf_sub(t.z, t.x), a, both);
+    } else {
+        real = vf_fnma(t.z, b, vf_mul(t.x, a));
+        imaginary = vf_fma(t.x, b, vf_mul(t.z, a));
+    }
+    vf more = vf_add(turn.w, t.x), less = vf_sub(turn.w, t.x);
+    vf sum = vf_add(t.y, t.z), difference = vf_sub(t.y, t.z);
+    return (quat){{vf_fma(less, v.x, vf_fma(difference, v.z, real)),
+                   vf_fma(less, v.y, vf_fma(difference, q.w, imaginary)),
+                   vf_fma(more, v.z, vf_fnma(sum, v.x, imaginary))},
+                  vf_fms(more, q.w, vf_fma(sum, v.y, real))};
+}
+
+/* turn q, for a step's turn that all vectors share. */
+LT_INLINE quat quat_turn_before(quat turn, quat q) { return gauss_product(turn, q, true); }
+
+LT_INLINE quat swap_y_and_z(quat q) { return (quat){{q.v.x, q.v.z, q.v.y}, q.w}; }
+
+/* q turn, for a step's turn. In a mirror, the order of a product is reversed. */
+LT_INLINE quat quat_turn_after(quat q, quat turn)
+{
+    return swap_y_and_z(gauss_product(swap_y_and_z(turn), swap_y_and_z(q), false));
+}
+
 /* One Newton step, which is exact in float32 for a length within 1e-4 of 1. */
 LT_INLINE quat quat_renormalize(quat q)
 {
@@ -31,34 +70,37 @@ LT_INLINE quat quat_renormalize(quat q)
     return (quat){v3_scale(k, q.v), vf_mul(k, q.w)};
 }
 
-/* A function of cos(angle / 2). A hand is rarely more than 70 degrees from its target, and up to
- * there a cubic is as exact as the longer polynomial is for any angle. */
-LT_INLINE vf of_half_angle(quat q, const float *cubic, const float *any, int degree)
+/* The next two are functions of c = |cos(angle / 2)|: a pole, which saves many terms, and a
+ * polynomial. Their units make its leading coefficient 1. A caller that folds a unit into a gain or
+ * a total saves a product in every step. */
+#define LOG_SCALE_UNIT 0.007950382472
+#define ANGLE2_UNIT 0.0798389004 /* rad^2 */
+
+LT_INLINE vf pole_at(vf c, float weight, float offset)
 {
-    vf c = vf_abs(q.w), value = vf_polynomial(c, cubic, 3);
-    vmask wide = vf_lt(c, vf_set(0.82f));
-    return LT_RARELY(vm_any(wide)) ? vf_select(wide, vf_polynomial(c, any, degree), value) : value;
+    return vf_div(vf_set(weight), vf_add(c, vf_set(offset)));
 }
 
-/* The factor that makes q.v the rotation vector of the shortest arc. Relative error 4.3e-7. */
+/* The factor that makes q.v the rotation vector of the shortest arc: 2 acos(c) / sqrt(1 - c^2).
+ * Relative error 4.7e-7. */
+LT_INLINE vf quat_log_scale_in_units(quat q)
+{
+    vf c = vf_abs(q.w), quadratic = vf_fma(vf_sub(c, vf_set(7.6135397f)), c, vf_set(34.060482f));
+    vf cubic = vf_fma(quadratic, c, vf_set(-145.90573f));
+    return vf_flip_sign(vf_sub(pole_at(c, 285.63788f, 1.1460171f), cubic), q.w);
+}
+
 LT_INLINE vf quat_log_scale(quat q)
 {
-    /* 2 acos(c) / sqrt(1 - c^2) */
-    static const float cubic[] = {3.06589961f, -1.59992945f, 0.668913543f, -0.134884119f};
-    static const float any[] = {3.141591292f, -1.999819523f,  1.566785580f,  -1.298356247f,
-                                1.021179262f, -0.6522756560f, 0.2750575953f, -0.05416317085f};
-    return vf_flip_sign(of_half_angle(q, cubic, any, 7), q.w);
+    return vf_mul(vf_set((float)LOG_SCALE_UNIT), quat_log_scale_in_units(q));
 }
 
 /* The square of q's angle. It goes by q.v, as q.w alone is too coarse for small angles. Relative
- * error 1.5e-5, so half of that in the angle. */
-LT_INLINE vf quat_angle2(quat q)
+ * error 1.3e-6 up to 70 degrees and 1.5e-5 beyond, so half of that in the angle. */
+LT_INLINE vf quat_angle2_in_units(quat q)
 {
-    /* 4 acos(c)^2 / (1 - c^2) */
-    static const float cubic[] = {9.14608574f, -8.61281395f, 4.45477295f, -0.988048196f};
-    static const float any[] = {9.869454962f, -12.55200072f, 13.63226915f, -13.10414872f,
-                                9.908120656f, -4.828615024f, 1.074980264f};
-    return vf_mul(of_half_angle(q, cubic, any, 6), v3_length2(q.v));
+    vf c = vf_abs(q.w), quadratic = vf_fma(vf_sub(c, vf_set(7.147177f)), c, vf_set(30.74123f));
+    return vf_mul(vf_sub(pole_at(c, 144.728f, 0.93758786f), quadratic), v3_length2(q.v));
 }
 
 /* The same rotation as `turn`, by at most half a revolution. */
@@ -87,12 +129,12 @@ LT_INLINE quat quat_exp(vec3 turn, float sign)
     return (quat){v3_scale(vf_polynomial(angle2, sine, 3), turn), vf_polynomial(angle2, cosine, 4)};
 }
 
-/* As quat_exp, for a turn of any length, and quicker for one of under 1.2 radians. */
-LT_INLINE quat quat_of_turn(vec3 turn, float sign)
+/* As quat_exp, for a turn of any length, and quicker for one of under 1.2 radians. `angle2` is the
+ * square of its length. */
+LT_INLINE quat quat_of_measured_turn(vec3 turn, vf angle2, float sign)
 {
-    const float sine[] = {sign * 0.5f, sign * -0.0208318233f, sign * 0.000257183507f};
+    const float sine[] = {sign * 0.5f, sign * -0.02083226f, sign * 0.00025756186f};
     static const float cosine[] = {1.0f, -0.12499994f, 0.00260391901f, -2.14205647e-05f};
-    vf angle2 = v3_length2(turn);
     quat q = {v3_scale(vf_polynomial(angle2, sine, 2), turn), vf_polynomial(angle2, cosine, 3)};
     vmask wide = vf_gt(angle2, vf_set(1.5f));
     if (LT_RARELY(vm_any(wide))) {
@@ -100,6 +142,11 @@ LT_INLINE quat quat_of_turn(vec3 turn, float sign)
         q = (quat){v3_select(wide, any.v, q.v), vf_select(wide, any.w, q.w)};
     }
     return q;
+}
+
+LT_INLINE quat quat_of_turn(vec3 turn, float sign)
+{
+    return quat_of_measured_turn(turn, v3_length2(turn), sign);
 }
 
 /* Where the rotation takes the x, y and z axes. */

@@ -11,6 +11,7 @@ LT_INLINE vf vf_sub(vf a, vf b) { return a - b; }
 LT_INLINE vf vf_mul(vf a, vf b) { return a * b; }
 LT_INLINE vf vf_div(vf a, vf b) { return a / b; }
 LT_INLINE vf vf_fma(vf a, vf b, vf c) { return a * b + c; }
+LT_INLINE vf vf_fms(vf a, vf b, vf c) { return a * b - c; }
 LT_INLINE vf vf_fnma(vf a, vf b, vf c) { return c - a * b; }
 LT_INLINE vf vf_abs(vf a) { return fabsf(a); }
 LT_INLINE vf vf_sqrt(vf a) { return sqrtf(a); }

@@ -16,10 +16,12 @@
 #define LT_INLINE static __forceinline
 #define LT_NOT_INLINE static __declspec(noinline)
 #define LT_RARELY(condition) (condition)
+#define LT_SOON_WRITTEN(address) ((void)(address))
 #else
 #define LT_INLINE static inline __attribute__((always_inline))
 #define LT_NOT_INLINE static __attribute__((noinline, unused))
 #define LT_RARELY(condition) __builtin_expect(condition, 0)
+#define LT_SOON_WRITTEN(address) __builtin_prefetch(address, 1)
 #endif
 
 #if defined(LT_AVX512)
@@ -53,6 +55,18 @@ LT_INLINE vf vf_floor(vf a)
 {
     vf nearest = vf_round(a);
     return vf_sub(nearest, vf_count(vf_gt(nearest, a)));
+}
+
+/* For a value that is used many times. GCC would read it from memory for each, and a short loop
+ * then waits for its loads. */
+LT_INLINE vf vf_load(const vf *from)
+{
+    vf value = *from;
+#if defined(__GNUC__) && \
+    (LT_LANES == 16 ? defined(__AVX512F__) : LT_LANES == 8 && defined(__AVX2__))
+    __asm__("" : "+v"(value));
+#endif
+    return value;
 }
 
 /* c[0] + c[1] x + ... + c[degree] x^degree */

@@ -1,4 +1,5 @@
-"""Results of the first release that were wrong, and so are pinned anew. See docs/upgrading.md."""
+"""Results of the first release that were wrong, or now round otherwise, and so are pinned anew.
+See docs/upgrading.md."""
 
 from fnmatch import fnmatchcase
 
@@ -10,8 +11,21 @@ CORRECTED = {
     "Planet*": ["jitter"],
 }
 
+# A free hand's rotation takes fewer products than it did. These variables stay this near the
+# release's pins, as a share of the pin's largest value.
+ROUNDED_RUNS = "*Hand*"
+ROUNDED = {
+    "rotation": 1e-6,
+    "angular_velocity": 1e-6,
+    "angle_error": 1e-6,
+    "angle_rms": 5e-6,
+    "angle_max": 1.5e-5,  # beyond 70 degrees, the old and the new each err by up to half of this
+}
+
 
 def is_corrected(run, variable):
+    if fnmatchcase(run, ROUNDED_RUNS) and variable in ROUNDED:
+        return True
     patterns = (
         own for like, listed in CORRECTED.items() if fnmatchcase(run, like) for own in listed
     )

@@ -8,6 +8,24 @@
 
 #include "steppers/hands/rotate.h"
 #include "steppers/hands/translate.h"
+#include "steppers/hands/weave.h"
+
+static void follow_block(hand_run *run, int64_t start, int64_t stop)
+{
+    if (stop < run->scores.stretch.stop && can_weave(run)) {
+        weave(run, start);
+        return;
+    }
+    if (run->scores.parts & POSITION) {
+        translate(run, start, stop);
+    }
+    if (run->scores.parts & ROTATION) {
+        rotate(run, start, stop);
+    }
+    if (run->any_limit) {
+        count_limits(run);
+    }
+}
 
 /* False if the run was stopped. */
 static bool follow_stretch(hand_run *run, hand_stretch stretch, const hand_start *start)
@@ -22,15 +40,7 @@ static bool follow_stretch(hand_run *run, hand_stretch stretch, const hand_start
     }
     for (int64_t k = stretch.start; k < stretch.stop; k += BLOCK) {
         int64_t stop = k + BLOCK < stretch.stop ? k + BLOCK : stretch.stop;
-        if (parts & POSITION) {
-            translate(run, k, stop);
-        }
-        if (parts & ROTATION) {
-            rotate(run, k, stop);
-        }
-        if (run->any_limit) {
-            count_limits(run);
-        }
+        follow_block(run, k, stop);
         if (!scores_pause(&run->scores, stop)) {
             return false;
         }
@@ -79,7 +89,7 @@ static void respond_to_jump(const lt_tile *tile, int first)
     vec3 error = {vf_set(JUMP), vf_zero(), vf_zero()}, stride = v3_zero();
     jump_watch watch = jump_start(vf_is_on(stable));
     while (jump_goes_on(&watch, tile)) {
-        stride = mover_step(&m, position_error(error), stride, false).stride;
+        stride = mover_step(&m, position_error(error), stride, MOVES).stride;
         error = v3_sub(error, stride);
         jump_see(&watch, error.x);
     }

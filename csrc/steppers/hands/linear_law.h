@@ -1,8 +1,10 @@
 /* A force with no limit and no memory: command = p error - d stride + offset. The engine's step
- * can take it in, and then the command itself is worked out only for `effort`. */
+ * can take it in, and then the command itself is worked out only for `effort`. The scale of a
+ * rotation's error comes in LOG_SCALE_UNIT. */
 #ifndef LT_HAND_LINEAR_LAW_H
 #define LT_HAND_LINEAR_LAW_H
 
+#include "simd/quat.h"
 #include "steppers/hands/law.h"
 
 #define LAW_ACTS BY_LINEAR_FORCE
@@ -21,10 +23,11 @@ LT_INLINE bool linear_law_prepare(law *l, int lane, const hand_world *world, dou
     for (int i = 0; i < 3; i++) {
         offset[i] = -d * world->unfed[i] - carried * world->flight.fall[i];
     }
-    vf_put(&l->p, lane, p);
+    double per_unit = world->turning ? p * LOG_SCALE_UNIT : p;
+    vf_put(&l->p, lane, per_unit);
     vf_put(&l->d, lane, d);
     v3_put(&l->offset, lane, offset);
-    flight_fold(&l->folded, lane, &world->flight, p, d, offset);
+    flight_fold(&l->folded, lane, &world->flight, per_unit, d, offset);
     return pd_is_stable(p, d);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
 typedef struct {
     quat error; /* target times the inverse of the hand */
     vec3 stride;
+    vf stride2; /* known a pass early, so that a wrong guess at the branch on it costs little */
     mover mover;
 } rotating;
 
@@ -19,6 +20,7 @@ typedef struct {
     vmask limited[BLOCK][VECTORS];
     float safe_error2;
     bool any_cap;
+    bool is_turned; /* the rotations' errors already have the next step's target */
     bool any_limit; /* has acted in this block */
     hand_scores scores;
 } hand_run;
@@ -41,6 +43,24 @@ static void prepare_set(hand_run *run, const lt_tile *tile, int set)
     run->scores.diverged[set] = !stable;
 }
 
+/* No move of the target is longer. Every tile asks, so this goes through the table's cells in a
+ * way that compilers vectorise. */
+static double bound_on_moves(const lt_table *steps)
+{
+    enum { ROW = sizeof(hand_change) / sizeof(float), CELLS = 16 * ROW };
+    float most[CELLS] = {0}, along_axis = 0;
+    for (size_t first = 0, all = steps->rows * ROW; first < all; first += CELLS) {
+        const float *cells = (const float *)steps->data + first;
+        for (size_t i = 0, count = all - first < CELLS ? all - first : CELLS; i < count; i++) {
+            most[i] = most[i] > fabsf(cells[i]) ? most[i] : fabsf(cells[i]);
+        }
+    }
+    for (int i = 0; i < CELLS; i++) {
+        along_axis = i % ROW < 3 && most[i] > along_axis ? most[i] : along_axis;
+    }
+    return sqrt(3.0) * along_axis;
+}
+
 /* A stride is the error before, plus the target's move, less the error after. So while errors stay
  * under this, no speed can have run away, and the steps need not look. */
 static float safe_error2(const hand_scores *s)
@@ -50,13 +70,8 @@ static float safe_error2(const hand_scores *s)
     if (s->picks.differ) {
         return INFINITY; /* then every step looks anyway */
     }
-    double longest_move2 = 0;
-    for (size_t k = 0; k < tables[TABLE_steps].rows; k++) {
-        double move2 = length2(s->steps[k].move);
-        longest_move2 = move2 > longest_move2 ? move2 : longest_move2;
-    }
-    double allowed =
-        0.99 * DIVERGED_SPEED * s->h - sqrt(longest_move2) - sqrt(length2(start->to_target.move));
+    double allowed = 0.99 * DIVERGED_SPEED * s->h - bound_on_moves(&tables[TABLE_steps]) -
+                     sqrt(length2(start->to_target.move));
     return allowed > 0 ? (float)(allowed * allowed / 4) : -1;
 }
 

@@ -9,6 +9,7 @@
 #include "steppers/hands/body.h"
 #include "steppers/hands/lag.h"
 #include "steppers/hands/shake.h"
+#include "steppers/hands/traces.h"
 
 #define VECTORS (LT_TILE / LT_LANES)
 
@@ -21,7 +22,7 @@ typedef struct {
 } position_scores;
 
 typedef struct {
-    vf worst2;
+    vf worst2; /* this and angle2: in ANGLE2_UNIT */
     vsum angle2;
     vec3 undrawn;
     shake_sums shake;
@@ -61,53 +62,10 @@ static inline int lanes_in(const hand_scores *s, int v)
     return left < LT_LANES ? left : LT_LANES;
 }
 
-static inline void trace_velocity(const hand_scores *s, int trace, int v, int64_t row,
-                                  const vec3 *stride)
+LT_INLINE trace_place place_in_traces(const hand_scores *s, int v, int64_t row)
 {
-    for (int lane = 0; lane < lanes_in(s, v); lane++) {
-        double *velocity = lt_trace_at(s->tile, trace, v * LT_LANES + lane, (size_t)row);
-        v3_get(stride, lane, velocity);
-        for (int i = 0; i < 3; i++) {
-            velocity[i] /= s->h;
-        }
-    }
-}
-
-static inline void trace_position(const hand_scores *s, int v, int64_t row, vec3 error, vec3 stride)
-{
-    for (int lane = 0; lane < lanes_in(s, v); lane++) {
-        int set = v * LT_LANES + lane;
-        double e[3], *position = lt_trace_at(s->tile, TRACE_position, set, (size_t)row);
-        v3_get(&error, lane, e);
-        for (int i = 0; i < 3; i++) {
-            position[i] = s->targets[row].position[i] - e[i];
-        }
-        *lt_trace_at(s->tile, TRACE_position_error, set, (size_t)row) = sqrt(dot3(e, e));
-    }
-    trace_velocity(s, TRACE_velocity, v, row, &stride);
-}
-
-static inline void trace_rotation(const hand_scores *s, int v, int64_t row, quat error, vec3 stride)
-{
-    for (int lane = 0; lane < lanes_in(s, v); lane++) {
-        int set = v * LT_LANES + lane;
-        double e[4], *rotation = lt_trace_at(s->tile, TRACE_rotation, set, (size_t)row);
-        quat_get(&error, lane, e);
-        double sine2 = dot3(e, e);
-        lt_compose(e, -1, s->targets[row].rotation, 1, rotation);
-
-        /* The row before is NaN if it was lost, and then either sign will do. */
-        double agreement = 0, length = sqrt(sine2 + e[3] * e[3]);
-        for (int i = 0; row > 0 && i < 4; i++) {
-            agreement += rotation[i] * rotation[i - 4];
-        }
-        for (int i = 0; i < 4; i++) {
-            rotation[i] /= agreement < 0 ? -length : length;
-        }
-        *lt_trace_at(s->tile, TRACE_angle_error, set, (size_t)row) =
-            2 * atan2(sqrt(sine2), fabs(e[3])) * DEGREES;
-    }
-    trace_velocity(s, TRACE_angular_velocity, v, row, &stride);
+    return (trace_place){s->tile,     v * LT_LANES,     lanes_in(s, v),
+                         (size_t)row, &s->targets[row], s->h};
 }
 
 LT_INLINE void score_distance(vec3 error, vf *error2, vf *worst2)
@@ -198,7 +156,7 @@ static inline void show_position(hand_scores *s, int v, int64_t k, vec3 error, v
         vec3 move = drawn_move(&p->undrawn, v3_scale(rewind, stride));
         score_row(s, v, shown, move, (int64_t)frame->history, row == last || frame[1].history < 1);
         if (s->targets) {
-            trace_position(s, v, row, shown, stride);
+            trace_position(place_in_traces(s, v, row), shown, stride);
         }
     }
 }
@@ -214,7 +172,7 @@ LT_INLINE void score_position(hand_scores *s, int v, int64_t k, vec3 error, vec3
     } else {
         score_row(s, v, error, stride, k - s->stretch.start, k + 1 == s->stretch.stop);
         if (s->targets) {
-            trace_position(s, v, k, error, stride);
+            trace_position(place_in_traces(s, v, k), error, stride);
         }
     }
 }
@@ -231,11 +189,13 @@ LT_INLINE void score_limit(hand_scores *s, int v, vmask limited)
     s->limited_steps[v].recent = vf_add(s->limited_steps[v].recent, vf_count(limited));
 }
 
-LT_INLINE void score_angle(rotation_scores *r, quat error)
+LT_INLINE void score_angle(rotation_scores *r, quat error, bool keeps_worst)
 {
-    vf angle2 = quat_angle2(error);
+    vf angle2 = quat_angle2_in_units(error);
     r->angle2.recent = vf_add(r->angle2.recent, angle2);
-    r->worst2 = vf_max(r->worst2, angle2);
+    if (keeps_worst) {
+        r->worst2 = vf_max(r->worst2, angle2);
+    }
 }
 
 static inline void show_rotation(hand_scores *s, int v, int64_t k, quat error, vec3 stride)
@@ -251,13 +211,13 @@ static inline void show_rotation(hand_scores *s, int v, int64_t k, quat error, v
         vec3 rewound = v3_scale(rewind, shortest_turn(stride));
         quat shown = quat_mul(quat_mul(quat_pick(&s->frame_picks, frame->since_step.turn), error),
                               quat_exp(rewound, 1));
-        score_angle(r, shown);
+        score_angle(r, shown, true);
         if (s->angle_shakes) {
             vec3 turn = drawn_move(&r->undrawn, rewound);
             shake_add(&r->shake, s->filter, &turn, 1);
         }
         if (s->targets) {
-            trace_rotation(s, v, row, shown, stride);
+            trace_rotation(place_in_traces(s, v, row), shown, stride);
         }
     }
 }
@@ -269,12 +229,12 @@ LT_INLINE void score_rotation(hand_scores *s, int v, int64_t k, quat error, vec3
         show_rotation(s, v, k, error, stride);
         return;
     }
-    score_angle(&s->rotations[v], error);
+    score_angle(&s->rotations[v], error, true);
     if (s->angle_shakes) {
         shake_add(&s->rotations[v].shake, s->filter, &stride, 1);
     }
     if (s->targets) {
-        trace_rotation(s, v, k, error, stride);
+        trace_rotation(place_in_traces(s, v, k), error, stride);
     }
 }
 

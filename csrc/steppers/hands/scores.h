@@ -150,12 +150,13 @@ static inline void write_set(const hand_scores *s, int set)
     const position_scores *p = &s->positions[v];
     const rotation_scores *r = &s->rotations[v];
     double rows = s->counts.rows, steps = s->counts.steps;
+    double angle_unit = sqrt(ANGLE2_UNIT) * DEGREES;
     bool diverged = s->diverged[set] || ran_away(s, set);
 
     lt_write_metric(tile, METRIC_position_rms, set, root_mean(&p->error2, lane, rows));
     lt_write_metric(tile, METRIC_position_max, set, sqrt(vf_get(&p->worst2, lane)));
-    lt_write_metric(tile, METRIC_angle_rms, set, root_mean(&r->angle2, lane, rows) * DEGREES);
-    lt_write_metric(tile, METRIC_angle_max, set, sqrt(vf_get(&r->worst2, lane)) * DEGREES);
+    lt_write_metric(tile, METRIC_angle_rms, set, root_mean(&r->angle2, lane, rows) * angle_unit);
+    lt_write_metric(tile, METRIC_angle_max, set, sqrt(vf_get(&r->worst2, lane)) * angle_unit);
     lt_write_metric(tile, METRIC_jitter, set,
                     root_mean(&p->jitter2, lane, s->counts.second_differences) / 2);
     lt_write_metric(tile, METRIC_shake, set,

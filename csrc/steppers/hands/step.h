@@ -12,6 +12,8 @@ typedef struct {
     vmask limited;
 } hand_step;
 
+typedef enum { MOVES, TURNS, TURNS_CAPPED } mover_kind;
+
 /* Returns whether the lane is stable. */
 static bool mover_prepare(mover *m, int lane, const params *p, const hand_params *body, double h,
                           bool turning)
@@ -20,9 +22,10 @@ static bool mover_prepare(mover *m, int lane, const params *p, const hand_params
     return law_prepare(&m->law, lane, p, &world);
 }
 
-LT_INLINE hand_step mover_step(mover *m, hand_error error, vec3 stride, bool may_cap)
+LT_INLINE hand_step mover_step(mover *m, hand_error error, vec3 stride, mover_kind kind)
 {
-    hand_step step = {.limited = vm_none()};
+    hand_step step;
+    step.limited = vm_none();
 #if LAW_ACTS == BY_DRIVE
     step.stride = coast(&m->body.flight, stride);
 #else
@@ -31,11 +34,11 @@ LT_INLINE hand_step mover_step(mover *m, hand_error error, vec3 stride, bool may
 #if LAW_ACTS == BY_FORCE
     step.stride = coast_pushed(&m->body.flight, stride, step.command);
 #elif LAW_ACTS == BY_LINEAR_FORCE
-    step.stride = coast_folded(&m->law.folded, error.scale, error.axis, stride);
+    step.stride = coast_folded(&m->law.folded, error.scale, error.axis, stride, kind == MOVES);
 #elif LAW_ACTS == BY_VELOCITY
     step.stride = coast(&m->body.flight, v3_add(stride, step.command));
 #endif
-    if (may_cap) {
+    if (kind == TURNS_CAPPED) {
         step.stride = body_cap(&m->body, step.stride, &step.limited);
     }
 #if LAW_ACTS == BY_DRIVE
@@ -49,7 +52,8 @@ LT_INLINE hand_error position_error(vec3 error) { return (hand_error){error, vf_
 
 LT_INLINE hand_error rotation_error(quat error)
 {
-    return (hand_error){error.v, quat_log_scale(error)};
+    vf scale = LAW_ACTS == BY_LINEAR_FORCE ? quat_log_scale_in_units(error) : quat_log_scale(error);
+    return (hand_error){error.v, scale};
 }
 
 #ifndef LAW_HAS_MEMORY

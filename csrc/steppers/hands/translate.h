@@ -19,29 +19,50 @@ static void restart_positions(hand_run *run, const hand_start *start)
 LT_INLINE hand_step move_hand(mover *m, vec3 target_move, vec3 *error, vec3 *stride)
 {
     *error = v3_add(*error, target_move);
-    hand_step step = mover_step(m, position_error(*error), *stride, false);
+    hand_step step = mover_step(m, position_error(*error), *stride, MOVES);
     *stride = step.stride;
     *error = v3_sub(*error, step.stride);
     return step;
 }
 
+/* What a vector keeps in registers while only its distance is scored. */
+typedef struct {
+    vec3 error, stride;
+    vf error2, worst2;
+} plain_way;
+
+LT_INLINE plain_way begin_way(const hand_run *run, int v)
+{
+    const position_scores *p = &run->scores.positions[v];
+    return (plain_way){run->positions[v].error, run->positions[v].stride, p->error2.recent,
+                       p->worst2};
+}
+
+LT_INLINE void go_on_way(plain_way *way, mover *m, const hand_change *target)
+{
+    move_hand(m, v3_set(target->move), &way->error, &way->stride);
+    score_distance(way->error, &way->error2, &way->worst2);
+}
+
+LT_INLINE void end_way(hand_run *run, int v, const plain_way *way)
+{
+    run->positions[v].error = way->error;
+    run->positions[v].stride = way->stride;
+    run->scores.positions[v].error2.recent = way->error2;
+    run->scores.positions[v].worst2 = way->worst2;
+}
+
 /* The three ways below give the same bits. This one keeps only the distance. */
 static void translate_plainly(hand_run *run, int64_t start, int64_t stop)
 {
-    for (const hand_change *steps = run->scores.steps + start; start < stop;
-         start += STEPS_IN_REGISTERS, steps += STEPS_IN_REGISTERS) {
-        position_scores *p = run->scores.positions;
-        for (translating *t = run->positions, *end = t + run->scores.vectors; t < end; t++, p++) {
-            vec3 error = t->error, stride = t->stride;
-            vf error2 = p->error2.recent, worst2 = p->worst2;
+    const hand_change *steps = run->scores.steps;
+    for (int64_t k = start, vectors = run->scores.vectors; k < stop; k += STEPS_IN_REGISTERS) {
+        for (int v = 0; v < vectors; v++) {
+            plain_way way = begin_way(run, v);
             for (int i = 0; i < STEPS_IN_REGISTERS; i++) {
-                move_hand(&t->mover, v3_set(steps[i].move), &error, &stride);
-                score_distance(error, &error2, &worst2);
+                go_on_way(&way, &run->positions[v].mover, &steps[k + i]);
             }
-            t->error = error;
-            t->stride = stride;
-            p->error2.recent = error2;
-            p->worst2 = worst2;
+            end_way(run, v, &way);
         }
     }
 }

@@ -64,6 +64,10 @@ class Feed(ABC):
         """The input at each row, as one (rows, width) array for each of `traces`."""
         return []
 
+    def unwritten(self, tables: Tables) -> slice | NDArray[np.bool_]:
+        """The rows of a trace that the stepper may leave out. They are made NaN beforehand."""
+        return slice(None)
+
     def explain(self, reason: str, values: Mapping[str, float]) -> str:
         """Put a stepper's reason for refusing a set into the user's terms."""
         return reason

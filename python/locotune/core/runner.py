@@ -102,8 +102,9 @@ class Job:
         with Progress(type(self.model).__name__, total, show_progress) as progress:
             for stack, tables in self._inputs(grid):
                 rows = None if self.times is None else self.rows_of(stack.version(0))
+                slab = self._slab(grid, stack, rows)
                 for each in passes:
-                    for sets, picks in stack.sets(each.shape, group_shape, self._slab(grid)):
+                    for sets, picks in stack.sets(each.shape, group_shape, slab):
                         count = self._run_slab(
                             grid, each, sets, picks, rows, stack, tables, progress.report
                         )
@@ -141,8 +142,13 @@ class Job:
             return None
         return np.searchsorted(self.times, own)
 
-    def _slab(self, grid: Grid) -> int:
-        numbers = sum(math.prod(shape) for shape, _ in self.outputs().values())
+    def _slab(self, grid: Grid, stack: Stack, rows: Indices | None) -> int:
+        """Traces that the engine fills in place take no room on their way."""
+        is_whole = stack.picks is None and len(stack.places) == math.prod(
+            grid.shape_of(self.shared)
+        )
+        in_place = is_whole and rows is None and self.model.sort_by not in grid.swept
+        numbers = sum(1 if in_place else math.prod(shape) for shape, _ in self.outputs().values())
         return max(_SLAB_BYTES // (8 * (numbers + len(grid.swept) + 3 * len(grid.dims))), 1)
 
     @functools.cached_property
@@ -178,7 +184,7 @@ class Job:
             host.metrics[name] = np.empty(host.diverged.size)
         for trace in stepper.traces if self.times is not None else ():
             shape = (passes[0].diverged.size, *self.outputs()[trace.name][0])
-            passes[0].traces[trace.name] = np.full(shape, np.nan)
+            passes[0].traces[trace.name] = np.empty(shape)
         return passes
 
     def _run_slab(
@@ -209,7 +215,11 @@ class Job:
         cells = sets if rows is None else np.ix_(np.r_[sets], rows)
         diverged = each.diverged[sets]
         metrics = {name: array[sets] for name, array in each.metrics.items()}
+        for array in each.traces.values() if rows is not None else ():
+            array[sets] = np.nan
         traces = {name: array[cells] for name, array in each.traces.items()}
+        for array in traces.values():
+            array[:, self.feed.unwritten(tables)] = np.nan
         refusal = _core.run(
             stepper.name,
             self.backend if self.backend in engine.backends() else engine.backend(),

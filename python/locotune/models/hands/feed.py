@@ -67,6 +67,14 @@ class HandFeed(Feed):
             tracked &= source.poses(clock.step_reads(clock.step_shown(np.arange(clock.frames))))[1]
         return [poses[:, :3], poses[:, 3:], tracked[:, None]]
 
+    def unwritten(self, tables: Tables) -> Flags:
+        """The lost ones, which are the same for all of a stack."""
+        if "frames" in tables:
+            return np.asarray(np.atleast_2d(tables["frames"]["history"])[0] < 0)
+        edges = np.zeros(tables["steps"].shape[-2] + 1, np.bool_)
+        edges[tables["stretches"]["start"]] = edges[tables["stretches"]["stop"]] = True
+        return ~np.logical_xor.accumulate(edges[:-1])
+
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
         source, clock = self._fix(values)
         steps, tracked = _read_changes(source, clock)
