@@ -68,7 +68,10 @@ dist: $(VENV)/has-slow
 bench: export PYTHONPATH := $(CURDIR)
 bench: $(VENV)/has-bench
 	$(BIN)/python benchmarks/table.py
-	$(BIN)/python benchmarks/speed.py
+	-command -v ispc || test -d $(VENV)/ispc || ! command -v micromamba || \
+		micromamba create --quiet --yes --prefix $(abspath $(VENV))/ispc -c conda-forge ispc
+	PATH="$$PATH:$(abspath $(VENV))/ispc/bin" $(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/traces.py
 	$(BIN)/python benchmarks/footprint.py
 	$(BIN)/python benchmarks/climbing.py
 	$(BIN)/python benchmarks/held.py

@@ -26,8 +26,12 @@ def unrelated(**spans):
     }
 
 
+def on_backend(backend, run):
+    return mock.patch.dict(os.environ, LOCOTUNE_SIMD=backend)(lambda: run())
+
+
 def on_scalar(run):
-    return mock.patch.dict(os.environ, LOCOTUNE_SIMD="scalar")(lambda: run())
+    return on_backend("scalar", run)
 
 
 def describe():
@@ -39,20 +43,20 @@ def describe():
     return f"{name.strip()}, {engine.backend()}, {engine.thread_count()} threads"
 
 
-def best_seconds(runs, rounds=7):
+def best_seconds(runs, rounds=7, clock=time.perf_counter):
     """The best time of each callable. They take turns, so that all meet the same noise."""
     best = dict.fromkeys(runs, float("inf"))
     for _ in range(rounds):
         for name, run in runs.items():
-            start = time.perf_counter()
+            start = clock()
             run()
-            best[name] = min(best[name], time.perf_counter() - start)
+            best[name] = min(best[name], clock() - start)
     return best
 
 
-def fma_peak():
-    """Multiply-adds per second on all threads, measured with the instruction set in use."""
-    backend, threads = engine.backend(), engine.thread_count()
+def fma_peak(threads=None):
+    """Multiply-adds per second, with the instruction set in use. By default, on all threads."""
+    backend, threads = engine.backend(), engine.thread_count(threads)
     flags = {"avx2": ["-mavx2", "-mfma"], "avx512": ["-mavx512f", "-mavx512dq"]}.get(backend, [])
     with tempfile.TemporaryDirectory() as folder:
         library = Path(folder, "fma_peak.so")
@@ -72,4 +76,5 @@ def fma_peak():
         with ThreadPoolExecutor(threads) as pool:
             return sum(pool.map(lambda _: chains(10**8, 0.5, ctypes.c_float()), range(threads)))
 
-    return on_all_threads() / best_seconds({"peak": on_all_threads})["peak"]
+    clock = time.process_time if threads == 1 else time.perf_counter
+    return on_all_threads() / best_seconds({"peak": on_all_threads}, clock=clock)["peak"]
