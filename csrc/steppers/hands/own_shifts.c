@@ -3,6 +3,26 @@
 
 #include "steppers/hands/shifts.h"
 
+/* Most scripts go along one axis. */
+static axis_span axes_of(const target_axis *moves, size_t rows)
+{
+    int is_used[3][TARGETS] = {{0}};
+    for (size_t row = 0; row < rows; row++) {
+        for (int i = 0; i < 3; i++) {
+            EACH_TARGET (n) {
+                is_used[i][n] |= moves[3 * row + (size_t)i][n] != 0;
+            }
+        }
+    }
+    axis_span axes = {0, 0};
+    for (int i = 0; i < 3; i++) {
+        if (memcmp(is_used[i], (int[TARGETS]){0}, sizeof is_used[i]) != 0) {
+            axes = (axis_span){i, axes.count + 1};
+        }
+    }
+    return axes.count > 1 ? (axis_span){0, 3} : (axis_span){axes.first, 1};
+}
+
 /* `first` is the moves of the first version of `table`. */
 target_shifts *measure_own_shifts(const lt_tile *tile, int table, const target_moves *first)
 {
@@ -17,7 +37,9 @@ target_shifts *measure_own_shifts(const lt_tile *tile, int table, const target_m
         gather_picks(&picks, (const float *)(first->moves + row * first->stride), 3,
                      moves + row * stride);
     }
-    target_shifts *shifts = measure_shifts(tile, &(target_moves){first->tables, moves, stride});
+    target_shifts *shifts =
+        measure_shifts(tile, &(target_moves){first->tables, moves, stride,
+                                             axes_of((const target_axis *)moves, rows)});
     free(moves);
     return shifts;
 }

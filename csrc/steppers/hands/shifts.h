@@ -19,7 +19,17 @@
 #ifndef TARGETS
 #define TARGETS 1
 #endif
+
+/* GCC makes vectors of a loop over the targets only if it leaves that one whole, and unrolls all
+ * within it. */
+#if TARGETS > 1 && defined(__GNUC__) && !defined(__clang__)
+#define EACH_TARGET(n) \
+    _Pragma("GCC ivdep") _Pragma("GCC unroll 1") for (int n = 0; n < TARGETS; n++)
+#define UNROLLED(i, count) _Pragma("GCC unroll 4") for (int i = 0; i < (count); i++)
+#else
 #define EACH_TARGET(n) for (int n = 0; n < TARGETS; n++)
+#define UNROLLED(i, count) for (int i = 0; i < (count); i++)
+#endif
 #define DOT(a, b, n) \
     ((double)a[0][n] * b[0][n] + (double)a[1][n] * b[1][n] + (double)a[2][n] * b[2][n])
 
@@ -55,11 +65,17 @@ typedef struct {
 typedef double per_target[TARGETS];
 typedef float target_axis[TARGETS];
 
+/* All three, or the only one along which anything moves. The others would only add zeros. */
+typedef struct {
+    int first, count;
+} axis_span;
+
 /* The moves of each step, or else of each frame. */
 typedef struct {
     const lt_table *tables;
     const char *moves;
     size_t stride;
+    axis_span axes;
 } target_moves;
 
 /* The moves of the target in a run of tracked steps or frames. The first is zero. */
@@ -69,12 +85,15 @@ typedef struct {
     int64_t rows;
 } tracked_run;
 
+static inline const target_axis *move_at(const tracked_run *run, int64_t row)
+{
+    return (const target_axis *)(run->moves + (size_t)row * run->stride);
+}
+
 static inline const target_axis *move_in(const tracked_run *run, int64_t row)
 {
     static const target_axis none[3] = {{0}};
-    return row > 0 && row < run->rows
-               ? (const target_axis *)(run->moves + (size_t)row * run->stride)
-               : none;
+    return row > 0 && row < run->rows ? move_at(run, row) : none;
 }
 
 /* `place` starts at 0. False after the last run. */
@@ -167,93 +186,141 @@ typedef struct {
     per_target move2;
 } shift_sums;
 
-typedef struct {
-    int rows;
-    per_target places[3], way[3],
-        tilt[3];       /* sums of p, of d, and of d times its row less the middle */
-    target_axis *mean; /* its place among the ways */
-} row_group;
-
-/* Where the target is at a row, and d there. */
+/* One shift's way through a run, a group of rows at a time. */
 typedef struct {
     int64_t row;
-    per_target p[3], d[3];
+    per_target p[3], d[3]; /* where the target is at that row, and d there */
+    /* Of the last two groups: the sums of p; and of d times its row less the middle one. */
+    per_target places[3], earlier_places[3], tilt[3];
+    target_axis *mean, *earlier_mean; /* their places among the ways; NULL before there are any */
+    shift_sums sums;
 } shift_walk;
 
-LT_INLINE void sum_group(row_group *g, const tracked_run *run, int j, int size, shift_walk *at,
-                         shift_sums *sums)
+LT_INLINE double dot_over(axis_span axes, const double *a, const double *b)
 {
-    *g = (row_group){0};
-    for (; g->rows < size && at->row < run->rows; g->rows++, at->row++) {
-        const target_axis *now = move_in(run, at->row), *then = move_in(run, at->row - j);
-        double from_middle = g->rows - 0.5 * (size - 1);
-        for (int i = 0; i < 3; i++) {
-            EACH_TARGET (n) {
-                g->places[i][n] += at->p[i][n] += now[i][n];
-                g->way[i][n] += at->d[i][n] += (double)now[i][n] - then[i][n];
-                g->tilt[i][n] += at->d[i][n] * from_middle;
-            }
-        }
-        EACH_TARGET (n) {
-            sums->way2[n] += DOT(at->d, at->d, n);
-            sums->along[n] += DOT(at->p, at->d, n);
-            sums->move2[n] += DOT(then, then, n);
-        }
-    }
+    return axes.count == 1 ? a[0] * b[0] : dot3(a, b);
 }
 
-LT_INLINE void add_to_mean(const row_group *g, double weight, per_target *way, shift_sums *sums)
+/* Add a group of `rows` rows, and write its `mean`. Within a group the hand is taken to go
+ * straight, at the slope from the group before to the group after, which `tilts` the means of those
+ * two. */
+LT_INLINE void add_group(shift_walk *w, const tracked_run *run, int j, int size, int rows,
+                         bool tilts, axis_span axes, bool is_inside, target_axis *mean)
 {
-    target_axis *mean = g->mean;
+    const double share = 1.0 / rows, slope = 0.5 * share * share;
+    target_axis *earlier_mean = w->earlier_mean;
+    mean += axes.first;
     EACH_TARGET (n) {
-        sums->grouped[n] += weight * DOT(g->places, way, n);
-    }
-    for (int i = 0; i < 3; i++) {
-        EACH_TARGET (n) {
-            mean[i][n] += (float)(weight * way[i][n]);
-        }
-    }
-}
-
-/* Writes the run's ways from chunk `chunk` on, and returns the chunk after them. Within a group
- * the hand is taken to go straight, at the slope from the group before to the group after. */
-static inline size_t sum_shift(target_shifts *t, const target_shift *shift, const tracked_run *run,
-                               shift_sums *totals, size_t chunk)
-{
-    shift_walk at = {0};
-    for (int64_t row = 1; row < -shift->rows && row < run->rows; row++) {
-        for (int i = 0; i < 3; i++) {
-            EACH_TARGET (n) {
-                at.d[i][n] -= move_in(run, row)[i][n];
+        double places[3] = {0}, way[3] = {0}, tilt[3] = {0}, p[3], d[3], then[3];
+        UNROLLED (r, rows) {
+            const target_axis *now =
+                is_inside ? move_at(run, w->row + r) : move_in(run, w->row + r);
+            const target_axis *before =
+                is_inside ? move_at(run, w->row + r - j) : move_in(run, w->row + r - j);
+            UNROLLED (i, axes.count) {
+                then[i] = before[axes.first + i][n];
+                places[i] += p[i] = w->p[i][n] += now[axes.first + i][n];
+                way[i] += d[i] = w->d[i][n] += now[axes.first + i][n] - then[i];
+                tilt[i] += d[i] * (r - 0.5 * (size - 1));
             }
+            w->sums.way2[n] += dot_over(axes, d, d);
+            w->sums.along[n] += dot_over(axes, p, d);
+            w->sums.move2[n] += dot_over(axes, then, then);
         }
-    }
-    shift_sums sums = *totals;
-    int size = t->slot_rows << shift->level;
-    double share = 1.0 / size;
-    for (row_group before = {0}, middle = {0}, g; at.row < run->rows; chunk++) {
-        for (int group = 0; group < SLOTS >> shift->level; group++) {
-            sum_group(&g, run, shift->rows, size, &at, &sums);
-            size_t way = chunk * (size_t)t->chunk_ways + (size_t)(shift->way + group);
-            g.mean = (target_axis *)t->ways + 3 * way;
-            add_to_mean(&g, g.rows == size ? share : 1 / fmax(g.rows, 1), g.way, &sums);
-            if (size > 1 && g.rows == size && before.rows == size) {
-                add_to_mean(&g, 0.5 * share * share, middle.tilt, &sums);
-                add_to_mean(&before, -0.5 * share * share, middle.tilt, &sums);
-            }
-            for (int i = 0; i < 3; i++) {
-                EACH_TARGET (n) {
-                    sums.way[i][n] += g.way[i][n];
-                }
+        double earlier_places[3], middle_tilt[3];
+        UNROLLED (i, axes.count) {
+            earlier_places[i] = w->earlier_places[i][n];
+            middle_tilt[i] = w->tilt[i][n];
+            w->sums.way[i][n] += way[i];
+            mean[i][n] = (float)(share * way[i]);
+            if (tilts) {
+                mean[i][n] += (float)(slope * middle_tilt[i]);
+                earlier_mean[i][n] += (float)(-slope * middle_tilt[i]);
             }
             if (size > 1) {
-                before = middle;
-                middle = g;
+                w->earlier_places[i][n] = w->places[i][n];
+                w->places[i][n] = places[i];
+                w->tilt[i][n] = tilt[i];
+            }
+        }
+        w->sums.grouped[n] += share * dot_over(axes, places, way);
+        if (tilts) {
+            w->sums.grouped[n] += slope * dot_over(axes, places, middle_tilt);
+            w->sums.grouped[n] += -slope * dot_over(axes, earlier_places, middle_tilt);
+        }
+    }
+    w->row += rows;
+    w->earlier_mean = w->mean;
+    w->mean = mean;
+}
+
+/* Writes the run's ways from chunk `chunk` on. All but the ends of a run take the first branch,
+ * which has no loop or choice left in it where `size` and the count of the axes are constants. */
+LT_INLINE void walk_run(const target_shifts *t, const target_shift *shift, const tracked_run *run,
+                        int size, axis_span axes, shift_sums *sums, size_t chunk)
+{
+    const int j = shift->rows, groups = SLOTS >> shift->level;
+    shift_walk w = {.sums = *sums};
+    for (int64_t row = 1; row < -j && row < run->rows; row++) {
+        for (int i = 0; i < axes.count; i++) {
+            EACH_TARGET (n) {
+                w.d[i][n] -= move_at(run, row)[axes.first + i][n];
             }
         }
     }
-    *totals = sums;
-    return chunk;
+    target_axis *means =
+        (target_axis *)t->ways + 3 * (chunk * (size_t)t->chunk_ways + (size_t)shift->way);
+    for (; w.row < run->rows; means += 3 * t->chunk_ways) {
+        for (int group = 0; group < groups && w.row < run->rows; group++) {
+            int64_t left = run->rows - w.row;
+            int rows = left < size ? (int)left : size;
+            bool is_whole = rows == size && w.earlier_mean;
+            if (is_whole && w.row > j && left >= size - j) {
+                add_group(&w, run, j, size, size, size > 1, axes, true, means + 3 * group);
+            } else {
+                add_group(&w, run, j, size, rows, size > 1 && is_whole, axes, false,
+                          means + 3 * group);
+            }
+        }
+    }
+    *sums = w.sums;
+}
+
+LT_INLINE void walk_axes(const target_shifts *t, const target_shift *shift, const tracked_run *run,
+                         axis_span axes, shift_sums *sums, size_t chunk)
+{
+    int size = t->slot_rows << shift->level;
+    if (size == 1) {
+        walk_run(t, shift, run, 1, axes, sums, chunk);
+    } else if (size == 2) {
+        walk_run(t, shift, run, 2, axes, sums, chunk);
+    } else if (size == 4) {
+        walk_run(t, shift, run, 4, axes, sums, chunk);
+    } else {
+        walk_run(t, shift, run, size, axes, sums, chunk);
+    }
+}
+
+static inline shift_sums sum_shift(const target_shifts *t, const target_shift *shift,
+                                   const target_moves *all)
+{
+    const axis_span axes = all->axes;
+    shift_sums sums = {0};
+    tracked_run run;
+    size_t chunk_rows = SLOTS * (size_t)t->slot_rows;
+    for (size_t place = 0, chunk = 0; shift->rows != 0 && next_run(all, &place, &run);) {
+        if (TARGETS > 1 && axes.count == 1) {
+            walk_axes(t, shift, &run, (axis_span){axes.first, 1}, &sums, chunk);
+        } else {
+            walk_axes(t, shift, &run, (axis_span){0, 3}, &sums, chunk);
+        }
+        chunk += ((size_t)run.rows + chunk_rows - 1) / chunk_rows;
+    }
+    if (axes.first > 0) {
+        memcpy(sums.way[axes.first], sums.way[0], sizeof(per_target));
+        memset(sums.way[0], 0, sizeof(per_target));
+    }
+    return sums;
 }
 
 typedef struct {
@@ -355,11 +422,7 @@ static inline target_shifts *measure_shifts(const lt_tile *tile, const target_mo
         means[n] = measure_target(&t[n], &whole, n);
     }
     for (int i = 0; i < plan.count && lt_keep_going(tile); i++) {
-        shift_sums sums = {0};
-        tracked_run run;
-        for (size_t place = 0, chunk = 0; i != plan.zero && next_run(all, &place, &run);) {
-            chunk = sum_shift(t, &plan.at[i], &run, &sums, chunk);
-        }
+        shift_sums sums = sum_shift(t, &plan.at[i], all);
         EACH_TARGET (n) {
             finish_shift(&t[n].at[i], plan.rows, &means[n], &sums, n);
         }
@@ -380,9 +443,10 @@ static inline void *share_shifts(const lt_tile *tile)
     const hand_change *steps = tables[TABLE_steps].data;
     const hand_frame *frames = tables[TABLE_frames].data;
     int table = tables[TABLE_frames].rows ? TABLE_frames : TABLE_steps;
-    target_moves all = table == TABLE_frames
-                           ? (target_moves){tables, (const char *)frames->move, sizeof *frames}
-                           : (target_moves){tables, (const char *)steps->move, sizeof *steps};
+    target_moves all =
+        table == TABLE_frames
+            ? (target_moves){tables, (const char *)frames->move, sizeof *frames, {0, 3}}
+            : (target_moves){tables, (const char *)steps->move, sizeof *steps, {0, 3}};
     return tables[table].is_stack ? measure_own_shifts(tile, table, &all)
                                   : measure_shifts(tile, &all);
 }

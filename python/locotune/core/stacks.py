@@ -17,6 +17,7 @@ from locotune.core.model import Feed
 
 _ROWS = 1 << 16  # of all versions together: the temporaries then stay near the processor
 _LONGEST = 1 << 15  # rows of one version; a vector of longer ones would take too much memory
+_KEPT_BYTES = 16 << 20
 _LANES = 16  # of the widest vector
 
 _Built = TypeVar("_Built")
@@ -52,6 +53,9 @@ def stacks_of(
     if not stacked:
         yield from (Stack(*group) for group in grid.groups(shared))
         return
+    # Once glibc has freed so large a block, it keeps a stack's memory for the next. Having the
+    # system map it anew each time would cost more than the arithmetic.
+    np.empty(_KEPT_BYTES, np.uint8)
     shape, other_shape = grid.shape_of(shared), grid.shape_of(others)
     for values, group in grid.groups(others):
         places, _ = next(spread(shape, other_shape, group, math.prod(shape)))
