@@ -155,9 +155,13 @@ CASES = {
         lt.Rig(scene=scenes.Scene(near=pad(r, -3), far=pad(r, -5)), reaction_time=0.3),
         aims.Aim(pitch=-12, pitch_sway=-12, select=[(0.1, 0.3)], duration=0.8),
     ),
+    "Rig-buttons": lambda r: (
+        lt.Rig(),
+        aims.Aim(select=[(r(0, 0.9), 0.2)], right_stick=[(r(0, 1), r(0, 1))], duration=1),
+    ),
     "Rig-aim": lambda r: (lt.Rig(), aim(r)),
     "PDHand-Sine": lambda r: (lt.PDHand(frequency=r(2, 20)), sine(r)),
-    "PDHand-long": lambda r: (lt.PDHand(), lt.Sine(frequency=r(0.3, 4), duration=11)),
+    "PDHand-long": lambda r: (lt.PDHand(), lt.Sine(angle=r(0, 400), duration=11)),
     "PIDHand-Step": lambda r: (
         lt.PIDHand(initial=THROWN),
         lt.Step(distance=r(-1, 1), angle=r(-200, 200), start=r(0.01, 0.5)),
@@ -165,6 +169,7 @@ CASES = {
     "VelocityHand-Reach": lambda r: (lt.VelocityHand(side="left"), lt.Reach(reach_time=r(0.1, 1))),
     "JointHand-Swing": lambda r: (lt.JointHand(max_angular_velocity=7), swing(r)),
     "StablePDHand-far": lambda r: (lt.StablePDHand(), lt.Step(distance=r(0, 200))),
+    "Smoothing-long": lambda r: (lt.Smoothing(), lt.Sine(angle=r(0, 400), duration=11)),
     "PDHand-filtered": lambda r: (lt.PDHand(filter=lt.OneEuro(), initial=THROWN), swing(r)),
     "Smoothing": lambda r: (lt.Smoothing(), sine(r)),
     "JointHand-Table": lambda r: (

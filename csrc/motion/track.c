@@ -20,19 +20,44 @@ static double dot4(const double *a, const double *b)
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
 }
 
+/* As a unit quaternion. Returns the length that it had. */
+static inline double read_rotation(lt_strided rotations, size_t row, double *unit)
+{
+    double q[4];
+    for (int i = 0; i < 4; i++) {
+        q[i] = value_at(rotations, row, i);
+    }
+    double length = sqrt(dot4(q, q)), inverse = 1 / length;
+    for (int i = 0; i < 4; i++) {
+        unit[i] = q[i] * inverse;
+    }
+    return length;
+}
+
+/* Of a rotation's two signs, take the one that is nearer to `previous`, if there is one. */
+static void carry_on(double *rotation, const double *previous)
+{
+    if (previous && dot4(previous, rotation) < 0) {
+        for (int j = 0; j < 4; j++) {
+            rotation[j] = -rotation[j];
+        }
+    }
+}
+
+static void put_turn(const double *turn, float *change)
+{
+    for (int j = 0; j < 4; j++) {
+        change[3 + j] = (float)(copysign(1, turn[3]) * turn[j]);
+    }
+}
+
 static bool read_sample(const lt_track *track, size_t row, lt_pose *pose)
 {
     double sum = 0;
     for (int i = 0; i < 3; i++) {
         sum += pose->position[i] = value_at(track->position, row, i);
     }
-    for (int i = 0; i < 4; i++) {
-        pose->rotation[i] = value_at(track->rotation, row, i);
-    }
-    double length = sqrt(dot4(pose->rotation, pose->rotation)), inverse = 1 / length;
-    for (int i = 0; i < 4; i++) {
-        pose->rotation[i] *= inverse;
-    }
+    double length = read_rotation(track->rotation, row, pose->rotation);
     return track->tracked.data[(ptrdiff_t)row * track->tracked.row] && isfinite(sum + length) &&
            length > 0;
 }
@@ -100,11 +125,7 @@ static void read_poses(const lt_track *track, const double *times, size_t count,
             poses[i] = (lt_pose){{NAN, NAN, NAN}, {NAN, NAN, NAN, NAN}};
             continue;
         }
-        if (previous && dot4(previous, rotation) < 0) {
-            for (int j = 0; j < 4; j++) {
-                rotation[j] = -rotation[j];
-            }
-        }
+        carry_on(rotation, previous);
         previous = rotation;
     }
 }
@@ -132,51 +153,68 @@ static void read_changes(const lt_track *track, const double *from, const double
         for (int j = 0; j < 3; j++) {
             changes[i][j] = known ? (float)(after.position[j] - before.position[j]) : 0.0f;
         }
-        for (int j = 0; j < 4; j++) {
-            changes[i][3 + j] = (float)(copysign(1, turn[3]) * turn[j]);
-        }
+        put_turn(turn, changes[i]);
     }
 }
 
-static lt_track version_of(const lt_track *track, size_t version)
+/* A stack's later versions are read at the first one's rows, which spares the search; and if they
+ * turn as it does, nearly all the work. */
+#define ROWS_AT_ONCE 512
+
+static void find_rows(const lt_track *track, const double *times, size_t count, size_t *rows)
 {
-    lt_track own = *track;
-    own.position.data += (ptrdiff_t)version * own.position.version;
-    own.rotation.data += (ptrdiff_t)version * own.rotation.version;
-    return own;
+    for (size_t i = 0; i < count; i++) {
+        rows[i] = find_row(track, times[i] + SAME_TIME, i ? rows[i - 1] : 0);
+    }
+}
+
+static lt_strided version_of(lt_strided array, size_t version)
+{
+    array.data += (ptrdiff_t)version * array.version;
+    return array;
 }
 
 void lt_track_poses(const lt_track *track, const double *times, size_t count, lt_pose *poses,
                     bool *tracked)
 {
-    for (size_t version = 0; version < track->versions; version++) {
-        lt_track own = version_of(track, version);
-        read_poses(&own, times, count, poses + version * count, tracked);
+    read_poses(track, times, count, poses, tracked);
+    for (size_t first = 0; track->versions > 1 && first < count; first += ROWS_AT_ONCE) {
+        size_t rows[ROWS_AT_ONCE],
+            some = count - first < ROWS_AT_ONCE ? count - first : ROWS_AT_ONCE;
+        find_rows(track, times + first, some, rows);
+        for (size_t version = 1; version < track->versions; version++) {
+            lt_strided position = version_of(track->position, version);
+            lt_strided rotation = version_of(track->rotation, version);
+            lt_pose *own = poses + version * count + first;
+            memcpy(own, poses + first, some * sizeof *own);
+            for (size_t i = 0; i < some; i++) {
+                for (int j = 0; j < 3; j++) {
+                    own[i].position[j] = value_at(position, rows[i], j);
+                }
+                if (rotation.version) {
+                    read_rotation(rotation, rows[i], own[i].rotation);
+                    carry_on(own[i].rotation, first + i ? (own + i - 1)->rotation : NULL);
+                }
+            }
+        }
     }
 }
 
-/* The later versions of a stack that all turn as its first does. That spares most of the work. */
-static void read_other_moves(const lt_track *track, const double *from, const double *to,
-                             size_t count, float (*changes)[7])
+static void read_turns(lt_strided rotation, const size_t *from, const size_t *to, size_t count,
+                       float (*changes)[7])
 {
-    enum { AT_ONCE = 512 };
-    size_t before[AT_ONCE], after[AT_ONCE], row = 0;
-    for (size_t first = 0; first < count; first += AT_ONCE) {
-        size_t rows = count - first < AT_ONCE ? count - first : AT_ONCE;
-        for (size_t i = 0; i < rows; i++) {
-            before[i] = row = find_row(track, from[first + i] + SAME_TIME, row);
-            after[i] = find_row(track, to[first + i] + SAME_TIME, row);
+    double after[ROWS_AT_ONCE][4], other[4], turn[4];
+    for (size_t i = 0; i < count; i++) {
+        read_rotation(rotation, to[i], after[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        bool follows = i > 0 && from[i] == to[i - 1];
+        if (!follows) {
+            read_rotation(rotation, from[i], other);
         }
-        for (size_t version = 1; version < track->versions; version++) {
-            lt_strided position = version_of(track, version).position;
-            float (*own)[7] = changes + version * count + first;
-            memcpy(own, changes + first, rows * sizeof *own);
-            for (size_t i = 0; i < rows; i++) {
-                for (int j = 0; j < 3; j++) {
-                    own[i][j] =
-                        (float)(value_at(position, after[i], j) - value_at(position, before[i], j));
-                }
-            }
+        if (from[i] != to[i]) {
+            lt_compose(after[i], 1, follows ? after[i - 1] : other, -1, turn);
+            put_turn(turn, changes[i]);
         }
     }
 }
@@ -184,12 +222,25 @@ static void read_other_moves(const lt_track *track, const double *from, const do
 void lt_track_changes(const lt_track *track, const double *from, const double *to, size_t count,
                       float (*changes)[7], bool *tracked)
 {
-    size_t turning = track->rotation.version ? track->versions : 1;
-    for (size_t version = 0; version < turning; version++) {
-        lt_track own = version_of(track, version);
-        read_changes(&own, from, to, count, changes + version * count, tracked);
-    }
-    if (turning < track->versions) {
-        read_other_moves(track, from, to, count, changes);
+    read_changes(track, from, to, count, changes, tracked);
+    for (size_t first = 0; track->versions > 1 && first < count; first += ROWS_AT_ONCE) {
+        size_t before[ROWS_AT_ONCE], after[ROWS_AT_ONCE];
+        size_t some = count - first < ROWS_AT_ONCE ? count - first : ROWS_AT_ONCE;
+        find_rows(track, from + first, some, before);
+        find_rows(track, to + first, some, after);
+        for (size_t version = 1; version < track->versions; version++) {
+            lt_strided position = version_of(track->position, version);
+            float (*own)[7] = changes + version * count + first;
+            memcpy(own, changes + first, some * sizeof *own);
+            for (size_t i = 0; i < some; i++) {
+                for (int j = 0; j < 3; j++) {
+                    own[i][j] =
+                        (float)(value_at(position, after[i], j) - value_at(position, before[i], j));
+                }
+            }
+            if (track->rotation.version) {
+                read_turns(version_of(track->rotation, version), before, after, some, own);
+            }
+        }
     }
 }

@@ -42,7 +42,14 @@ class Table(NamedTuple):
     def rows(self, count: int | tuple[int, ...] = 1, /, **columns: Any) -> NDArray[Any]:
         """A structured array with these columns, and zeros in the others. A column with an axis
         before that of the rows makes it a stack."""
-        rows = np.zeros(np.broadcast_shapes(count, *self._shapes(columns)), self.row)
+        shape = np.broadcast_shapes(count, *self._shapes(columns))
+        return self.filled(np.zeros(shape, self.row), **columns)
+
+    def filled(self, rows: NDArray[Any], /, **columns: Any) -> NDArray[Any]:
+        """The rows with these columns set: in place, unless a column makes a stack of them."""
+        if (shape := np.broadcast_shapes(rows.shape, *self._shapes(columns))) != rows.shape:
+            plain, rows = self.numbers(rows), np.empty(shape, self.row)
+            self.numbers(rows)[...] = plain
         for name, values in columns.items():
             rows[name] = values
         return rows

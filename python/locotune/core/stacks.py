@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from locotune.core.grid import Grid, Indices, Shape, distinct, select, spread, take
 from locotune.core.model import Feed
 
-_ROWS = 1 << 16  # of all versions together: the temporaries then stay near the processor
+_ROWS = 1 << 17  # of all versions together: the temporaries then stay near the processor
 _LONGEST = 1 << 15  # rows of one version; a vector of longer ones would take too much memory
-_KEPT_BYTES = 16 << 20
+_KEPT_BYTES = 30 << 20
 _LANES = 16  # of the widest vector
 
 _Built = TypeVar("_Built")

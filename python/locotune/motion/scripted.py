@@ -183,8 +183,9 @@ class Swing(
     """A straight arm swings from side to side, and the hand turns with it."""
 
     def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
-        there_and_back = 1 - np.abs(time / self.swing_time % 2 - 1)
-        yaw = np.radians(self.arc) * (minimum_jerk(there_and_back) - 0.5)
-        x, y, z = RIGHT_HAND
-        position = vectors(x - self.radius * np.sin(yaw), y, z - self.radius * (np.cos(yaw) - 1))
-        return position, quaternions.about(1, yaw)
+        swings = time / self.swing_time
+        there_and_back = 1 - np.abs(swings - 2 * np.floor(swings / 2) - 1)
+        half = np.radians(self.arc) / 2 * (minimum_jerk(there_and_back) - 0.5) + 0.0
+        (x, y, z), sine, cosine = RIGHT_HAND, np.sin(half), np.cos(half)
+        chord = 2 * self.radius * sine
+        return vectors(x - chord * cosine, y, z + chord * sine), vectors(0, sine, 0, cosine)

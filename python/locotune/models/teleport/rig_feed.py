@@ -71,20 +71,14 @@ class RigFeed(SceneFeed):
             np.stack(np.broadcast_arrays(*(seen * pads.stick(s, axis) for s in sides)), axis=-1)
             for axis, sides in enumerate((devices, devices if self.reads_y else (None, None)))
         )
-        steps = rig.stepper.table("steps").rows(
-            np.broadcast_shapes(head.shape[:-1], hand.shape[:-1]),
-            head_tracked=seen,
-            aim_tracked=seen & aimed,
-            select=pads.select(rig.side, rig.select),
-            sticks=x,
-            sticks_y=y,
-            stick_lengths=np.hypot(x, y),
-        )
+        table, shape = rig.stepper.table("steps"), np.broadcast_shapes(head.shape, hand.shape)[:-1]
+        steps = table.rows(shape, head_tracked=seen, aim_tracked=seen & aimed)
         for i, (eyes, aim) in enumerate(spaces):
             poses = steps["poses"][..., i]
             poses["head"], poses["gaze"] = eyes[..., :3], rotate(eyes[..., 3:], FORWARD)
             put_aims(poses["aim"], aim)
-        return steps, pads
+        select, lengths = pads.select(rig.side, rig.select), np.hypot(x, y)
+        return table.filled(steps, select=select, sticks=x, sticks_y=y, stick_lengths=lengths), pads
 
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
         steps = self._steps(values)[0]

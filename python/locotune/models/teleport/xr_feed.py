@@ -220,9 +220,9 @@ class RayFeed(SceneFeed):
         down = pads.select(self.source.device, self.select)
         released = tracked & ~down & np.diff(down, prepend=False)
         attempts = np.where(released.any(axis=-1, keepdims=True), released, tracked)
-        steps = _table("steps").rows(poses.shape[:-1], tracked=tracked, attempt=attempts)
+        steps = _table("steps").rows(poses.shape[:-1], tracked=tracked)
         put_aims(steps["aim"], poses)
-        return steps
+        return _table("steps").filled(steps, attempt=attempts)
 
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
         steps = self._steps(values)
