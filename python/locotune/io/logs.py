@@ -11,7 +11,7 @@ from locotune.core.engine import Trace
 from locotune.core.errors import FormatError, TooLargeError, check_choice
 from locotune.core.files import PathLike, as_path
 from locotune.core.parameters import Floats
-from locotune.io.storage import LOG_VERSION_KEY
+from locotune.io.storage import GODOT_MARK, LOG_VERSION_KEY
 from locotune.motion import schema
 
 VERSION = 1
@@ -52,7 +52,7 @@ def load_log(
         with np.errstate(all="ignore"):
             traces = {trace.name: trace for trace in (*_TRACES, *columns)}.values()
             found, rate, title = _read_columns(file, traces, needs_position=not columns)
-            is_godots = bool(re.search(r"(?i)engine\W+godot", title))
+            is_godots = bool(re.search(GODOT_MARK, title))
             mirrored = handedness == "left" if handedness else not is_godots
             log = _as_run(found, traces, rate, mirrored)
     except TooLargeError:

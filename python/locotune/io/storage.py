@@ -19,6 +19,7 @@ VERSION_KEY, DIMS_KEY, COORDINATE_KEY = (
 )
 
 LOG_VERSION_KEY = "locotune_log_version"  # of a game's log, which logs.py reads
+GODOT_MARK = r"(?i)engine\W+godot"  # in the first line of such a log
 # What netCDF, and so xarray, reads: HDF5's dimension scales, and the encoding of text.
 NETCDF_KEYS = ("CLASS", "NAME", "DIMENSION_LIST", "REFERENCE_LIST", "_Encoding")
 _BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable."

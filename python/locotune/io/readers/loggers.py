@@ -7,7 +7,7 @@ import numpy as np
 from locotune.io.readers.cells import Table
 from locotune.io.readers.names import words_of
 from locotune.io.readers.reading import Reading, argument
-from locotune.io.storage import LOG_VERSION_KEY, VERSION, VERSION_KEY
+from locotune.io.storage import GODOT_MARK, LOG_VERSION_KEY, VERSION, VERSION_KEY
 
 _TUM = ["timestamp", "tx", "ty", "tz", "qx", "qy", "qz", "qw"]
 _TICKS = ["", "UTC ticks", *[""] * 7, "x", "y", "z", "qx", "qy", "qz", "qw"]
@@ -75,7 +75,8 @@ def _name_targets(table: Table, names: list[str], reading: Reading) -> None:
             "took this for a game's log in Unity's axes, and read its targets. For other "
             f"columns, name them all with {argument('columns')}."
         )
-    reading.state("the logger's convention", **_UNITY)
+    of_godot = {"handedness": "right"} if re.search(GODOT_MARK, table.title) else {}
+    reading.state("the logger's convention", **_UNITY | of_godot)
 
 
 def _state_gravity(table: Table, reading: Reading) -> None:
