@@ -16,8 +16,7 @@ from locotune.cli import output, settings
 from locotune.core.model import MODELS
 from locotune.export import scripts
 from locotune.export.model_json import read_json
-
-_SUFFIXES = {"unity": ".cs", "godot": ".gd"}
+from locotune.export.scripts import SUFFIXES
 
 
 def add_model(parser: argparse.ArgumentParser, others: str = "") -> None:
@@ -61,10 +60,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output",
         type=Path,
         metavar="OUT",
-        help="a script (.cs or .gd), inspector values (.txt) or .json (default: MODEL.cs)",
+        help="a script (.cs or .gd), inspector values (.txt) or .json (default: MODEL.cs or .gd)",
     )
     parser.add_argument(
-        "--engine", choices=_SUFFIXES, help="whose script to write (default: by -o, or unity)"
+        "--engine", choices=SUFFIXES, help="whose script to write (default: by -o, or the model's)"
     )
     parser.add_argument(
         "--rate", metavar="HZ,...", help="what it was tuned for (default: tune's, or the engine's)"
@@ -77,9 +76,9 @@ def run(arguments: argparse.Namespace) -> int:
     if path is None and texts and "=" not in texts[-1] and Path(texts[-1]).suffix:
         path = Path(texts.pop())
     engine = arguments.engine
-    if path and engine and path.suffix.lower() in {*_SUFFIXES.values()} - {_SUFFIXES[engine]}:
+    if path and engine and path.suffix.lower() in {*SUFFIXES.values()} - {SUFFIXES[engine]}:
         raise ValueError(
-            f"a script for {engine.title()} ends in {_SUFFIXES[engine]}, unlike {path}."
+            f"a script for {engine.title()} ends in {SUFFIXES[engine]}, unlike {path}."
         )
     if arguments.model.lower() == "logger":
         if texts or arguments.rate:
@@ -91,9 +90,7 @@ def run(arguments: argparse.Namespace) -> int:
     texts += [f"rate={arguments.rate}"] if arguments.rate else []
     rates = [text for text in texts if text.startswith("rate=")]
     model = read_model(arguments.model, [text for text in texts if text not in rates])
-    path = path or Path(
-        type(model).__name__ + _SUFFIXES[engine or model.options().get("engine", "unity")]
-    )
+    path = path or Path(type(model).__name__ + SUFFIXES[engine or scripts.engine_of(model)])
     if path.suffix.lower() == ".json":
         if rates:
             raise ValueError("a model's JSON holds no rate. Give it when you write the script.")

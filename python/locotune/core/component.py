@@ -20,9 +20,12 @@ class Component(NamedTuple):
         Parameters, and prefixes of options, that describe the trial and not the controller.
     names
         The fields' names, by the parameters' names in a sweep, where a printed law has chosen them.
+    meanings
+        Words for a field in Godot, where its parameter's own are about Unity.
     """
 
     template: Path
     parts: Mapping[str, Any] = {}
     without: Collection[str] = ()
     names: Mapping[str, str] = {}
+    meanings: Mapping[str, str] = {}

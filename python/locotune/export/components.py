@@ -51,7 +51,8 @@ def unity_text(given: Any, file: Path, rate: ArrayLike | None = None, force: boo
     model, rates, opening = scripts.subject_of(given, rate, force, _ENGINE)
     if file.suffix.lower() not in (".cs", ".txt"):
         raise ValueError(f"{file} must end in .cs, or in .txt for a list of the values.")
-    listing = ["", "Inspector values:", *values.inspector_table(model)]
+    table = values.inspector_table(model, mirrored=scripts.engine_of(model) == _ENGINE)
+    listing = ["", "Inspector values:", *table]
     if file.suffix.lower() == ".txt":
         return "\n".join([*opening, *listing]) + "\n"
     if (component := model.component(_ENGINE)) is None:

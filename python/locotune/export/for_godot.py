@@ -1,18 +1,18 @@
 """Write Godot scripts from a model's GDScript templates, and the shared ones in godot/."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from numpy.typing import ArrayLike
 
+from locotune.core.component import Component
 from locotune.core.files import PathLike, as_path
 from locotune.export import scripts, values
 from locotune.laws import gdscript
 from locotune.laws.printing import plain_lines
 
 _ENGINE = "godot"
-_USUAL_RATE = 60
 
 
 def godot(
@@ -44,7 +44,7 @@ def godot(
 
 def godot_text(given: Any, file: Path, rate: ArrayLike | None = None, force: bool = False) -> str:
     """What `godot` writes to a file of this name."""
-    model, rates, opening = scripts.subject_of(given, rate, force, _ENGINE, _USUAL_RATE)
+    model, rates, opening = scripts.subject_of(given, rate, force, _ENGINE)
     if file.suffix.lower() != ".gd":
         raise ValueError(f"a script for Godot is GDScript, so {file} must end in .gd.")
     if (component := model.component(_ENGINE)) is None:
@@ -60,7 +60,7 @@ def godot_text(given: Any, file: Path, rate: ArrayLike | None = None, force: boo
         "v": {name: values.shown(value) for name, value in model.values.items()},
         "opening": _comment([*opening, ""]),
         "header": _comment([*opening, where, ""]),
-        "fields": "\n".join(_fields(settings, component.names)),
+        "fields": "\n".join(_fields(settings, component)),
         "has_frame_rate": hasattr(getattr(given, "metrics", None), "frame_rate"),
         "rates": scripts.in_hertz(rates),
         "lowest_rate": gdscript.literal(float(rates[0])),
@@ -69,16 +69,16 @@ def godot_text(given: Any, file: Path, rate: ArrayLike | None = None, force: boo
     return scripts.render(_ENGINE, component.template, variables | dict(component.parts))
 
 
-def _fields(settings: list[values.Setting], names: Mapping[str, str]) -> list[str]:
+def _fields(settings: list[values.Setting], component: Component) -> list[str]:
     lines = []
-    for setting in settings:
-        parameter, value = setting
+    for parameter, value in settings:
+        doc = component.meanings.get(parameter.name, parameter.doc)
+        meaning = values.Setting(parameter._replace(doc=doc), value).meaning
         kind = {"real": "float", "whole": "int", "switch": "bool"}[parameter.kind]
         text = gdscript.literal(value) if kind == "float" else str(value).lower()
-        name = names.get(parameter.name) or gdscript.field_name(parameter.name)
-        lines += [f"## {setting.meaning.replace('[', '(').replace(']', ')')}"] * bool(
-            setting.meaning
-        )
+        name = component.names.get(parameter.name) or gdscript.field_name(parameter.name)
+        if meaning:  # Godot reads what is in square brackets as markup
+            lines.append(f"## {meaning.replace('[', '(').replace(']', ')')}")
         lines.append(f"@export var {name}: {kind} = {text}")
     return lines
 

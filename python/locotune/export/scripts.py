@@ -18,6 +18,17 @@ class NoScriptWarning(UserWarning):
     """The model has no script for that engine, so the file only lists its values."""
 
 
+SUFFIXES = {"unity": ".cs", "godot": ".gd"}
+_USUAL_RATES = {"unity": 50, "godot": 60}
+
+
+def engine_of(model: Model) -> str:
+    """The engine whose script it gets, if nobody names one."""
+    if model.options().get("engine") == "godot":
+        return "godot"
+    return "godot" if model.component("unity") is None and model.component("godot") else "unity"
+
+
 def refuse_failure(failure: str | None, force: bool) -> None:
     if failure and not force:
         raise ValueError(
@@ -27,7 +38,7 @@ def refuse_failure(failure: str | None, force: bool) -> None:
 
 
 def subject_of(
-    given: Any, rate: ArrayLike | None, force: bool, verb: str, usual_rate: float = 50
+    given: Any, rate: ArrayLike | None, force: bool, verb: str
 ) -> tuple[Model, Floats, list[str]]:
     """A model or an answer's model; the rates that it is for; and a script's first lines."""
     model = given
@@ -37,6 +48,7 @@ def subject_of(
         model, rate = given.model, getattr(result, "rate", None) if rate is None else rate
     if not isinstance(model, Model):
         raise TypeError(f"{verb} takes a model first, such as {example_call()}, not {model!r:.60}.")
+    usual_rate = _USUAL_RATES["godot" if verb == "godot" else engine_of(model)]
     checked = PARAMETERS["rate"].check(usual_rate if rate is None else rate, verb)
     rates = np.unique(np.asarray(checked))
     opening = [

@@ -81,8 +81,9 @@ def fields(settings: list[Setting], names: Mapping[str, str]) -> list[str]:
     return lines
 
 
-def inspector_table(model: Model) -> list[str]:
-    ours = [(one.parameter.name, one.value, one.meaning) for one in settings_of(model)]
+def inspector_table(model: Model, mirrored: bool = True) -> list[str]:
+    settings = settings_of(model, mirrored=mirrored)
+    ours = [(one.parameter.name, one.value, one.meaning) for one in settings]
     ours += [
         (name, value, "")
         for name, value in model.options().items()

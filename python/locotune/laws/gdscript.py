@@ -1,4 +1,4 @@
-"""Print laws as members of a typed GDScript class, for Godot 4.3 and later."""
+"""Print laws as members of a typed GDScript class, for Godot 4."""
 
 import math
 import re
@@ -31,6 +31,7 @@ _OF_NUMBERS = {
     **{name: f"{name}f" for name in ("min", "max", "abs", "floor", "lerp")},
     **{name: name for name in ("sqrt", "exp", "log", "sin", "cos", "atan2")},
 }
+_MAY_HIDE = '@warning_ignore_start("shadowed_variable")'
 _OPERATORS = {"%": "fposmod", "**": "pow"}
 _NAMED = {
     (0, 0): "Vector2.ZERO",
@@ -71,6 +72,7 @@ class Script:
     def __init__(self, around: str = "", fields: Iterable[str] = ()) -> None:
         theirs = re.findall(r"(?m)^(?:[@\w]+ )*(?:var|func|const|class|signal) (\w+)", around)
         self.names = Names({*RESERVED, *theirs, *fields})
+        self._around = around
         self._laws: list[GDScript] = []
         self._support: dict[str, str] = {}
 
@@ -92,10 +94,21 @@ class Script:
 
     def members(self) -> str:
         """The constants, the state and the functions of every law."""
-        functions = {name: text for law in self._laws for name, text in law.functions().items()}
         variables = dict.fromkeys(line for law in self._laws for line in law.variables())
+        for printer in self._laws:  # all members are named before any local variable is
+            for function in (printer.law.step, *reversed(printer.law.helpers)):
+                printer.method(function)
+        functions = {name: text for law in self._laws for name, text in law.functions().items()}
         parts = ["\n".join(lines) for lines in (variables, *functions.values())]
-        return "\n\n\n".join(filter(None, [*parts, *self._support.values()]))
+        text = "\n\n\n".join(filter(None, [*parts, *self._support.values()]))
+        text = text if variables else f"\n{text}"  # two blank lines go before a function
+        return f"{_MAY_HIDE}\n{text}" if self._hides_a_member() else text
+
+    def _hides_a_member(self) -> bool:
+        """Whether a variable in our own code has a name that a law's author chose too."""
+        ours = "\n".join([self._around, *self._support.values()])
+        local = re.findall(r"(?m)(?:^\t+(?:var|for) |[(,] ?(?=\w+: ))(\w+)", ours)
+        return not set(local).isdisjoint(self.names.given.values())
 
 
 class GDScript(Printer):
@@ -136,6 +149,13 @@ class GDScript(Printer):
 
     def member_name(self, name: str) -> str:
         return field_name(name)
+
+    def local_name(self, name: str) -> str:
+        """Godot's editor warns of a variable that hides a member."""
+        own = _snake(name)
+        if own not in self.names.taken and not is_reserved(own):
+            return own
+        return f"p_{own}" if name in self._function.arguments else f"local_{own}"
 
     def field(self, name: str) -> str:
         return self.names.claim((self.prefix, name), field_name(self.prefix + name))

@@ -156,6 +156,9 @@ class Printer(ABC):
         """Of a function of the script, which may have to keep clear of the engine's."""
         return self.function_name(name)
 
+    def local_name(self, name: str) -> str:
+        return self.variable_name(name)
+
     def field(self, name: str) -> str:
         """A parameter, state or history."""
         return self.names.claim((self.prefix, name), self.variable_name(self.prefix + name))
@@ -204,7 +207,7 @@ class Printer(ABC):
         return None
 
     def _local(self, name: str) -> str:
-        return self._locals.claim((name, name in self._counters), self.variable_name(name))
+        return self._locals.claim((name, name in self._counters), self.local_name(name))
 
     def expression(self, node: Expression) -> Code:
         member, walk = self._member(node), self.expression

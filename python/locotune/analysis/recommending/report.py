@@ -76,8 +76,9 @@ def _picture(draw: Callable[[Figure], object], height: float) -> str:
 
 def _script(answer: Any) -> tuple[str, str]:
     """Its file's name and its text; or no name, and why there is none."""
-    scripted = answer.model.component("unity") is not None
-    file = Path(f"Recommended{type(answer.model).__name__}{'.cs' if scripted else '.txt'}")
+    engine = export.scripts.engine_of(answer.model)
+    suffix = export.scripts.SUFFIXES[engine] if answer.model.component(engine) else ".txt"
+    file = Path(f"Recommended{type(answer.model).__name__}{suffix}")
     try:
         return file.name, export.SCRIPTS[file.suffix](answer, file)
     except ValueError as error:  # it failed, or a parameter has a value for each condition

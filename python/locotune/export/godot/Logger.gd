@@ -9,7 +9,8 @@ extends Node
 @export var file_name: String = "user://locotune-log"
 
 @export_group("A physics hand")
-@export var hand: RigidBody3D
+## A RigidBody3D, or any other node that moves once a physics tick.
+@export var hand: Node3D
 @export var target: Node3D
 ## The player's RigidBody3D or CharacterBody3D, if the target rides on one.
 @export var rig: PhysicsBody3D
@@ -63,8 +64,10 @@ func _finish_row() -> void:
 	elif hand != null:
 		_add("position", hand.global_position - _rig_position())
 		_add_rotation("rotation", hand)
-		_add("velocity", hand.linear_velocity - _rig_velocity())
-		_add("angular_velocity", hand.angular_velocity)
+		var body := hand as RigidBody3D
+		if body != null:
+			_add("velocity", body.linear_velocity - _rig_velocity())
+			_add("angular_velocity", body.angular_velocity)
 		if rig != null:
 			_add("rig_velocity", _rig_velocity())
 	if _file == null and not _open():
@@ -80,8 +83,8 @@ func _finish_row() -> void:
 
 
 func _add(column: String, value: Vector3) -> void:
-	for axis in 3:
-		_row["%s_%s" % [column, "xyz"[axis]]] = value[axis]
+	for axis: int in 3:
+		_row[column + "_" + "xyz"[axis]] = value[axis]
 
 
 func _add_rotation(column: String, node: Node3D) -> void:

@@ -26,6 +26,14 @@ _BODY = (
 _WEIGHT = {"mass", "inertia"}
 _DRIVES = {"drive", "drive_angular"}
 _FORCES = {"add_force", "add_torque"}
+_MEANINGS_IN_GODOT = {
+    "linear_damping": "Drag against the velocity in the world, in place of Linear Damp.",
+    "angular_damping": "Drag against the spin, in place of Angular Damp.",
+    "max_angular_velocity": "The cap on spin, in place of Jolt's.",
+    "interpolation": "Draw the hand between ticks. The project needs Physics Interpolation on.",
+    "solver_iterations": "The passes in which this script solves the joint.",
+    "continuous_collision": "Continuous CD, which stops a fast hand at a thin wall.",
+}
 
 
 class _Engine(NamedTuple):
@@ -45,7 +53,10 @@ class _Engine(NamedTuple):
 _ENGINES = {
     "unity": _Engine(Path(__file__).with_name("unity"), ".cs", csharp, ("physx_version",)),
     "godot": _Engine(
-        Path(__file__).with_name("godot"), ".gd", gdscript, ("physx_version", "contact_offset")
+        Path(__file__).with_name("godot"),
+        ".gd",
+        gdscript,
+        ("physx_version", "contact_offset", "holds_static_friction"),
     ),
 }
 
@@ -100,10 +111,11 @@ def hand_component(hand: Any, name: str) -> Component | None:
     # A script that has no use for the body's mass leaves it as the game has it.
     without = {*RIG_VELOCITY, *(engine.unset if hand.is_rigid else _CONTACT)}
     without |= set() if parts["weighs"] else _WEIGHT
+    without |= {"solver_iterations"} if name == "godot" and not parts["drives"] else set()
     without -= law.parameters.keys()
     without |= _WEIGHT if hand.holds else set()
     parts |= _parts(script, printers, *models)
-    return Component(engine.template("Hand"), parts, without, fields)
+    return Component(engine.template("Hand"), parts, without, fields, _MEANINGS_IN_GODOT)
 
 
 def _body(hand: Any, engine: _Engine) -> dict[str, Any]:

@@ -47,7 +47,9 @@ func _process(dt: float) -> void:
 	{{ step }}()
 
 	pose.first = false
+	var own_scale := scale
 	global_transform = frame * Transform3D(pose.rotation, pose.position)
+	scale = own_scale
 
 
 {% include "LawPose.gd" %}

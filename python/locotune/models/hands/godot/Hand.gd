@@ -33,7 +33,7 @@ var hand := LawHand.new()
 var pose := LawPose.new()
 {% endif %}
 var _tracked_rotation := Quaternion.IDENTITY
-# What the body's velocities lack of the hand's.
+# The part of the hand's motion that the body's own velocities do not hold.
 var _hidden_spin := Vector3.ZERO
 {% if rigid and drives %}
 var _hidden_velocity := Vector3.ZERO
@@ -90,7 +90,7 @@ func _physics_process(dt: float) -> void:
 	if target == null:
 		return
 	var body := PhysicsServer3D.body_get_direct_state(get_rid())
-	# The law sees positions from the rig, and is damped toward the velocity that is carried.
+	# The law works in positions from the rig. With feed_forward, it does so in velocities too.
 	var riding := _rig_velocity()
 	var carried := riding if feed_forward else Vector3.ZERO
 	var origin := _rig_position()
@@ -136,6 +136,7 @@ func _start(body: PhysicsDirectBodyState3D, origin: Vector3, riding: Vector3) ->
 	hand.rotation = _target_rotation()
 	global_transform = Transform3D(hand.rotation, place)
 	force_update_transform()
+	body.transform = global_transform  # physics on a thread of its own would hear of it too late
 	reset_physics_interpolation()
 	body.linear_velocity = riding
 	body.angular_velocity = Vector3.ZERO
@@ -145,7 +146,7 @@ func _start(body: PhysicsDirectBodyState3D, origin: Vector3, riding: Vector3) ->
 {% endif %}
 
 
-# The part of the step that was tuned with the law. Godot then only moves the body, and collides it.
+# Gravity, damping and the cap on spin, as they were in tuning. Godot then moves and collides.
 func _finish_tick(body: PhysicsDirectBodyState3D, carried: Vector3, dt: float) -> void:
 	var push := dt * (hand.acceleration + gravity * Vector3.DOWN)
 {% if holds %}
@@ -165,7 +166,7 @@ func _finish_tick(body: PhysicsDirectBodyState3D, carried: Vector3, dt: float) -
 
 	# As in PhysX, the body moves by the result of these passes, and keeps that of one more.
 	var joint := _make_joint(moving - carried, spin, dt)
-	for _pass in solver_iterations:
+	for _pass: int in solver_iterations:
 		joint.relax()
 	body.linear_velocity = joint.velocity + carried
 	_turn(body, joint.spin, dt)

@@ -3,7 +3,7 @@ func _set_up_body() -> void:
 	var size := Vector3(holds_width, holds_height, holds_depth)
 	var given := Vector3(holds_inertia_x, holds_inertia_y, holds_inertia_z)
 	var moments := holds_mass / 12.0 * (size.length_squared() * Vector3.ONE - size * size)
-	for axis in 3:
+	for axis: int in 3:
 		if given[axis] > 0.0:
 			moments[axis] = given[axis]
 	mass = holds_mass
@@ -75,7 +75,9 @@ class LawJoint:
 	var _dt: float
 	var _rows: Array[LawRow] = []
 
-	func _init(moving: Vector3, turning: Vector3, per_mass: float, per_inertia: Basis, dt: float) -> void:
+	func _init(
+		moving: Vector3, turning: Vector3, per_mass: float, per_inertia: Basis, dt: float
+	) -> void:
 		velocity = moving
 		spin = turning
 		_inverse_mass = per_mass
@@ -96,7 +98,7 @@ class LawJoint:
 		_rows.append(row)
 
 	func relax() -> void:
-		for row in _rows:
+		for row: LawRow in _rows:
 			var speed := velocity.dot(row.direction) + spin.dot(row.lever) - row.response * row.impulse
 			var wanted := (row.pull - row.firmness * speed) / (1.0 + row.firmness * row.response)
 			var added := clampf(wanted, -row.most, row.most) - row.impulse
