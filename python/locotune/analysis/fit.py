@@ -153,7 +153,7 @@ class _Fitter:
                 if resumed := stepwise and model.replayer().resumed(log, 1, rate):
                     starts.append(self._matcher(resumed[0], resumed[1], None, rate))
 
-        matcher, found, notes = starts[0], self._survey(starts[0]), []
+        matcher, found, notes = starts[0], self._survey(starts[0]), model.replayer().remarks(log)
         if len(starts) > 1 and not found.explained:
             with contextlib.suppress(ValueError):
                 other = self._survey(starts[1])

@@ -138,6 +138,10 @@ class Replayer:
         """Known ways for a game to differ, to be tried before single settings, likeliest first."""
         return iter(())
 
+    def remarks(self, log: xr.Dataset) -> list[str]:
+        """What to bear in mind about any values that are found from this log."""
+        return []
+
     def where_to_look(self, name: str, log: xr.Dataset) -> str:
         """For a parameter, in the engine that wrote this log."""
         return self.where.get(name, "")

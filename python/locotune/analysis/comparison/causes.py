@@ -137,7 +137,8 @@ def likely_cause(
         return Cause(cause, True)
     changes = _several_settings(model, window, name, resume, enough)
     if changes and len(changes) > 1:
-        return Cause(f"no one setting explains it, but several do: {listed(changes)}.", True)
+        words = f"no one setting explains it, but several do: {listed(changes)}."
+        return Cause(" ".join([words, *replayer.remarks(log)]), True)
     if changes is None and _from_outside(model, log, run, name, step, tolerance):
         for cause in replayer.causes(Parting(log, error, step, tolerance, sudden=True)):
             return Cause(cause, True)
@@ -155,7 +156,7 @@ def likely_cause(
         words += (
             " The log also starts in motion, without what the script remembers: log from the start."
         )
-    return Cause(words, False)
+    return Cause(" ".join([words, *replayer.remarks(log)]), False)
 
 
 def _can_resume(model: Model, log: xr.Dataset) -> bool:

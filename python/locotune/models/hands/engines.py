@@ -26,6 +26,10 @@ _DEAD_ZONE = 2 * math.acos(1 - 1e-5)  # within it, Quaternion.get_axis() is not 
 _CAP_SETTING = "Project Settings > Physics > Jolt Physics 3D > Limits > Max Angular Velocity"
 _ADDED = f"Godot adds the project's {_PROJECT_DAMPING}, unless the body's Damp Mode is Replace."
 _CURE = "Take the angle as 2 * atan2(length of xyz, w), as the script from `export.godot` does."
+OTHER_STEP = (
+    "The log is Godot's, and this hand has Unity's step. That suits a script that was exported "
+    'from it. For a script of your own, give engine="godot".'
+)
 WHERE = {
     "gravity": "It is the project's Default Gravity times the body's Gravity Scale.",
     "max_angular_velocity": f"In Jolt it is {_CAP_SETTING}.",

@@ -77,6 +77,10 @@ class HandReplayer(Replayer):
     def variants(self, log: xr.Dataset) -> Iterator[Variant]:
         return engines.variants(self.model) if self._is_godots(log) else iter(())
 
+    def remarks(self, log: xr.Dataset) -> list[str]:
+        is_mixed = self._is_godots(log) and self.model.engine == "unity"
+        return [engines.OTHER_STEP] if is_mixed else []
+
     def where_to_look(self, name: str, log: xr.Dataset) -> str:
         return {**self.where, **(engines.WHERE if self._is_godots(log) else {})}.get(name, "")
 

@@ -65,6 +65,10 @@ def unstable_gains(hand: Model, rate: float) -> Iterator[Finding]:
         )
 
 
+def _in_godot(model: Model) -> bool:
+    return model.options().get("engine") == "godot"
+
+
 def _peak_spin(hand: Model, input: Any, run: xr.Dataset) -> float:
     """The target's own, in rad/s, from a recording's frames or else from the steps."""
     time, rotation, tracked = (run[name].values for name in ("time", "target_rotation", "tracked"))
@@ -94,8 +98,9 @@ def angular_cap(hands: Sequence[Model], input: Any, rate: float) -> Iterator[Fin
             "angular_velocity_cap",
             "This motion turns at up to {peak:.3g} rad/s, and max_angular_velocity caps the hand "
             "at {cap:g} rad/s in {share:.1%} of the steps. The hand falls up to {angle:.3g} "
-            "degrees behind, against {free_angle:.3g} without the cap. Raise the Rigidbody's "
-            "maxAngularVelocity above {needed:.3g}, which these gains would reach.",
+            "degrees behind, against {free_angle:.3g} without the cap. Raise "
+            + ("that cap" if _in_godot(hands[0]) else "the Rigidbody's maxAngularVelocity")
+            + " above {needed:.3g}, which these gains would reach.",
             cap=cap,
             **worst,
         )
@@ -182,8 +187,8 @@ def rigidbody_drag(case: Case, *names: str) -> Iterator[Finding]:
             yield found(
                 f"excessive_{name}",
                 f"{name} = {{value:g}} is past the limit of {{rate:g}}, the rate. Each step "
-                "multiplies the velocity by 1 - drag / rate, so it is wiped out, with all that "
-                "forces added to it.",
+                "multiplies the velocity by 1 - drag / rate, so it is wiped out"
+                + ("." if _in_godot(case.model) else ", with all that forces added to it."),
                 value=case.model.values[name],
                 rate=case.rate,
             )
