@@ -1,6 +1,7 @@
 """Godot's step, and what is written for Godot. tests/slow/test_godot_hands.py runs the engine."""
 
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -99,10 +100,20 @@ def test_check_knows_godots_traps(values, speed, expected):
 
 
 def test_a_log_from_godot_is_not_mirrored(tmp_path):
-    rows = "time,position_x,position_y,position_z\n0,0,0,1\n0.1,0,0,1\n0.2,0,0,1\n"
+    names = (f"{of}position_{axis}" for of in ("", "target_") for axis in "xyz")
+    rows = "\n".join([",".join(["time", *names]), *(f"0.0{i},0,0,1,0,1,2" for i in range(5))])
     (path := tmp_path / "log.csv").write_text(f"# locotune_log_version 1 engine godot\n{rows}")
     assert lt.load_log(path).position[0, 2] == 1
+    assert lt.load(path).position[0, 0, 2] == 2
     assert lt.load_log(path, handedness="left").position[0, 2] == -1
+
+
+def test_a_hand_with_godots_step_keeps_godots_words_and_axes(tmp_path):
+    hand = lt.JointHand(engine="godot", holds=lt.loads.Sword())
+    lt.export.godot(hand, tmp_path / "hand.gd")
+    assert not re.search("## .*(Unity|Rigidbody)", (tmp_path / "hand.gd").read_text())
+    lt.export.unity(hand, tmp_path / "hand.txt")
+    assert re.search(r"(?s)60 Hz.*Centre Z +-0.35", (tmp_path / "hand.txt").read_text())
 
 
 def test_the_command_line_writes_gdscript(tmp_path, monkeypatch):

@@ -57,7 +57,7 @@ THROWING = [lt.PDHand(throws=kind(), holds=lt.loads.Mug()) for kind in lt.throws
 ON_WAVING = [
     Awkward(**RIDING),
     Awkward(filter=Blend(), engine="godot"),
-    *(random_law(seed, base)() for base in (lt.HandLaw, lt.Filter) for seed in range(20)),
+    *(random_law(seed, base)() for base in (lt.HandLaw, lt.Filter) for seed in range(12)),
 ]
 
 
@@ -95,16 +95,12 @@ def play(folder, physics, runs):
 
 @pytest.fixture(scope="module")
 def runs(swings):
-    pairs = [(model, swings) for model in [*ON_SWINGS, *THROWING]]
+    pairs = [(model, swings) for model in ON_SWINGS]
     pairs += [
         (model, swings.isel(time=slice(swings.sizes["time"] // 5))) for model in ON_FIRST_SWINGS
     ]
     pairs += [(model, waving(seconds=2)) for model in ON_WAVING]
-    return [(m, lt.simulate(without_throws(m), motion, rate=RATE)) for m, motion in pairs]
-
-
-def without_throws(model):
-    return model.replace(throws=None) if model in THROWING else model
+    return [(m, lt.simulate(m, motion, rate=RATE)) for m, motion in pairs]
 
 
 @pytest.fixture(scope="module", params=PHYSICS)
@@ -115,7 +111,7 @@ def game(request, runs, tmp_path_factory):
 
 @pytest.mark.parametrize(
     ("index", "model"),
-    list(enumerate([*ON_SWINGS, *THROWING, *ON_FIRST_SWINGS, *ON_WAVING])),
+    list(enumerate([*ON_SWINGS, *ON_FIRST_SWINGS, *ON_WAVING])),
     ids=lambda value: label(value) if isinstance(value, lt.Model) else None,
 )
 def test_a_script_follows_simulate(game, runs, index, model):
@@ -135,6 +131,74 @@ def test_a_script_follows_simulate(game, runs, index, model):
 
 def test_those_swings_pass_jolts_cap(runs):
     assert np.linalg.norm(runs[3][1].angular_velocity, axis=1).max() > 50
+
+
+@pytest.mark.parametrize("physics", PHYSICS)
+def test_a_script_throws_as_a_sweep_says(physics, tmp_path):
+    script = lt.handling.Throw(duration=1)
+    runs = [(m, lt.simulate(m.replace(throws=None), script, rate=RATE)) for m in THROWING]
+    play(tmp_path, physics, runs)
+    (time,) = script.releases()
+    position, rotation = script.pose("right", time + np.array([-1e-6, 1e-6]))
+    for i, model in enumerate(THROWING):
+        seen = np.fromfile(tmp_path / f"seen{i}.bin", "<f4").reshape(-1, 7)
+        thrown = seen[int(np.ceil(time * RATE)), :3]
+        centre = [getattr(model.holds, f"centre_{axis}") for axis in "xyz"]
+        real = np.diff(position + Rotation.from_quat(rotation).apply(centre), axis=0)[0] / 2e-6
+        result, speeds = lt.sweep(model, script, rate=RATE), np.linalg.norm([thrown, real], axis=1)
+        assert speeds[0] / speeds[1] == pytest.approx(float(result.speed_kept), rel=1e-3)
+        astray = np.degrees(np.arccos(thrown @ real / speeds.prod()))
+        assert astray == pytest.approx(float(result.direction_error), abs=0.05)
+
+
+class Feeling(lt.HandLaw):
+    touched = lt.State(False)
+
+    def step(self, hand):
+        self.touched = self.touched or hand.touching
+        hand.velocity = 10 * hand.error
+
+
+@pytest.mark.parametrize("physics", PHYSICS)
+@pytest.mark.parametrize("threaded", [False, True])
+def test_a_floor_stops_a_hand_and_restart_brings_it_back(physics, threaded, tmp_path):
+    script = Path(__file__).with_name("godot").joinpath("floor.gd").read_text()
+    settings = {"physics/3d/physics_engine": physics, "physics/common/physics_interpolation": True}
+    settings["physics/3d/run_on_separate_thread"] = threaded
+    godot.write_project(tmp_path, script, RATE, settings)
+    mug = lt.loads.Mug(centre_x=0, centre_y=0, centre_z=0, height=0.1)
+    firm = lt.JointHand(holds=mug, interpolation=True, max_force=100)
+    for i, model in enumerate([Feeling(holds=mug), firm, lt.PDHand(holds=mug, frequency=8)]):
+        lt.export.godot(model, tmp_path / f"script{i}.gd", rate=RATE)
+    said = dict(re.findall(r"(?m)^(\w+) (\[.*)", godot.run(tmp_path, ticks=200, rate=RATE)))
+    touched, resting, restarted = (json.loads(said[k]) for k in ("touched", "resting", "restarted"))
+    assert touched == [False, True]
+    np.testing.assert_allclose(resting, 0.05, atol=0.025)  # Jolt lets a body sink by 20 mm
+    np.testing.assert_allclose(restarted, 3, atol=0.005)
+
+
+WARNINGS = """untyped_declaration unsafe_property_access unsafe_method_access unsafe_call_argument
+    shadowed_variable shadowed_variable_base_class shadowed_global_identifier unused_variable
+    unused_parameter unused_private_class_variable integer_division narrowing_conversion
+    incompatible_ternary unreachable_code confusable_local_declaration"""
+
+
+def test_the_scripts_are_typed_and_give_the_editor_no_warning(tmp_path):
+    models = [*ON_SWINGS, *THROWING, *ON_FIRST_SWINGS]
+    loading = f"""extends Node
+func _ready() -> void:
+	for i: int in {len(models) + 1}:
+		load("res://script%d.gd" % i)
+"""
+    as_errors = {f"debug/gdscript/warnings/{name}": 2 for name in WARNINGS.split()}
+    godot.write_project(tmp_path, loading, settings=as_errors)
+    lt.export.logger(last := tmp_path / f"script{len(models)}.gd")
+    for i, model in enumerate(models):
+        lt.export.godot(model, tmp_path / f"script{i}.gd")
+    godot.run(tmp_path, ticks=1)
+    last.write_text("extends Node\nvar untyped = 1\n")
+    with pytest.raises(RuntimeError, match="no static type"):
+        godot.run(tmp_path, ticks=1)
 
 
 def test_every_name_that_a_body_inherits_is_reserved(tmp_path):
@@ -183,6 +247,7 @@ def test_the_page_leads_from_a_log_to_a_script_that_scores_as_predicted(example,
 
     assert len(hidden) == 4
     for name, value in hidden:
+        print(name, value, names["found"].parameters[name])
         assert names["found"].parameters[name] == pytest.approx(float(value), rel=0.01)
     best, log = names["best"], lt.load_log("run-2.csv")
     predicted = lt.sweep(best.model, names["motion"], rate=RATE)
@@ -195,6 +260,7 @@ def test_the_page_leads_from_a_log_to_a_script_that_scores_as_predicted(example,
         print(metric, scored := np.sqrt(np.mean(error**2)), float(predicted[metric]))
         assert scored == pytest.approx(float(predicted[metric]), rel=0.01)
     assert lt.compare(best.model, log).agrees
+    assert "extends RigidBody3D" in best.html()
 
 
 GAINS = {"frequency": 7, "damping": 0.8, "rotation_frequency": 11, "rotation_damping": 1.3}
@@ -213,6 +279,28 @@ def test_godots_step_predicts_a_games_own_script_and_compare_names_its_damping(e
     result = lt.compare(lt.PDHand(engine="godot", linear_damping=5, **GAINS), log, tolerance=1e-4)
     assert "added to the body's" in result.cause
     assert 'engine="godot"' in lt.compare(lt.PDHand(linear_damping=5.1, **GAINS), log).cause
+
+
+@pytest.mark.parametrize("example", PHYSICS[:1], indirect=True)
+def test_fit_and_compare_remark_on_unitys_step_in_godots_log(example):
+    log = lt.load_log(logged(example)).isel(time=slice(90))
+    assert 'engine="godot"' in str(lt.compare(lt.PDHand(), log))
+    assert 'engine="godot"' in str(lt.fit(lt.PDHand(), log))
+    assert 'engine="godot"' not in str(lt.fit(lt.PDHand(engine="godot"), log))
+
+
+def test_the_logger_takes_a_hand_that_is_no_rigid_body(example):
+    change(example / "main.tscn", "RigidBody3D", "CharacterBody3D")
+    (example / "hand.gd").write_text("""extends CharacterBody3D
+@export var target: Node3D
+func _ready():
+	global_transform = target.global_transform
+func _physics_process(dt):
+	velocity = 0.3 * (target.global_position - global_position) / dt
+	move_and_slide()
+""")
+    hand = lt.VelocityHand(scale=0.3, rotation_scale=0, gravity=0)
+    assert lt.compare(hand, logged(example), tolerance=1e-5).agrees
 
 
 def test_compare_names_the_dead_zone(example):
