@@ -161,6 +161,7 @@ CASES = {
     ),
     "Rig-aim": lambda r: (lt.Rig(), aim(r)),
     "PDHand-Sine": lambda r: (lt.PDHand(frequency=r(2, 20)), sine(r)),
+    "PDHand-straight": lambda r: (lt.PDHand(), lt.Sine(frequency=r(0.3, 4), duration=2)),
     "PDHand-long": lambda r: (lt.PDHand(), lt.Sine(angle=r(0, 400), duration=11)),
     "PIDHand-Step": lambda r: (
         lt.PIDHand(initial=THROWN),

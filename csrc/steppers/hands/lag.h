@@ -19,21 +19,29 @@ typedef struct {
     vf total[MOST_SHIFTS];
 } lag_sums;
 
+/* The floats in one way: of a shared target, of each lane's own, or of those along one axis. */
+enum { SHARED_WAY = 3, OWN_WAY = 3 * LT_LANES, STRAIGHT_WAY = LT_LANES };
+
 /* Add e.d over one or two groups to `count` sums from `first`, for one or two vectors in a row.
- * Loading d is the dearest part, so two at once are quicker. `targets` is 1 or LT_LANES. */
+ * Loading d is the dearest part, so two at once are quicker. */
 LT_INLINE void add_groups(lag_sums *s, int vectors, int first, int count, vec3 (*errors)[2],
-                          int groups, const float *ways, int stride, int targets)
+                          int groups, const float *ways, int stride, int width, int axis)
 {
-    for (int sum = first; sum < first + count; sum++, ways += 3 * stride * targets) {
+    for (int sum = first; sum < first + count; sum++, ways += stride * width) {
         vf terms[2] = {s->recent[sum], s[vectors - 1].recent[sum]};
         for (int i = 0; i < groups; i++) {
-            vec3 d = v3_set(ways + 3 * i);
-            if (targets > 1) {
-                memcpy(&d, ways + 3 * i * targets, sizeof d);
+            vec3 d = v3_set(ways + width * i);
+            if (width != SHARED_WAY) {
+                memcpy(&d, ways + width * i, (size_t)width * sizeof(float));
             }
             for (int v = 0; v < vectors; v++) {
                 vec3 e = errors[v][i];
-                terms[v] = vf_fma(e.z, d.z, vf_fma(e.y, d.y, vf_fma(e.x, d.x, terms[v])));
+                terms[v] = width == STRAIGHT_WAY
+                               ? vf_fma(axis == 0   ? e.x
+                                        : axis == 1 ? e.y
+                                                    : e.z,
+                                        d.x, terms[v])
+                               : vf_fma(e.z, d.z, vf_fma(e.y, d.y, vf_fma(e.x, d.x, terms[v])));
             }
         }
         for (int v = 0; v < vectors; v++) {
@@ -44,7 +52,7 @@ LT_INLINE void add_groups(lag_sums *s, int vectors, int first, int count, vec3 (
 
 /* A second vector's slots lie `apart` after the first's. */
 LT_INLINE void lag_add_chunk(lag_sums *s, int vectors, const target_shifts *t, const vec3 *slots,
-                             int apart, int targets)
+                             int apart, int width)
 {
     int singles = t->at_level[0], doubles = t->at_level[1], wholes = t->at_level[2];
     const float *ways = s->ways;
@@ -54,21 +62,22 @@ LT_INLINE void lag_add_chunk(lag_sums *s, int vectors, const target_shifts *t, c
             errors[v][0] = slots[v * apart + half];
             errors[v][1] = slots[v * apart + half + 1];
         }
-        add_groups(s, vectors, 0, singles, errors, 2, ways + 3 * half * targets, SLOTS, targets);
+        add_groups(s, vectors, 0, singles, errors, 2, ways + half * width, SLOTS, width,
+                   t->axes.first);
     }
-    ways += 3 * SLOTS * singles * targets;
+    ways += SLOTS * singles * width;
     for (int v = 0; v < vectors; v++) {
         errors[v][1] = v3_add(errors[v][0], errors[v][1]);
         errors[v][0] = v3_add(slots[v * apart], slots[v * apart + 1]);
     }
-    add_groups(s, vectors, singles, doubles, errors, 2, ways, 2, targets);
-    ways += 3 * 2 * doubles * targets;
+    add_groups(s, vectors, singles, doubles, errors, 2, ways, 2, width, t->axes.first);
+    ways += 2 * doubles * width;
     for (int v = 0; v < vectors; v++) {
         errors[v][0] = v3_add(errors[v][0], errors[v][1]);
         s[v].error = v3_add(s[v].error, errors[v][0]);
-        s[v].ways = ways + 3 * wholes * targets;
+        s[v].ways = ways + wholes * width;
     }
-    add_groups(s, vectors, singles + doubles, wholes, errors, 1, ways, 1, targets);
+    add_groups(s, vectors, singles + doubles, wholes, errors, 1, ways, 1, width, t->axes.first);
 }
 
 static inline void lag_add_row(lag_sums *s, const target_shifts *t, vec3 error, bool ends_run)
@@ -76,10 +85,12 @@ static inline void lag_add_row(lag_sums *s, const target_shifts *t, vec3 error, 
     vec3 *slot = &s->slots[t->slot_rows == 1 ? s->filled : s->filled / t->slot_rows];
     *slot = v3_add(*slot, error);
     if (++s->filled == SLOTS * t->slot_rows || ends_run) {
-        if (LT_RARELY(t->targets > 1)) {
-            lag_add_chunk(s, 1, t, s->slots, 0, LT_LANES);
+        if (LT_LANES == 1 || t->targets == 1) {
+            lag_add_chunk(s, 1, t, s->slots, 0, SHARED_WAY);
+        } else if (t->axes.count == 1) {
+            lag_add_chunk(s, 1, t, s->slots, 0, STRAIGHT_WAY);
         } else {
-            lag_add_chunk(s, 1, t, s->slots, 0, 1);
+            lag_add_chunk(s, 1, t, s->slots, 0, OWN_WAY);
         }
         memset(s->slots, 0, sizeof s->slots);
         s->filled = 0;
@@ -99,9 +110,9 @@ LT_INLINE void lag_add_block(lag_sums *s, int vectors, const target_shifts *t, c
         LT_ASSERT(t->targets == 1 && s[v].filled == 0 && rows % SLOTS == 0);
         for (int i = 0; i < rows; i += SLOTS) {
             if (v + 1 < vectors) {
-                lag_add_chunk(&s[v], 2, t, errors + v * rows + i, rows, 1);
+                lag_add_chunk(&s[v], 2, t, errors + v * rows + i, rows, SHARED_WAY);
             } else {
-                lag_add_chunk(&s[v], 1, t, errors + v * rows + i, 0, 1);
+                lag_add_chunk(&s[v], 1, t, errors + v * rows + i, 0, SHARED_WAY);
             }
         }
     }

@@ -20,7 +20,7 @@ static axis_span axes_of(const target_axis *moves, size_t rows)
             axes = (axis_span){i, axes.count + 1};
         }
     }
-    return axes.count > 1 ? (axis_span){0, 3} : (axis_span){axes.first, 1};
+    return axes.count > 1 || TARGETS == 1 ? (axis_span){0, 3} : (axis_span){axes.first, 1};
 }
 
 /* `first` is the moves of the first version of `table`. */

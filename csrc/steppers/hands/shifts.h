@@ -41,6 +41,11 @@
 /* A run of rows is cut into chunks of four slots. A shift of level l groups 2^l slots. */
 enum { SLOTS = 4, LEVELS = 3 };
 
+/* All three, or the only one along which anything moves. The others would only add zeros. */
+typedef struct {
+    int first, count;
+} axis_span;
+
 typedef struct {
     int rows, level;  /* j, and its level */
     int sum, way;     /* its place among a set's sums, and among a chunk's ways */
@@ -58,17 +63,13 @@ typedef struct {
     bool is_tone; /* it has just that one */
     target_shift at[MOST_SHIFTS];
     int targets; /* how many of these lie in a row, and share the ways */
+    axis_span axes;
     /* The mean of d: by chunk, by shift in the order of the sums, by group, by axis, by target. */
     float *ways;
 } target_shifts;
 
 typedef double per_target[TARGETS];
 typedef float target_axis[TARGETS];
-
-/* All three, or the only one along which anything moves. The others would only add zeros. */
-typedef struct {
-    int first, count;
-} axis_span;
 
 /* The moves of each step, or else of each frame. */
 typedef struct {
@@ -209,7 +210,6 @@ LT_INLINE void add_group(shift_walk *w, const tracked_run *run, int j, int size,
 {
     const double share = 1.0 / rows, slope = 0.5 * share * share;
     target_axis *earlier_mean = w->earlier_mean;
-    mean += axes.first;
     EACH_TARGET (n) {
         double places[3] = {0}, way[3] = {0}, tilt[3] = {0}, p[3], d[3], then[3];
         UNROLLED (r, rows) {
@@ -268,18 +268,18 @@ LT_INLINE void walk_run(const target_shifts *t, const target_shift *shift, const
             }
         }
     }
-    target_axis *means =
-        (target_axis *)t->ways + 3 * (chunk * (size_t)t->chunk_ways + (size_t)shift->way);
-    for (; w.row < run->rows; means += 3 * t->chunk_ways) {
+    target_axis *means = (target_axis *)t->ways +
+                         (size_t)axes.count * (chunk * (size_t)t->chunk_ways + (size_t)shift->way);
+    for (; w.row < run->rows; means += axes.count * t->chunk_ways) {
         for (int group = 0; group < groups && w.row < run->rows; group++) {
             int64_t left = run->rows - w.row;
             int rows = left < size ? (int)left : size;
             bool is_whole = rows == size && w.earlier_mean;
             if (is_whole && w.row > j && left >= size - j) {
-                add_group(&w, run, j, size, size, size > 1, axes, true, means + 3 * group);
+                add_group(&w, run, j, size, size, size > 1, axes, true, means + axes.count * group);
             } else {
                 add_group(&w, run, j, size, rows, size > 1 && is_whole, axes, false,
-                          means + 3 * group);
+                          means + axes.count * group);
             }
         }
     }
@@ -405,11 +405,11 @@ static inline target_shifts *measure_shifts(const lt_tile *tile, const target_mo
 {
     const size_t line = 64;
     target_sums whole = sum_targets(all);
-    target_shifts plan = {.rows = whole.rows, .targets = TARGETS};
+    target_shifts plan = {.rows = whole.rows, .targets = TARGETS, .axes = all->axes};
     choose_shifts(&plan, *(const double *)all->tables[TABLE_interval].data);
     lay_out_shifts(&plan);
     size_t chunks = (size_t)(plan.rows / (SLOTS * plan.slot_rows) + whole.runs);
-    size_t size = chunks * (size_t)plan.chunk_ways * sizeof(target_axis[3]);
+    size_t size = chunks * (size_t)(plan.chunk_ways * plan.axes.count) * sizeof(target_axis);
     target_shifts *t = calloc(1, TARGETS * sizeof plan + line + size);
     if (!t) {
         lt_refuse(tile, 0, "there is no memory left for lag");

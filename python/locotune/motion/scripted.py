@@ -29,6 +29,13 @@ def minimum_jerk(progress: Floats) -> Floats:
     return square * s * (10 - 15 * s + 6 * square)
 
 
+def _sine_and_cosine(radians: Floats) -> tuple[Floats, Floats]:
+    """From one tangent, for which NumPy has vector code. Most of a swept sway's time goes here."""
+    tangent = np.tan(radians / 2)
+    scale = 2 / (1 + tangent * tangent)
+    return tangent * scale, scale - 1
+
+
 def through(time: Floats, start: Point, *legs: tuple[float, Point]) -> Floats:
     """Minimum-jerk moves, each taking its time to its point."""
     path = [coordinate + np.zeros_like(time) for coordinate in start]
@@ -149,7 +156,8 @@ class Sine(
     """The target sways."""
 
     def _right_hand(self, time: Floats, side: str) -> tuple[Floats, Floats]:
-        return self._along(np.sin(2 * np.pi * self.frequency * time), _RIGHT, self.amplitude)
+        sine, _ = _sine_and_cosine(2 * np.pi * self.frequency * time)
+        return self._along(sine, _RIGHT, self.amplitude)
 
 
 class Reach(
@@ -186,6 +194,6 @@ class Swing(
         swings = time / self.swing_time
         there_and_back = 1 - np.abs(swings - 2 * np.floor(swings / 2) - 1)
         half = np.radians(self.arc) / 2 * (minimum_jerk(there_and_back) - 0.5) + 0.0
-        (x, y, z), sine, cosine = RIGHT_HAND, np.sin(half), np.cos(half)
+        (x, y, z), (sine, cosine) = RIGHT_HAND, _sine_and_cosine(half)
         chord = 2 * self.radius * sine
         return vectors(x - chord * cosine, y, z + chord * sine), vectors(0, sine, 0, cosine)
