@@ -71,7 +71,7 @@ def call_overhead():
 
 def import_time():
     code = "import time, xarray; t = time.perf_counter()\n"
-    code += "import locotune; print(time.perf_counter() - t)"
+    code += "from locotune import sweep; print(time.perf_counter() - t)"
     return statistics.median(
         float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(7)
     )
@@ -104,7 +104,7 @@ def main():
             f"{seconds:,} s of motion | {megabytes:.0f} MB |"
         )
     print(f"| a call with one set, one step and all metrics | {1000 * call_overhead():.2f} ms |")
-    print(f"| `import locotune`, after xarray | {1000 * import_time():.0f} ms |")
+    print(f"| importing all of locotune, after xarray | {1000 * import_time():.0f} ms |")
     print(f"| Ctrl-C to `KeyboardInterrupt`, worst of 12 | {1000 * interrupt_delay():.0f} ms |")
     print(f"| memory gained over 100,000 calls | {growth_over_calls():.1f} MB |")
 
