@@ -1,8 +1,13 @@
 """Refuse work that cannot fit, before the system would kill the process for it."""
 
+import math
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from locotune.core.errors import TooLargeError
 
@@ -34,6 +39,12 @@ def available() -> int:
             with suppress(OSError, ValueError):  # no such controller, or "max"
                 room.append(int(Path(path).read_text()) - used.rss)
     return max(int(min(room)), 0)
+
+
+def zeros(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """For a large array that is written once. NumPy would ask Linux for huge pages, which a virtual
+    machine that returns free memory to its host takes five times as long to supply."""
+    return np.ndarray(shape, dtype, bytearray(math.prod(shape) * np.dtype(dtype).itemsize))
 
 
 def require(size: float, what: str, advice: str) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from locotune.core import memory
 from locotune.core.parameters import Floats
 
 IDENTITY = (0.0, 0.0, 0.0, 1.0)
@@ -100,7 +101,7 @@ def from_euler(angles: Floats, order: str, unit: float = 1) -> Floats:
     """
     i, j, k = map("xyz".index, order)
     sign = 1 if (j - i) % 3 == 1 else -1
-    result = np.empty((4, len(angles)))
+    result = memory.zeros((4, len(angles)))
     for start in range(0, len(angles), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
         # The tangent of a quarter gives both the sine and the cosine of the half.

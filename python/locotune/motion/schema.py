@@ -7,6 +7,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 
+from locotune.core import memory
 from locotune.core.grid import COMPONENTS as COMPONENTS
 from locotune.core.parameters import Flags, Floats, as_floats
 from locotune.motion.quaternions import IDENTITY, row_dots
@@ -73,18 +74,20 @@ def make_motion(
         raise ValueError(
             "a motion needs a device. Pass head=, left= or right=(position, rotation)."
         )
-    columns = zip(
-        *(clean_poses(name, poses, len(seconds)) for name, poses in given.items()), strict=True
-    )
-    position, rotation, tracked = map(_side_by_side, columns)
+    clean = {name: clean_poses(name, poses, len(seconds)) for name, poses in given.items()}
+    return of_clean_poses(seconds, clean).assign_attrs(attrs or {})
+
+
+def of_clean_poses(seconds: Floats, devices: Mapping[str, Sequence[NDArray[Any]]]) -> xr.Dataset:
+    """A motion of what `check_time` and `clean_poses` gave."""
+    position, rotation, tracked = map(_side_by_side, zip(*devices.values(), strict=True))
     return xr.Dataset(
         {
             "position": (DIMS["position"], position, {"units": "m"}),
             "rotation": (DIMS["rotation"], rotation),
             "tracked": (DIMS["tracked"], tracked),
         },
-        {"time": ("time", seconds, {"units": "s"}), "device": list(given), **COMPONENTS},
-        dict(attrs or {}),
+        {"time": ("time", seconds, {"units": "s"}), "device": list(devices), **COMPONENTS},
     )
 
 
@@ -202,7 +205,7 @@ def held(poses: Floats, tracked: Flags) -> Floats:
 def _side_by_side(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
     """np.stack along axis 1, in pieces that stay in the cache whatever the arrays' strides."""
     first = arrays[0]
-    stacked = np.empty((len(first), len(arrays), *first.shape[1:]), first.dtype)
+    stacked = memory.zeros((len(first), len(arrays), *first.shape[1:]), first.dtype)
     for start in range(0, len(first), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
         for index, array in enumerate(arrays):
@@ -218,8 +221,13 @@ def _as_flags(value: object, label: str) -> Flags:
     return as_floats(value, label) > 0  # so NaN, as left by reindexing, is not tracked
 
 
-def clean_poses(name: str, poses: Poses, count: int) -> tuple[Floats, Floats, Flags]:
-    """Finite positions, sign-continuous unit quaternions, and where they can be trusted."""
+def clean_poses(
+    name: str, poses: Poses, count: int, out: Floats | None = None
+) -> tuple[Floats, Floats, Flags]:
+    """Finite positions, sign-continuous unit quaternions, and where they can be trusted.
+
+    `out` is an array that the quaternions may be written to, such as the one that they came in.
+    """
     if not isinstance(poses, tuple | list) or len(poses) not in (2, 3):
         raise TypeError(f"{name} must be (position, rotation) or (position, rotation, tracked).")
     position = as_floats(poses[0], f"{name} position")
@@ -250,4 +258,4 @@ def clean_poses(name: str, poses: Poses, count: int) -> tuple[Floats, Floats, Fl
     rotation, length = rotation[held], length[held]
     flipped = np.logical_xor.accumulate(row_dots(rotation[1:], rotation[:-1]) < 0)
     np.negative(length[1:], out=length[1:], where=flipped)
-    return position[held], rotation / length[:, None], tracked & usable
+    return position[held], np.divide(rotation, length[:, None], out), tracked & usable

@@ -39,8 +39,11 @@ def assemble(
         _convert(name, stream, axes, reading)
     streams = clocks.on_one_clock(streams, reading)
     clock = next(iter(streams.values())).time
-    devices: dict[str, Any] = {n: (s.position, s.rotation, s.tracked) for n, s in streams.items()}
-    motion = schema.make_motion(clock, **devices)
+    poses = {
+        name: schema.clean_poses(name, (s.position, s.rotation, s.usable), len(clock), s.rotation)
+        for name, s in streams.items()
+    }
+    motion = schema.of_clean_poses(schema.check_time(clock), poses)
     reading.count("dropped_frames", tidy.missed_frames(clock).sum())
     reading.count("lost_poses", np.count_nonzero(~motion["tracked"].values))
     motion = _with_extras(motion, streams)

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from locotune.core import memory
 from locotune.core.errors import suggestion
 from locotune.core.parameters import Flags, Floats
 from locotune.io.readers.reading import argument
@@ -121,10 +122,12 @@ def _listed_vectors(cells: Cells, examples: list[str]) -> tuple[Floats, Flags]:
     values, bad = numbers(pc.list_flatten(parts), decimal, plain=True)
     sizes = np.asarray(pc.list_value_length(parts).fill_null(0))
     size = 4 if np.count_nonzero(sizes == 4) > np.count_nonzero(sizes == 3) else 3
+    vectors = memory.zeros((size, len(cells))).T
     if (sizes == size).all() and not bad.any():
-        return np.asfortranarray(values.reshape(-1, size)), np.zeros(len(cells), np.bool_)
+        vectors[:] = values.reshape(-1, size)
+        return vectors, np.zeros(len(cells), np.bool_)
     owner = np.repeat(np.arange(len(cells)), sizes)
-    vectors = np.full((len(cells), size), np.nan)
+    vectors[:] = np.nan
     vectors[sizes == size] = values[(sizes == size)[owner]].reshape(-1, size)
     unreadable = (sizes > 1) & (sizes != size)
     unreadable[owner[bad | ((sizes == 1)[owner] & (np.abs(values) > 1))]] = True  # 0 is a loss
@@ -194,7 +197,7 @@ class Table:
 
     def block(self, columns: list[int]) -> Floats:
         """Numbers side by side. Each column stays contiguous, which is quicker to work on."""
-        block = np.empty((len(columns), len(self)))
+        block = memory.zeros((len(columns), len(self)))
         for values, column in zip(block, columns, strict=True):
             if pa.types.is_floating(self.columns[column].type):
                 _floats(self.columns[column], values)

@@ -19,10 +19,6 @@ OPTIONS = ("length_unit", "handedness", "up", "forward", "frozen_after", "take")
 _FARTHEST = 1e9  # in the file's units; loggers write the largest float for "nowhere"
 
 
-def _frame(row: int) -> str:
-    return f"frame {row}"
-
-
 @dataclasses.dataclass
 class Stream:
     time: Floats  # seconds
@@ -31,7 +27,7 @@ class Stream:
     labels: str = "xyzw"  # of those columns: letters, digits, or "pyr" for pitch, yaw and roll
     tracked: Flags | None = None  # where the file says so
     extras: dict[str, NDArray[Any]] = dataclasses.field(default_factory=dict)
-    place: Callable[[int], str] = _frame  # where a row is in the file
+    place: Callable[[int], str] = "frame {}".format  # where a row is in the file
 
     def take(self, rows: Rows, may_share: bool = False) -> "Stream":
         """If it `may_share` their memory, evenly spaced rows of poses are not copied."""
@@ -127,7 +123,9 @@ def is_somewhere(position: Floats) -> Flags:
     x, y, z = np.moveaxis(position, -1, 0)
     stand_in = (x == y) & (y == z)
     stand_in[stand_in] = np.isin(x[stand_in], (0, -1)) | (np.abs(x[stand_in]) >= 999)
-    return np.asarray((np.abs(position) < _FARTHEST).all(axis=-1) & ~stand_in)
+    for axis in (x, y, z):
+        stand_in |= ~((axis < _FARTHEST) & (axis > -_FARTHEST))
+    return np.asarray(~stand_in)
 
 
 def frozen(position: Floats) -> Flags:
