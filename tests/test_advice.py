@@ -192,6 +192,58 @@ CASES = {
         "name every column",
         {"columns": [*wide(), None]},
     ),
+    "no clock": (renamed(time="aika"), "usual name for the time", {"time_column": "aika"}),
+    "no clock at all": (wide().drop(columns="time"), "evenly spaced", {"rate": 60}),
+    "a clock of frames": (wide(time={"time": ROWS}), "like a frame number", {"rate": 60}),
+    "a column that is not there": (
+        renamed(time="aika"),
+        "Did you mean 'aika'",
+        {"time_column": "aika"},
+        {"time_column": "aiak"},
+    ),
+    "a wrong format of time": (
+        wide(time=dates("%H:%M:%S-%f")),
+        "Mend time_format",
+        {"time_format": "%H:%M:%S-%f"},
+        {"time_format": "%H:%M:%S"},
+    ),
+    "no header": (text(wide(), header=False), "no header", {"columns": [*wide()]}),
+    "too few names": (PLAIN, "has 21 names", {"columns": [*wide()]}, {"columns": [*wide()][1:]}),
+    "no z": (renamed(left_z="depth"), "lacks a part", {"columns": {"depth": "left_z"}}),
+    "nobody's x and y": (
+        renamed(head_x="x", head_y="y", head_z="depth"),
+        "so it was left out",
+        {"columns": {"x": "head_x", "y": "head_y", "depth": "head_z"}},
+    ),
+    "unknown labels": (
+        long(("Visor", "A", "B")),
+        "cannot tell which of",
+        {"device": dict(zip(("Visor", "A", "B"), DEVICES, strict=True))},
+    ),
+    "one unknown label": (
+        long(("Visor", "left", "right")),
+        "left out 'Visor'",
+        {"device": {"Visor": "head"}},
+    ),
+    "names of two units": (
+        renamed(head_x="head_x_cm", head_y="head_y_m"),
+        "different units",
+        {"length_unit": "m"},
+    ),
+    "angles that are a quaternion": (
+        wide(),
+        "has 4 rotation columns",
+        {"rotation": "xyzw"},
+        {"rotation": "euler"},
+    ),
+    "forward that is up": (wide(), "two axes", {"forward": "z"}, {"forward": "y"}),
+    "too many title rows": (PLAIN, "leaves none", {"title_rows": 0}, {"title_rows": 500}),
+    "a clock that is too quick": (
+        wide(scale=1000),
+        "too fast even for millimetres",
+        {"time_unit": "s"},
+        {"time_unit": "ms"},
+    ),
     "an odd separator": (PLAIN.replace(",", "~"), "no rows of numbers", {"separator": "~"}),
 }
 

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +14,7 @@ from cases import waving
 from locotune.cli import main
 from locotune.core import engine
 from test_files import replay
+from test_tables import TRUTH, dates, wide
 
 PNG = b"\x89PNG"
 
@@ -231,6 +233,32 @@ def test_tune_searches_the_switch_that_keeps_a_pid_from_ringing(run, ranges):
     assert lt.sweep(lt.PIDHand(**{"ki": 0} | found), lt.Step()).overshoot <= 0.01
     kept = json.loads(run(f"{line} derivative_on_measurement=off")[1])
     assert "derivative_on_measurement" not in kept["parameters"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sweep PDHand {}",
+        "tune PDHand {} --evaluations 200 --json",
+        pytest.param("recommend {} --within 0.03 --json", marks=pytest.mark.slow),
+    ],
+)
+def test_the_reading_flags_give_the_motion_that_load_does(run, command):
+    table = wide(devices=("Visor", "A", "B"), time=dates("%H:%M:%S-%f"), scale=100)
+    takes = pd.concat([table[:30], table]).assign(kart=1)
+    pd.concat([takes, table.assign(kart=2)]).to_csv("lab.csv", sep="~", index=False)
+    flags = (
+        "lab.csv --separator ~ --device Visor=head,A=left,B=right --where kart=1 --take 1 "
+        "--time-format %H:%M:%S-%f --length-unit cm --handedness left --up y --jumps keep"
+    )
+    lt.save(TRUTH, "true.h5")
+    (status, out, _), (_, true, _) = (run(command.format(own)) for own in (flags, "true.h5"))
+    found, expected = (
+        [*map(float, re.findall(r"(?<![\w.])\d+\.\d+(?:e-\d+)?", own))] for own in (out, true)
+    )
+    assert status == 0
+    assert len(found) > 5
+    assert found == pytest.approx(expected, rel=0.01, abs=1e-4)
 
 
 def test_tune_aims_at_a_target(run):

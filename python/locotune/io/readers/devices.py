@@ -48,6 +48,11 @@ def match(labels: Iterable[str], reading: Reading) -> dict[str, str]:
     return {device: own[0] for device, own in found.items() if len(own) == 1}
 
 
+def _unclear(labels: str, example: str) -> ValueError:
+    advice = f"Say with {argument('device')}, as in device={{{example!r}: 'right'}}."
+    return ValueError(f"cannot tell which of {labels} are the head and the hands. {advice}")
+
+
 def assign(labels: list[str], reading: Reading) -> dict[str, str]:
     """As `match`, but on record, and one must be found."""
     found = match(labels, reading)
@@ -57,10 +62,7 @@ def assign(labels: list[str], reading: Reading) -> dict[str, str]:
         )
     doubt_unmatched(labels, reading, is_fatal=not found)
     if not found:
-        raise ValueError(
-            f"cannot tell which of {listed(labels)} are the head and the hands. Say with "
-            f"{argument('device')}, as in device={{{labels[0][:40]!r}: 'right'}}."
-        )
+        raise _unclear(listed(labels), labels[0][:40])
     rest = [label for label in labels if label not in found.values()]
     text = ", ".join(
         device if label.lower() == device else f"{label} as the {device}"
@@ -109,11 +111,7 @@ def among_markers(labels: list[str], bodies: list[str], reading: Reading) -> dic
         return assign(plain, reading)
     if len(bodies) == 1:
         return {only_device(bodies[0], "right", reading): bodies[0]}
-    example = next(filter(is_hand, labels), bodies[0])
-    raise ValueError(
-        f"cannot tell which of {listed(labels, 60)} are the head and the hands. Say with "
-        f"{argument('device')}, as in device={{{example!r}: 'right'}}."
-    )
+    raise _unclear(listed(labels, 60), next(filter(is_hand, labels), bodies[0]))
 
 
 def only_device(file_name: str, usual: str, reading: Reading) -> str:

@@ -151,12 +151,9 @@ def is_workbook(path: Path, opening: bytes) -> bool:
 
 def sheets(path: Path) -> dict[str, bytes]:
     """Each sheet as CSV, since it may have all the titles and notes that one has."""
-    try:
-        from python_calamine import CalamineError
-    except ImportError:
-        raise ImportError(
-            f"{path} is a workbook, which needs one more package: pip install python-calamine"
-        ) from None
+    text.require_packages(path, "a workbook", python_calamine="python-calamine")
+    from python_calamine import CalamineError
+
     try:
         with path.open("rb") as stream:
             book = pd.read_excel(stream, None, header=None, engine="calamine", na_filter=False)

@@ -121,7 +121,10 @@ def _vicon(header: Header, reading: Reading) -> list[Column]:
 
 
 def _trc(header: Header, reading: Reading) -> list[Column]:
-    _title, keys, values, names, *_ = header
+    _title, keys, values, names, *parts = header
+    axes = "".join(part[:1] for row in parts[:1] for part in row[2:]).lower()
+    if axes.replace("xyz", "") or any(row[0][:1].lower() in ("x", "y", "z") for row in parts):
+        raise ValueError("its columns do not run Frame#, Time, X1, Y1, Z1, ... Export it again.")
     facts = dict(zip(map(str.lower, keys), values, strict=True))
     reading.attrs["source"] = "TRC file"
     _state_rate(facts.get("datarate"), reading)
@@ -135,12 +138,9 @@ def is_c3d(opening: bytes) -> bool:
 
 
 def read_c3d(path: Path, reading: Reading) -> Table:
-    try:
-        import c3d
-    except ImportError:
-        raise ImportError(
-            f"{path} is a C3D file, which needs one more package: pip install c3d"
-        ) from None
+    text.require_packages(path, "a C3D file", c3d="c3d")
+    import c3d
+
     memory.require(12 * path.stat().st_size, f"reading {path}", text.SHORTER)
     try:
         with path.open("rb") as stream, warnings.catch_warnings():

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import importlib
 import io
 import json
 import lzma
@@ -42,6 +43,16 @@ _UNPACKERS: dict[bytes, Callable[[Path], Any]] = {
     b"PK\x03\x04": _only_member,
     b"\x28\xb5\x2f\xfd": lambda path: pa.input_stream(path, compression="zstd"),
 }
+
+
+def require_packages(path: Path, kind: str, **packages: str) -> None:
+    """`packages` are the names to install, by the module that each gives."""
+    try:
+        for module in packages:
+            importlib.import_module(module)
+    except ImportError:
+        names = " ".join(packages.values())
+        raise ImportError(f"{path} is {kind}. To read it, run: pip install {names}") from None
 
 
 def opening(path: Path) -> bytes:

@@ -7,7 +7,7 @@ import xarray as xr
 
 from locotune.core import memory
 from locotune.core.parameters import Floats
-from locotune.io.readers import devices, streams
+from locotune.io.readers import devices, streams, text
 from locotune.io.readers.assembly import assemble
 from locotune.io.readers.names import roles_of
 from locotune.io.readers.reading import Reading
@@ -120,7 +120,7 @@ def _iwer(top: dict[str, Any], reading: Reading) -> dict[str, Stream]:
             where, side = f"input {index}", str(sources[index].get("handedness"))
             if rows:
                 if side not in found:
-                    memory.require(6000.0 * len(time), "the hands", "Split it into shorter takes.")
+                    memory.require(6000.0 * len(time), "the hands", text.SHORTER)
                     found[side] = Stream(time, head[:, 1:4] * np.nan, head[:, 4:] * np.nan)
                 _add_input(found[side], sources[index], rows, entries)
     except _MALFORMED as error:

@@ -1,8 +1,6 @@
 """XR Open Recordings: a BSON document whose frames are compressed with fpzip."""
 
-import importlib.util
 import io
-import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +11,7 @@ import xarray as xr
 
 from locotune.core import memory
 from locotune.core.parameters import Floats
-from locotune.io.readers import bsor, devices, streams
+from locotune.io.readers import bsor, devices, streams, text
 from locotune.io.readers.assembly import assemble
 from locotune.io.readers.reading import Reading
 from locotune.io.readers.streams import Stream
@@ -77,18 +75,11 @@ def _unpack(packed: bytes, width: int) -> Floats:
 
 def _document(path: Path) -> tuple[list[dict[str, Any]], Any, dict[str, Any]]:
     """The devices, the frames and a few attributes. The player's name and id are left behind."""
-    try:
-        from bson.errors import BSONError
-        from bson.raw_bson import RawBSONDocument
+    text.require_packages(path, "an XROR file", **{"bson.raw_bson": "pymongo", "fpzip": "fpzip"})
+    from bson.errors import BSONError
+    from bson.raw_bson import RawBSONDocument
 
-        if not importlib.util.find_spec("fpzip"):
-            raise ImportError
-    except ImportError:
-        raise ImportError(
-            f"{path} is an XROR file, which needs two more packages: pip install pymongo fpzip"
-        ) from None
-    with path.open("rb") as stream:
-        (claimed,) = struct.unpack("<i", stream.read(4))
+    claimed = int.from_bytes(text.opening(path)[:4], "little")
     if claimed != (size := path.stat().st_size):
         raise ValueError(
             f"it is cut off or damaged: it has {size:,} of {claimed:,} bytes. {_DAMAGED}"
