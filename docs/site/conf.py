@@ -16,8 +16,8 @@ import locotune
 
 sys.path[:0] = map(str, Path(__file__).parents[:2])
 os.environ.pop("MPLBACKEND", None)  # the notebooks' kernels then draw into their cells
-if os.name == "posix":
-    KernelManager.transport.default_value = "ipc"  # a kernel warns of a port that is not encrypted
+if hasattr(KernelManager, "transport_encryption"):  # without it, each kernel prints a warning
+    KernelManager.transport_encryption.default_value = "auto"
 logging.basicConfig(level=logging.WARNING)  # or the theme's import turns on every library's chatter
 
 project = "locotune"
