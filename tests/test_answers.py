@@ -297,6 +297,13 @@ def test_a_digest_tells_scripts_apart_and_ignores_labels():
     assert digest(jumps) == digest(dict(zip("ab", jumps, strict=True)))
 
 
+def test_an_answer_of_format_version_1_opens():
+    best = lt.load_answer(Path(__file__).parent / "data/answer-v1.json", lt.Reach())
+    assert (best.model, best.seed, best.evaluations) == (lt.PDHand(damping=0.5), 5, 72)
+    assert best.ranges == {"damping": lt.Range(0.5, 2)}
+    assert best.value == best.metrics.lag == 5.031048588866472
+
+
 def test_the_first_releases_json_opens_as_an_answer():
     path = Path(__file__).parent / "released/tuned.json"
     stored, best = json.loads(path.read_text()), lt.load_answer(path)

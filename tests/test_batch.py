@@ -222,7 +222,7 @@ def test_a_lazy_grid_may_exceed_memory():
 
 def test_importing_loads_no_heavy_extra():
     code = "import sys, xarray; old = set(sys.modules)\n"
-    code += "import locotune; print(*set(sys.modules) - old)"
+    code += "from locotune import PDHand, sweep; print(*set(sys.modules) - old)"
     added = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout
