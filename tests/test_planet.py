@@ -230,6 +230,12 @@ def test_a_set_does_not_depend_on_its_neighbours(backend):
         xr.testing.assert_equal(run, together.isel(set=i, drop=True))
 
 
+def test_a_body_at_rest_does_not_drift_when_its_neighbour_falls(backend):
+    bodies = lt.Planet(start_distance=12345.678, start_height=[0, 1], recentre=False)
+    still, falling = lt.sweep(bodies, Timeline(duration=1)).drift.values
+    assert still == 0 < falling
+
+
 def test_rounding_is_the_same_on_every_instruction_set(monkeypatch):
     fastest = lt.sweep(random_planet(), STROLL)
     monkeypatch.setenv("LOCOTUNE_SIMD", "scalar")

@@ -77,7 +77,7 @@ typedef struct {
 /* Lengths and speeds are in the engine's units, so they are scaled. */
 typedef struct {
     params p;
-    vf fall, period, slow;
+    vf step_time, rate, fall, period, slow;
     vec3 centre;
     quat turn;
     vf rim; /* |centre|^2 - radius^2 */
@@ -86,6 +86,11 @@ typedef struct {
     vf gap, timer;
     vmask grounded;
     vec3 anchor, anchor_local; /* the last place that is known in both frames */
+
+    gait all; /* these are of the step under way */
+    vec3 move;
+    vmask recentred;
+    lead by;
 
     vf farthest, largest, apex, fastest;
     vsum air, jitter2;
@@ -102,7 +107,13 @@ LT_INLINE void look_down(planet *b)
     vf excess = vf_add(vf_sub(dot(b->position, b->position), vf_add(toward, toward)), b->rim);
     b->up = v3_scale(vf_div(vf_set(1.0f), length), out);
     b->gap = vf_div(excess, vf_add(length, b->p.radius));
-    truth_look_down(&b->t);
+}
+
+/* The float32 position less the twin's. */
+static void error_of(const planet *b, const vec3 *position, int lane, double *error)
+{
+    v3_get(position, lane, error);
+    EACH_AXIS(error[i] -= b->t.position[i][lane]);
 }
 
 /* A body that has not moved keeps its place on the planet to the bit. */
@@ -113,15 +124,10 @@ static vec3 local_position(const planet *b)
                      unrotate(b->turn, v3_sub(b->position, b->centre)), b->anchor_local);
 }
 
-/* Stand the body on the local up, facing as near to `forward` as it can. */
-static void face(planet *b, int lane, const double *up, const double *forward)
+LT_INLINE void set_right(planet *b, int lane, const double *right)
 {
-    double right[3];
-    cross64(forward, up, right);
-    if (normalize64(right, 3) > 0) {
-        wide_put(b->t.right, lane, right);
-        v3_put(&b->right, lane, right);
-    }
+    wide_put(b->t.right, lane, right);
+    v3_put(&b->right, lane, right);
 }
 
 /* GCC 12's vectoriser drops a plain cast to float and back. */
@@ -157,9 +163,10 @@ static bool start_lane(planet *b, lt_lanes lanes, int lane)
             cos(EXACT(heading) / DEGREES) * on[i] + sin(EXACT(heading) / DEGREES) * aside[i];
         position[i] = (radius + height) * up[i] - (i == 1 ? radius : 0);
         velocity[i] = scale * (given->velocity[i] + EXACT(start_speed) * forward[i]);
-        b->t.error[i][lane] = rounded(position[i]) - position[i];
     }
-    face(b, lane, up, forward);
+    cross64(forward, up, aside);
+    normalize64(aside, 3);
+    set_right(b, lane, aside);
     v3_put(&b->position, lane, position);
     v3_put(&b->velocity, lane, velocity);
     wide_put(b->t.position, lane, position);
@@ -183,6 +190,8 @@ static bool start(planet *b, lt_lanes lanes)
 {
     memset(b, 0, sizeof *b);
     lanes_read_params(lanes, &b->p, sizeof b->p);
+    b->rate = vf_set((float)lanes.tile->batch->rate);
+    b->step_time = vf_set((float)(1 / lanes.tile->batch->rate));
     for (int lane = 0; lane < LT_LANES; lane++) {
         if (!start_lane(b, lanes, lane)) {
             return false;
@@ -194,6 +203,7 @@ static bool start(planet *b, lt_lanes lanes)
     b->anchor = b->position;
     b->anchor_local = v3_sub(b->position, b->centre);
     look_down(b);
+    truth_look_down(&b->t);
     return true;
 }
 

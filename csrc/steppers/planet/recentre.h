@@ -6,7 +6,7 @@
 
 static void keep_largest(planet *b, int metric, int lane, double value)
 {
-    b->metrics[metric][lane] = fmax(b->metrics[metric][lane], value);
+    b->metrics[metric][lane] = larger(value, b->metrics[metric][lane]);
 }
 
 static void exact_turn(const quat *q, int lane, double *out)
@@ -31,8 +31,11 @@ static void recentre_truth(planet *b, int lane, const quat *old_turn, const vec3
         out[i] = t->position[i][lane] - t->centre[i][lane];
     }
     rotate64(change, out);
-    wide_rotate(t->error, lane, change);
-    wide_rotate(t->right, lane, change);
+    error_of(b, old_position, lane, slip);
+    rotate64(change, slip);
+    wide_get(t->right, lane, right);
+    rotate64(change, right);
+    set_right(b, lane, right);
     wide_get(t->velocity, lane, v);
     rotate64(change, v);
     if (vf_get(&b->p.rotate_velocity, lane) > 0) {
@@ -41,13 +44,10 @@ static void recentre_truth(planet *b, int lane, const quat *old_turn, const vec3
     for (int i = 0; i < 3; i++) {
         t->centre[i][lane] = centre[i];
         t->position[i][lane] = centre[i] + out[i];
-        slip[i] = now[i] - t->position[i][lane] - t->error[i][lane];
-        t->error[i][lane] += slip[i];
+        slip[i] = now[i] - t->position[i][lane] - slip[i];
         was[i] -= now[i];
         v[i] -= t->velocity[i][lane];
     }
-    wide_get(t->right, lane, right);
-    v3_put(&b->right, lane, right);
     vf_put(&b->rim, lane, dot64(centre, centre) - t->radius[lane] * t->radius[lane]);
 
     b->metrics[METRIC_recentrings][lane]++;
@@ -79,6 +79,7 @@ static void recentre(planet *b, vmask due)
         }
     }
     look_down(b);
+    truth_look_down(&b->t);
 }
 
 #endif

@@ -32,7 +32,7 @@ static void write_rotation(const planet *b, int lane, double *q, const double *p
     }
 }
 
-static void trace_step(planet *b, lt_lanes lanes, size_t k, vmask recentred)
+static void trace_step(planet *b, lt_lanes lanes, size_t k)
 {
     vec3 local = local_position(b);
     lanes_trace(lanes, TRACE_position, k, &b->position);
@@ -40,14 +40,14 @@ static void trace_step(planet *b, lt_lanes lanes, size_t k, vmask recentred)
     lanes_trace(lanes, TRACE_local_position, k, &local);
     lanes_trace(lanes, TRACE_height, k, &b->gap);
     lanes_trace_flag(lanes, TRACE_grounded, k, b->grounded);
-    lanes_trace_flag(lanes, TRACE_recentred, k, recentred);
+    lanes_trace_flag(lanes, TRACE_recentred, k, b->all == MIXED ? b->recentred : vm_none());
     lanes_trace(lanes, TRACE_planet_rotation, k, &b->turn);
     lanes_trace(lanes, TRACE_planet_centre, k, &b->centre);
     for (int lane = 0; lane < lanes.count; lane++) {
 #define CELLS(trace) lt_trace_at(lanes.tile, TRACE_##trace, lanes.first + lane, k)
         double error[3], back[4], *on_planet = CELLS(true_local_position);
         wide_get(b->t.position, lane, CELLS(true_position));
-        wide_get(b->t.error, lane, error);
+        error_of(b, &b->position, lane, error);
         *CELLS(position_error) = sqrt(dot64(error, error));
         exact_turn(&b->turn, lane, back);
         back[3] = -back[3];
@@ -66,7 +66,8 @@ static void write_metrics(planet *b, lt_lanes lanes, size_t steps)
     vsum_flush(&b->jitter2);
     for (int lane = 0; lane < lanes.count; lane++) {
         float largest = (float)vf_get(&b->largest, lane);
-        double scale = b->scale[lane];
+        double scale = b->scale[lane], error[3];
+        error_of(b, &b->position, lane, error);
         b->metrics[METRIC_jitter][lane] = sqrt(b->jitter2.total[lane] / (double)steps) / scale;
         b->metrics[METRIC_drift][lane] = sqrt(b->t.drift[lane]) / scale;
         b->metrics[METRIC_max_distance][lane] = sqrt(vf_get(&b->farthest, lane));
@@ -77,7 +78,7 @@ static void write_metrics(planet *b, lt_lanes lanes, size_t steps)
             lt_write_metric(lanes.tile, i, lanes.first + lane, b->metrics[i][lane]);
         }
         batch->diverged[lanes.tile->first + (size_t)(lanes.first + lane)] =
-            !isfinite(b->t.error[0][lane] + b->t.error[1][lane] + b->t.error[2][lane]) ||
+            !isfinite(error[0] + error[1] + error[2]) ||
             sqrt(vf_get(&b->fastest, lane)) > DIVERGED_SPEED * scale;
     }
 }

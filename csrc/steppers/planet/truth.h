@@ -13,15 +13,39 @@ typedef double wide[LT_LANES];
 typedef struct {
     wide position[3], velocity[3], right[3], centre[3], up[3], gap;
     wide radius, speed, jump_speed, fall; /* fall: the speed that gravity adds in a step */
-    wide error[3];                        /* the float32 position less this one */
-    wide drift;                           /* the greatest square of that */
+    wide drift;                           /* the greatest square of the body's distance from it */
+    wide zero; /* against a constant, GCC makes a maximum into three instructions */
 } truth;
 
-/* The float32 run's decisions, as 0 or 1, and where it ended the step. */
+/* The float32 run's decisions in a mixed step, as 0 or 1. */
 typedef struct {
     float steers[LT_LANES], jumps[LT_LANES], falls[LT_LANES], lands[LT_LANES], awake[LT_LANES];
-    float position[3][LT_LANES];
+    float scored[LT_LANES];
 } lead;
+
+/* What every lane does in a step. Only in a mixed one does any land or re-centre. */
+typedef enum {
+    RESTING,
+    WALKING,
+    LEAVING /* a walk that ends off the ground */,
+    FLYING,
+    MIXED
+} gait;
+
+/* These loops have no branches, so that the compiler makes vectors of them. GCC would unroll a
+ * short one first, and then fail to. */
+#ifdef __GNUC__
+#define EACH_LANE(n) _Pragma("GCC unroll 4") for (int n = 0; n < LT_LANES; n++)
+#else
+#define EACH_LANE(n) for (int n = 0; n < LT_LANES; n++)
+#endif
+
+/* Unrolled, so that the loop around it is the one that the compiler makes vectors of. */
+#define EACH_AXIS(statement) \
+    do { \
+        int i = 0; \
+        statement, i++, statement, i++, statement; \
+    } while (0)
 
 LT_INLINE double larger(double a, double b) { return a > b ? a : b; }
 
@@ -71,76 +95,66 @@ static inline void wide_put(wide *vector, int lane, const double *value)
     }
 }
 
-static inline void wide_rotate(wide *vector, int lane, const double *q)
-{
-    double value[3];
-    wide_get(vector, lane, value);
-    rotate64(q, value);
-    wide_put(vector, lane, value);
-}
-
-/* The loops over lanes have no branches, so that the compiler makes vectors of them. */
 LT_INLINE void truth_look_down(truth *restrict t)
 {
-    for (int n = 0; n < LT_LANES; n++) {
-        double x = t->position[0][n] - t->centre[0][n], y = t->position[1][n] - t->centre[1][n],
-               z = t->position[2][n] - t->centre[2][n];
-        double length = sqrt(x * x + y * y + z * z), k = 1 / length;
-        t->up[0][n] = k * x;
-        t->up[1][n] = k * y;
-        t->up[2][n] = k * z;
+    EACH_LANE (n) {
+        double out[3];
+        EACH_AXIS(out[i] = t->position[i][n] - t->centre[i][n]);
+        double length = sqrt(dot64(out, out)), k = 1 / length;
+        EACH_AXIS(t->up[i][n] = k * out[i]);
         t->gap[n] = length - t->radius[n];
     }
 }
 
 LT_INLINE void truth_control(truth *restrict t, const lead *restrict by, double move)
 {
-    for (int n = 0; n < LT_LANES; n++) {
+    EACH_LANE (n) {
         double steers = by->steers[n], walk = steers * move * t->speed[n], keep = 1 - steers;
         double rise = by->jumps[n] * t->jump_speed[n] - by->falls[n] * t->fall[n];
-        double x = t->up[0][n], y = t->up[1][n], z = t->up[2][n];
-        double a = t->right[0][n], b = t->right[1][n], c = t->right[2][n];
-        t->velocity[0][n] = keep * t->velocity[0][n] + walk * (y * c - z * b) + rise * x;
-        t->velocity[1][n] = keep * t->velocity[1][n] + walk * (z * a - x * c) + rise * y;
-        t->velocity[2][n] = keep * t->velocity[2][n] + walk * (x * b - y * a) + rise * z;
+        double up[3], right[3], forward[3];
+        wide_get(t->up, n, up);
+        wide_get(t->right, n, right);
+        cross64(up, right, forward);
+        EACH_AXIS(t->velocity[i][n] = keep * t->velocity[i][n] + walk * forward[i] + rise * up[i]);
     }
 }
 
-/* The same, where every lane just walks. */
-LT_INLINE void truth_walk(truth *restrict t, double move)
+/* The engine's step; and before it the control, unless the gait is mixed. */
+LT_INLINE void truth_move(truth *restrict t, const lead *restrict by, gait all, double move,
+                          double h, double rate)
 {
-    for (int n = 0; n < LT_LANES; n++) {
-        double walk = move * t->speed[n], x = t->up[0][n], y = t->up[1][n], z = t->up[2][n];
-        double a = t->right[0][n], b = t->right[1][n], c = t->right[2][n];
-        t->velocity[0][n] = walk * (y * c - z * b);
-        t->velocity[1][n] = walk * (z * a - x * c);
-        t->velocity[2][n] = walk * (x * b - y * a);
+    EACH_LANE (n) {
+        double v[3], up[3], right[3], zero = t->zero[n];
+        wide_get(t->up, n, up);
+        wide_get(t->velocity, n, v);
+        if (all == WALKING || all == LEAVING) {
+            wide_get(t->right, n, right);
+            cross64(up, right, v);
+            EACH_AXIS(v[i] *= move * t->speed[n]);
+        } else if (all == FLYING) {
+            EACH_AXIS(v[i] -= t->fall[n] * up[i]);
+        }
+        double rising = dot64(v, up), sunk = -h * rising - t->gap[n], lift = larger(sunk, zero);
+        if (all == MIXED) {
+            lift = by->awake[n] * (lift + by->lands[n] * (sunk - lift));
+        }
+        EACH_AXIS(t->position[i][n] += h * v[i] + lift * up[i]);
+        if (all != WALKING) { /* or the next step sets it anew */
+            double braking = larger(larger(t->gap[n], zero) * -rate - rising, zero);
+            EACH_AXIS(t->velocity[i][n] = v[i] + braking * up[i]);
+        }
     }
 }
 
-LT_INLINE void truth_move_along(truth *restrict t, const lead *restrict by, int i, int n, double h,
-                                double lift, double braking)
+/* `scored` is null if all lanes are. */
+LT_INLINE void truth_score(truth *restrict t, const vec3 *position, const float *restrict scored)
 {
-    t->position[i][n] += h * t->velocity[i][n] + lift * t->up[i][n];
-    t->velocity[i][n] += braking * t->up[i][n];
-    t->error[i][n] = by->position[i][n] - t->position[i][n];
-}
-
-LT_INLINE void truth_move(truth *restrict t, const lead *restrict by, double h, double rate)
-{
-    for (int n = 0; n < LT_LANES; n++) {
-        double rising = t->velocity[0][n] * t->up[0][n] + t->velocity[1][n] * t->up[1][n] +
-                        t->velocity[2][n] * t->up[2][n];
-        double sunk = -t->gap[n] - h * rising, pushed = 0.5 * (sunk + fabs(sunk));
-        double lift = by->awake[n] * (pushed + by->lands[n] * (sunk - pushed));
-        double excess = -0.5 * (t->gap[n] + fabs(t->gap[n])) * rate - rising;
-        double braking = 0.5 * (excess + fabs(excess));
-        truth_move_along(t, by, 0, n, h, lift, braking);
-        truth_move_along(t, by, 1, n, h, lift, braking);
-        truth_move_along(t, by, 2, n, h, lift, braking);
-        t->drift[n] =
-            larger(t->drift[n], t->error[0][n] * t->error[0][n] + t->error[1][n] * t->error[1][n] +
-                                    t->error[2][n] * t->error[2][n]);
+    float at[3][LT_LANES];
+    memcpy(at, position, sizeof at);
+    EACH_LANE (n) {
+        double error[3];
+        EACH_AXIS(error[i] = at[i][n] - t->position[i][n]);
+        t->drift[n] = larger(t->drift[n], (scored ? scored[n] : 1) * dot64(error, error));
     }
 }
 
