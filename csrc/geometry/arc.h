@@ -1,4 +1,4 @@
-/* Cast a curve that is cut into chords, as a ray interactor does.
+/* Where a curve that is cut into chords meets one shape, as a ray interactor finds it.
  *
  * The answer is that of casting each chord in turn, but the work does not grow with their number.
  * The curve is a parabola, so the chord that crosses a plane follows from a root; and a convex
@@ -31,65 +31,98 @@ typedef struct {
 
 typedef struct {
     const arc *path;
-    vf step; /* 1 / chords */
+    vf chords, step; /* step is 1 / chords */
 } arc_walk;
 
-/* From the origin to a place on the chords, in the frame of this lead and bend. */
-LT_INLINE vec3 arc_offset(arc_walk w, vec3 lead, vec3 bend, vf place)
+/* How much of the lead and of the bend a place on the chords has. */
+typedef struct {
+    vf lead, bend;
+} arc_shares;
+
+LT_INLINE arc_shares shares_at(arc_walk w, vf place)
 {
     if (!ARC_BENT) {
-        return v3_scale(place, lead);
+        return (arc_shares){place, vf_zero()};
     }
     vf t = vf_mul(place, w.step), part = vf_sub(place, vf_floor(place));
-    vf square = vf_fma(t, t, vf_mul(vf_fnma(part, part, part), vf_mul(w.step, w.step)));
-    return v3_fma(square, bend, v3_scale(t, lead));
+    return (arc_shares){t, vf_fma(t, t, vf_mul(vf_fnma(part, part, part), vf_mul(w.step, w.step)))};
 }
 
-LT_INLINE vf height_at(vf height, vf slope, vf curve, vf t)
+/* From the origin to such a place, in the frame of this lead and bend. */
+LT_INLINE vec3 offset_by(arc_shares of, vec3 lead, vec3 bend)
 {
-    return vf_fma(vf_fma(curve, t, slope), t, height);
+    return ARC_BENT ? v3_fma(of.bend, bend, v3_scale(of.lead, lead)) : v3_scale(of.lead, lead);
 }
 
-/* Where the chords pass into a plane, over which the arc is height + slope t + curve t^2. There is
- * at most one such place. Returns the lanes that have it. */
-LT_INLINE vmask arc_crossing(arc_walk w, vf height, vf slope, vf curve, vf *place)
+LT_INLINE vec3 arc_offset(arc_walk w, vec3 lead, vec3 bend, vf place)
+{
+    return offset_by(shares_at(w, place), lead, bend);
+}
+
+/* An arc's height over a plane: height + slope t + curve t^2. */
+typedef struct {
+    vf height, slope, curve;
+} profile;
+
+LT_INLINE vf height_at(arc_walk w, profile p, vf place)
+{
+    vf t = vf_mul(place, w.step);
+    return vf_fma(vf_fma(p.curve, t, p.slope), t, p.height);
+}
+
+/* The chord that holds the root at which the arc passes into the plane, if it does. */
+LT_INLINE vf chord_of_root(arc_walk w, profile p)
+{
+    const vf zero = vf_zero();
+    vf square = vf_fnma(vf_mul(vf_set(4.0f), p.curve), p.height, vf_mul(p.slope, p.slope));
+    vf sum = vf_mul(vf_set(0.5f), vf_add(vf_abs(p.slope), vf_sqrt(vf_max(square, zero))));
+    vmask rises = vf_gt(p.slope, zero);
+    vf root = vf_div(vf_select(rises, sum, p.height), vf_select(rises, vf_neg(p.curve), sum));
+    return vf_clamp(vf_round(vf_fma(root, w.chords, vf_set(-0.5f))), zero,
+                    vf_sub(w.chords, vf_set(1.0f)));
+}
+
+/* Where the chords pass into the plane, on or next to that chord. There is at most one such place.
+ * Returns the lanes that have it. */
+LT_INLINE vmask crossing_near(arc_walk w, profile p, vf chord, vf *place)
 {
     const vf zero = vf_zero(), one = vf_set(1.0f);
-    if (!ARC_BENT) {
-        *place = vf_div(height, vf_neg(slope));
-        return vm_and(vf_gt(height, zero), vf_le(vf_add(height, slope), zero));
-    }
-    vf square = vf_fnma(vf_mul(vf_set(4.0f), curve), height, vf_mul(slope, slope));
-    vf sum = vf_mul(vf_set(0.5f), vf_add(vf_abs(slope), vf_sqrt(vf_max(square, zero))));
-    vmask rises = vf_gt(slope, zero);
-    vf root = vf_div(vf_select(rises, sum, height), vf_select(rises, vf_neg(curve), sum));
-    vf last = vf_sub(w.path->chords, one);
-    vf chord = vf_clamp(vf_round(vf_fma(root, w.path->chords, vf_set(-0.5f))), zero, last);
-
-    /* Rounding can put the root in the chord next door. */
-    vf before = height_at(height, slope, curve, vf_mul(chord, w.step));
-    vf after = height_at(height, slope, curve, vf_mul(vf_add(chord, one), w.step));
-    vmask early = vm_and(vf_gt(after, zero), vf_lt(chord, last));
-    vmask late = vm_and(vf_le(before, zero), vf_gt(chord, zero));
-    if (vm_any(vm_or(early, late))) {
-        chord = vf_add(chord, vf_sub(vf_count(early), vf_count(late)));
-        before = height_at(height, slope, curve, vf_mul(chord, w.step));
-        after = height_at(height, slope, curve, vf_mul(vf_add(chord, one), w.step));
+    vf before = height_at(w, p, chord), after = height_at(w, p, vf_add(chord, one));
+    vmask crosses = vm_and(vf_gt(before, zero), vf_le(after, zero));
+    if (vm_any(vm_not(crosses))) {
+        /* Rounding can put the root in the chord next door. */
+        vmask early = vm_and(vf_gt(after, zero), vf_lt(chord, vf_sub(w.chords, one)));
+        vmask late = vm_and(vf_le(before, zero), vf_gt(chord, zero));
+        if (vm_any(vm_or(early, late))) {
+            chord = vf_add(chord, vf_sub(vf_count(early), vf_count(late)));
+            before = height_at(w, p, chord);
+            after = height_at(w, p, vf_add(chord, one));
+            crosses = vm_and(vf_gt(before, zero), vf_le(after, zero));
+        }
     }
     *place = vf_add(chord, vf_div(before, vf_sub(before, after)));
-    return vm_and(vf_gt(before, zero), vf_le(after, zero));
+    return crosses;
+}
+
+LT_INLINE vmask arc_crossing(arc_walk w, profile p, vf *place)
+{
+    if (ARC_BENT) {
+        return crossing_near(w, p, chord_of_root(w, p), place);
+    }
+    *place = vf_div(p.height, vf_neg(p.slope));
+    return vm_and(vf_is_on(p.height), vf_le(p.height, vf_neg(p.slope)));
 }
 
 LT_INLINE vmask arc_meets_plane(arc_walk w, vec3 normal, vf height, vf *place)
 {
-    return arc_crossing(w, height, v3_dot(normal, w.path->lead), v3_dot(normal, w.path->bend),
-                        place);
+    profile p = {height, v3_dot(normal, w.path->lead), v3_dot(normal, w.path->bend)};
+    return arc_crossing(w, p, place);
 }
 
 /* A chord does not see a shape that it starts in. Returns the first place that is outside. */
-static vf arc_leave(const arc *a, const collider *shape, vmask inside, vf limit)
+static vf arc_leave(const arc *a, vf chords, const collider *shape, vmask inside, vf limit)
 {
-    arc_walk w = {a, vf_div(vf_set(1.0f), a->chords)};
+    arc_walk w = {a, chords, vf_div(vf_set(1.0f), chords)};
     vf place = vf_zero();
     while (vm_any(inside)) {
         place = vf_add(place, vf_count(inside));
@@ -103,6 +136,13 @@ static vf arc_leave(const arc *a, const collider *shape, vmask inside, vf limit)
 LT_INLINE vmask is_past_face(vf along, vf half, float margin)
 {
     return vf_gt(vf_abs(along), vf_add(half, vf_set(margin)));
+}
+
+/* How far a point is past a pair of faces. One comparison of the greatest of several such is done
+ * sooner than a chain of comparisons. */
+LT_INLINE vf past_faces(vf along, vf half, float margin)
+{
+    return vf_sub(vf_abs(along), vf_add(half, vf_set(margin)));
 }
 
 LT_INLINE vmask is_past_box(const collider *box, vec3 p, float margin)
@@ -121,26 +161,84 @@ LT_INLINE vf cross_face(arc_walk w, vmask *going, vf earliest, vf at, vf origin,
         return vf_set(-1.0f);
     }
     vf place;
-    vmask crosses = arc_crossing(w, vf_sub(vf_flip_sign(origin, at), half), vf_flip_sign(lead, at),
-                                 vf_flip_sign(bend, at), &place);
+    profile p = {vf_sub(vf_flip_sign(origin, at), half), vf_flip_sign(lead, at),
+                 vf_flip_sign(bend, at)};
+    vmask crosses = arc_crossing(w, p, &place);
     crosses = vm_and(crosses, vf_ge(place, earliest));
     *going = vm_and_not(*going, vm_and_not(outside, crosses));
     return vf_select(outside, place, vf_set(-1.0f));
 }
 
+/* A vector in a shape's frame. `square` says that this has the world's axes. */
+LT_INLINE vec3 in_frame(const collider *shape, bool square, vec3 v)
+{
+    return square ? v : to_local(shape, v);
+}
+
+/* The axis whose crossing is the last of three. */
+LT_INLINE vec3 last_face(vec3 crossings, vf last)
+{
+    vmask by_y = vf_ge(crossings.y, last), by_x = vm_and_not(vf_ge(crossings.x, last), by_y);
+    return (vec3){vf_count(by_x), vf_count(by_y), vf_count(vm_not(vm_or(by_x, by_y)))};
+}
+
+/* Where a straight line passes the face that it starts outside of. It is negative if there is no
+ * such face, and infinite if the line leads away. */
+LT_INLINE vf line_crossing(vf origin, vf lead, vf half)
+{
+    vf height = vf_sub(vf_abs(origin), half), none = vf_set(-1.0f);
+    vmask outside = vf_is_on(height);
+    if (!vm_any(outside)) {
+        return none;
+    }
+    vf closing = vf_max(vf_neg(vf_flip_sign(lead, origin)), vf_zero());
+    return vf_select(outside, vf_div(height, closing), none);
+}
+
+/* It is on the face that it passed last, whatever rounding says. */
+LT_INLINE vf line_past_faces(vf origin, vf lead, vf half, vf crossing, vf place)
+{
+    vf at = vf_add(origin, vf_mul(place, lead));
+    return vf_min(past_faces(at, half, ARC_TOLERANCE), vf_sub(place, crossing));
+}
+
 /* These bring `nearest` forward to a solid, and return the lanes that meet it sooner. */
-LT_INLINE vmask arc_meets_box(arc_walk w, const collider *box, arc_hit *nearest)
+LT_INLINE vmask line_meets_box(const arc *a, const collider *box, bool square, arc_hit *nearest,
+                               bool wants_normal)
+{
+    vec3 origin = in_frame(box, square, v3_sub(a->origin, box->centre));
+    vec3 lead = in_frame(box, square, a->lead);
+    vec3 by = {line_crossing(origin.x, lead.x, box->half[0]),
+               line_crossing(origin.y, lead.y, box->half[1]),
+               line_crossing(origin.z, lead.z, box->half[2])};
+    vf place = vf_max(by.x, vf_max(by.y, by.z));
+    vf past = vf_max(vf_max(line_past_faces(origin.x, lead.x, box->half[0], by.x, place),
+                            line_past_faces(origin.y, lead.y, box->half[1], by.y, place)),
+                     line_past_faces(origin.z, lead.z, box->half[2], by.z, place));
+    past = vf_max(past, vf_sub(place, nearest->place));
+    vmask sooner = vm_and(vf_ge(place, vf_zero()), vf_le(past, vf_zero()));
+    nearest->place = vf_select(sooner, place, nearest->place);
+    if (wants_normal) {
+        vec3 face = last_face(by, place);
+        face = v3_flip_sign(face, v3_dot(face, origin));
+        nearest->normal = v3_select(sooner, from_local(box, face), nearest->normal);
+    }
+    return sooner;
+}
+
+LT_INLINE vmask arc_meets_box(arc_walk w, const collider *box, bool square, vmask lanes,
+                              arc_hit *nearest, bool wants_normal)
 {
     const arc *a = w.path;
-    const vf zero = vf_zero(), one = vf_set(1.0f);
-    vec3 origin = to_local(box, v3_sub(a->origin, box->centre)), at = origin, face = v3_zero();
-    vec3 lead = to_local(box, a->lead), bend = to_local(box, a->bend);
-    vmask going = is_past_box(box, origin, 0), arrived = vm_none();
-    vf place = zero;
-    if (ARC_BENT && vm_any(vm_not(going))) {
-        place = arc_leave(a, box, vm_not(going), nearest->place);
+    vec3 origin = in_frame(box, square, v3_sub(a->origin, box->centre)), at = origin;
+    vec3 lead = in_frame(box, square, a->lead), bend = in_frame(box, square, a->bend);
+    vec3 face = v3_zero();
+    vmask going = vm_and(lanes, is_past_box(box, origin, 0)), arrived = vm_none();
+    vf place = vf_zero();
+    if (vm_any(vm_and_not(lanes, going))) {
+        place = arc_leave(a, w.chords, box, vm_and_not(lanes, going), nearest->place);
         at = v3_add(origin, arc_offset(w, lead, bend, place));
-        going = vm_and(vf_lt(place, nearest->place), is_past_box(box, at, 0));
+        going = vm_and(vm_and(lanes, vf_lt(place, nearest->place)), is_past_box(box, at, 0));
     }
     /* Each round crosses one of the six faces for good. */
     for (int round = 0; round < 6; round++) {
@@ -153,33 +251,36 @@ LT_INLINE vmask arc_meets_box(arc_walk w, const collider *box, arc_hit *nearest)
         if (!vm_any(going)) {
             break;
         }
-        vmask by_y = vf_ge(y, next), by_x = vm_and_not(vf_ge(x, next), by_y);
-        vec3 axis = {vf_count(by_x), vf_count(by_y), vf_select(vm_or(by_x, by_y), zero, one)};
-        face = v3_select(going, v3_flip_sign(axis, v3_dot(axis, at)), face);
+        vec3 axis = last_face((vec3){x, y, z}, next);
+        if (wants_normal) {
+            face = v3_select(going, v3_flip_sign(axis, v3_dot(axis, at)), face);
+        }
         place = vf_select(going, next, place);
         at = v3_add(origin, arc_offset(w, lead, bend, place));
         at = v3_fnma(v3_dot(at, axis), axis, at); /* it is on that face, whatever rounding says */
         vmask touches = vm_and_not(going, is_past_box(box, at, ARC_TOLERANCE));
         arrived = vm_or(arrived, touches);
         going = vm_and_not(going, touches);
-        if (!ARC_BENT || !vm_any(going)) {
+        if (!vm_any(going)) {
             break;
         }
     }
     nearest->place = vf_select(arrived, place, nearest->place);
-    nearest->normal = v3_select(arrived, from_local(box, face), nearest->normal);
+    if (wants_normal) {
+        nearest->normal = v3_select(arrived, from_local(box, face), nearest->normal);
+    }
     return arrived;
 }
 
-static vmask arc_meets_capsule(const arc *a, const collider *shape, arc_hit *nearest)
+static vmask arc_meets_capsule(const arc *a, vf chords, const collider *shape, arc_hit *nearest)
 {
-    arc_walk w = {a, vf_div(vf_set(1.0f), a->chords)};
+    arc_walk w = {a, chords, vf_div(vf_set(1.0f), chords)};
     separation s = point_separation(shape, a->origin);
     vmask inside = vf_le(s.gap, vf_zero());
     vf place = vf_zero();
     vec3 offset = v3_zero();
     if (vm_any(inside)) {
-        place = arc_leave(a, shape, inside, nearest->place);
+        place = arc_leave(a, chords, shape, inside, nearest->place);
         offset = v3_select(inside, arc_offset(w, a->lead, a->bend, place), offset);
         s = separation_select(inside, point_separation(shape, v3_add(a->origin, offset)), s);
     }
@@ -204,48 +305,6 @@ static vmask arc_meets_capsule(const arc *a, const collider *shape, arc_hit *nea
     nearest->place = vf_select(arrived, place, nearest->place);
     nearest->normal = v3_select(arrived, normal, nearest->normal);
     return arrived;
-}
-
-/* For each of `count` arcs, the nearest hit on the first chord that has one. One cast is a long
- * chain of dependent steps, so it pays to take several past each shape together. */
-static void arcs_cast(const scene *world, const arc *arcs, arc_hit *hits, int count)
-{
-    const vf step = vf_div(vf_set(1.0f), arcs->chords); /* which they share */
-    for (int k = 0; k < count; k++) {
-        hits[k] = (arc_hit){vf_zero(), arcs->chords, v3_zero(), v3_zero()};
-    }
-    for (int i = 0; i < world->count; i++) {
-        const collider *shape = &world->shapes[i];
-        for (int k = 0; k < count; k++) {
-            arc_walk w = {&arcs[k], step};
-            arc_hit *nearest = &hits[k];
-            vmask sooner;
-            if (shape->kind == PLANE) {
-                separation s = point_separation(shape, arcs[k].origin);
-                vf place;
-                sooner = arc_meets_plane(w, s.normal, s.gap, &place);
-                sooner = vm_and(sooner, vf_le(place, nearest->place));
-                nearest->place = vf_select(sooner, place, nearest->place);
-                nearest->normal = v3_select(sooner, s.normal, nearest->normal);
-            } else {
-                sooner = shape->kind == BOX ? arc_meets_box(w, shape, nearest)
-                                            : arc_meets_capsule(&arcs[k], shape, nearest);
-            }
-            nearest->shape = vf_select(sooner, vf_set((float)(i + 1)), nearest->shape);
-        }
-    }
-    for (int k = 0; k < count; k++) {
-        const arc *a = &arcs[k];
-        arc_walk w = {a, step};
-        hits[k].point = v3_add(a->origin, arc_offset(w, a->lead, a->bend, hits[k].place));
-    }
-}
-
-static inline arc_hit arc_cast(const scene *world, const arc *a)
-{
-    arc_hit hit;
-    arcs_cast(world, a, &hit, 1);
-    return hit;
 }
 
 #endif

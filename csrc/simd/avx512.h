@@ -18,6 +18,7 @@ LT_INLINE vf vf_fnma(vf a, vf b, vf c) { return _mm512_fnmadd_ps(a, b, c); }
 LT_INLINE vf vf_abs(vf a) { return _mm512_andnot_ps(vf_set(-0.0f), a); }
 LT_INLINE vf vf_sqrt(vf a) { return _mm512_sqrt_ps(a); }
 LT_INLINE vf vf_round(vf a) { return _mm512_roundscale_ps(a, _MM_FROUND_TO_NEAREST_INT); }
+LT_INLINE vf vf_floor(vf a) { return _mm512_roundscale_ps(a, _MM_FROUND_TO_NEG_INF); }
 LT_INLINE vf vf_min(vf a, vf b) { return _mm512_min_ps(a, b); }
 LT_INLINE vf vf_max(vf a, vf b) { return _mm512_max_ps(a, b); }
 LT_INLINE vf vf_flip_sign(vf a, vf sign)

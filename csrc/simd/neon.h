@@ -18,6 +18,7 @@ LT_INLINE vf vf_fnma(vf a, vf b, vf c) { return vfmsq_f32(c, a, b); }
 LT_INLINE vf vf_abs(vf a) { return vabsq_f32(a); }
 LT_INLINE vf vf_sqrt(vf a) { return vsqrtq_f32(a); }
 LT_INLINE vf vf_round(vf a) { return vrndnq_f32(a); }
+LT_INLINE vf vf_floor(vf a) { return vrndmq_f32(a); }
 LT_INLINE vf vf_min(vf a, vf b) { return vminq_f32(a, b); }
 LT_INLINE vf vf_max(vf a, vf b) { return vmaxq_f32(a, b); }
 LT_INLINE vf vf_flip_sign(vf a, vf sign)

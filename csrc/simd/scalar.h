@@ -16,6 +16,7 @@ LT_INLINE vf vf_fnma(vf a, vf b, vf c) { return c - a * b; }
 LT_INLINE vf vf_abs(vf a) { return fabsf(a); }
 LT_INLINE vf vf_sqrt(vf a) { return sqrtf(a); }
 LT_INLINE vf vf_round(vf a) { return nearbyintf(a); }
+LT_INLINE vf vf_floor(vf a) { return floorf(a); }
 LT_INLINE vf vf_min(vf a, vf b) { return a < b ? a : b; }
 LT_INLINE vf vf_max(vf a, vf b) { return a > b ? a : b; }
 /* a, negated where `sign` is negative */

@@ -51,12 +51,6 @@ LT_INLINE vf vf_count(vmask mask) { return vf_select(mask, vf_set(1.0f), vf_zero
 
 LT_INLINE vmask vf_equals(vf a, vf b) { return vm_and(vf_le(a, b), vf_le(b, a)); }
 
-LT_INLINE vf vf_floor(vf a)
-{
-    vf nearest = vf_round(a);
-    return vf_sub(nearest, vf_count(vf_gt(nearest, a)));
-}
-
 /* For a value that is used many times. GCC would read it from memory for each, and a short loop
  * then waits for its loads. */
 LT_INLINE vf vf_load(const vf *from)
@@ -106,6 +100,14 @@ LT_INLINE double vf_get(const vf *v, int lane)
     return value;
 }
 
+/* A loop without branches, for the compiler to make vectors of. GCC would unroll a short one
+ * first, and then fail to. */
+#ifdef __GNUC__
+#define EACH_LANE(n) _Pragma("GCC unroll 4") for (int n = 0; n < LT_LANES; n++)
+#else
+#define EACH_LANE(n) for (int n = 0; n < LT_LANES; n++)
+#endif
+
 /* A long sum: steps add to `recent`, which moves to float64 before its rounding can build up. */
 typedef struct {
     vf recent;
@@ -114,8 +116,10 @@ typedef struct {
 
 LT_INLINE void vsum_flush(vsum *sum)
 {
-    for (int lane = 0; lane < LT_LANES; lane++) {
-        sum->total[lane] += vf_get(&sum->recent, lane);
+    float recent[LT_LANES];
+    memcpy(recent, &sum->recent, sizeof recent);
+    EACH_LANE (lane) {
+        sum->total[lane] += recent[lane];
     }
     sum->recent = vf_zero();
 }

@@ -17,19 +17,6 @@ typedef struct {
     int first, count;
 } lt_lanes;
 
-/* Fill a struct made with LT_PARAM_LANES. */
-static inline void lanes_read_params(lt_lanes lanes, void *params, size_t size)
-{
-    double set[LT_MAX_PARAMS];
-    size_t count = size / sizeof(vf);
-    for (int lane = 0; lane < LT_LANES; lane++) {
-        lt_read_params(lanes.tile, lanes.first + lane, set, count * sizeof(double));
-        for (size_t i = 0; i < count; i++) {
-            vf_put((vf *)params + i, lane, set[i]);
-        }
-    }
-}
-
 /* Fill a row of vectors with the same values in every lane. */
 static inline void lanes_spread(void *row, size_t size, const float *values)
 {
@@ -38,9 +25,10 @@ static inline void lanes_spread(void *row, size_t size, const float *values)
     }
 }
 
+#define LANES_PARAM(type, name) (offsetof(type, name) / sizeof(vf))
+
 /* One parameter of one lane, before it is rounded to float32. */
-#define LANES_EXACT(lanes, type, name, lane) \
-    lanes_exact(lanes, offsetof(type, name) / sizeof(vf), lane)
+#define LANES_EXACT(lanes, type, name, lane) lanes_exact(lanes, LANES_PARAM(type, name), lane)
 
 static inline double lanes_exact(lt_lanes lanes, size_t param, int lane)
 {
@@ -48,6 +36,18 @@ static inline double lanes_exact(lt_lanes lanes, size_t param, int lane)
     const lt_column *column = &lanes.tile->batch->params[param];
     int set = lanes.first + (lane < lanes.count ? lane : lanes.count - 1);
     return column->values[(lanes.tile->first + (size_t)set) * column->stride];
+}
+
+/* Fill a struct made with LT_PARAM_LANES. */
+static inline void lanes_read_params(lt_lanes lanes, void *params, size_t size)
+{
+    for (size_t i = 0; i < size / sizeof(vf); i++) {
+        vf *values = (vf *)params + i;
+        *values = vf_set((float)lanes_exact(lanes, i, 0));
+        for (int lane = 1; lanes.tile->batch->params[i].stride && lane < LT_LANES; lane++) {
+            vf_put(values, lane, lanes_exact(lanes, i, lane));
+        }
+    }
 }
 
 /* Timers count steps, as a float32 clock would slip by one now and then. */

@@ -32,14 +32,6 @@ typedef enum {
     MIXED
 } gait;
 
-/* These loops have no branches, so that the compiler makes vectors of them. GCC would unroll a
- * short one first, and then fail to. */
-#ifdef __GNUC__
-#define EACH_LANE(n) _Pragma("GCC unroll 4") for (int n = 0; n < LT_LANES; n++)
-#else
-#define EACH_LANE(n) for (int n = 0; n < LT_LANES; n++)
-#endif
-
 /* Unrolled, so that the loop around it is the one that the compiler makes vectors of. */
 #define EACH_AXIS(statement) \
     do { \

@@ -2,7 +2,7 @@
 #ifndef LT_XR_CURVES_H
 #define LT_XR_CURVES_H
 
-#include "geometry/arc.h"
+#include "geometry/arcs.h"
 #include "steppers/lanes.h"
 
 enum { ALL = 1 }; /* nothing in a ray or a rig is independent */
@@ -67,10 +67,22 @@ typedef struct {
     vf sine, cosine;
 } angle;
 
-static inline void angle_put(angle *a, int lane, double degrees)
+/* A share of a parameter in degrees. */
+static inline angle angles_of(lt_lanes lanes, size_t param, double share)
 {
-    vf_put(&a->sine, lane, sin(degrees / DEGREES));
-    vf_put(&a->cosine, lane, cos(degrees / DEGREES));
+    angle a;
+    double last = NAN, sine = 0, cosine = 0;
+    for (int lane = 0; lane < LT_LANES; lane++) {
+        double degrees = share * lanes_exact(lanes, param, lane);
+        if (degrees != last) {
+            last = degrees;
+            sine = sin(degrees / DEGREES);
+            cosine = cos(degrees / DEGREES);
+        }
+        vf_put(&a.sine, lane, sine);
+        vf_put(&a.cosine, lane, cosine);
+    }
+    return a;
 }
 
 LT_INLINE aim aim_pick(const lane_picks *picks, const aim_row *row)
@@ -108,10 +120,15 @@ typedef struct {
     vec3 base, up;
 } reference_frame;
 
-static inline reference_frame projectile_frame(const projectile_params *p, const placement *rig)
+LT_INLINE vec3 reference_up(const projectile_params *p)
 {
     vec3 up = {p->reference_up_x, p->reference_up_y, p->reference_up_z};
-    up = v3_scale(vf_div(vf_set(1.0f), v3_length(up)), up);
+    return v3_scale(vf_div(vf_set(1.0f), v3_length(up)), up);
+}
+
+LT_INLINE reference_frame projectile_frame(const projectile_params *p, vec3 up,
+                                           const placement *rig)
+{
     vmask fixed = vf_is_on(p->world_reference);
     return (reference_frame){v3_select(fixed, v3_zero(), rig->position),
                              v3_select(fixed, up, quat_rotate(rig->rotation, up))};

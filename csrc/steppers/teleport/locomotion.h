@@ -68,7 +68,8 @@ enum { BACK = 2 }; /* the side of a turn by 180 degrees; left is -1 and right is
 #define STEP_COLUMNS(X) \
     X(rig_poses, poses, [SPACES]) /* held while they are lost */ \
     X(float, head_tracked, ) X(float, aim_tracked, ) X(float, select, ) \
-    X(float, sticks, [DEVICES]) X(float, sticks_y, [DEVICES]) X(float, stick_lengths, [DEVICES])
+    X(float, sticks, [DEVICES]) X(float, sticks_y, [DEVICES]) X(float, stick_lengths, [DEVICES]) \
+    X(float, unchanged, ) /* frames after this one that differ from it only in their poses */
 
 /* How users' providers left a frame. They run in Python, after the others. */
 #define GUEST_COLUMNS(X) \
@@ -133,6 +134,7 @@ typedef struct {
         vf lock, activation, turn, teleport, repeat, reaction;
     } frames;
     angle tilt, half_turn;
+    vec3 reference_up;
     float centred; /* a stick within this is at rest for every lane */
 
     rig_state s;

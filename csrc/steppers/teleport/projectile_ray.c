@@ -9,7 +9,7 @@ typedef struct {
     vf sample_count;
 } curve_params;
 
-#define ray_frame(p, rig) projectile_frame(&(p)->flight, rig)
+#define ray_frame(p, rig) projectile_frame(&(p)->flight, reference_up(&(p)->flight), rig)
 #define ray_arc(p, current, frame, aim) \
     projectile_arc(&(p)->flight, (p)->sample_count, current, frame, aim)
 

@@ -8,7 +8,7 @@
 #include "steppers/teleport/line.h"
 #include "steppers/teleport/targets.h"
 
-#define BLOCK 8            /* frames that are cast together */
+#define FLUSH_FRAMES 8     /* sums are flushed only after a multiple of this many tracked frames */
 #define SMOOTH_CHORDS 2048 /* stand in for the curve itself, to within its bend / 1.6e7 */
 
 /* clang-format off */
@@ -67,8 +67,8 @@ _Static_assert(sizeof(params) == (PARAMS(ONE_MORE)) * sizeof(vf), "params follow
 
 /* clang-format off */
 enum {
-    HITS, REACH, SPREAD_X, SPREAD_Y, SPREAD_Z, SPREAD, ATTEMPTS, ON_PAD, COMPARED, MISPLACED,
-    TRIPLES, SHAKE, LINE_SHAKE, AGE, SUMS
+    HITS, REACH, SPREAD_X, SPREAD_Y, SPREAD_Z, SPREAD, TRIPLES, SHAKE, LANDING_SUMS,
+    ATTEMPTS = LANDING_SUMS, ON_PAD, COMPARED, MISPLACED, LINE_SHAKE, AGE, SUMS
 };
 /* clang-format on */
 
@@ -83,6 +83,7 @@ typedef struct {
     vmask has_first;
     vf streak; /* of hits */
     history landing, tip;
+    bool draws; /* or else the line is the ray */
     double frames;
 } ray_scores;
 
@@ -91,17 +92,23 @@ typedef struct {
     placement rig;
     reference_frame frame;
     angle tilt, pitch;
+    bool posed, placed; /* the aims are about the pitch and the height; the rig is off the origin */
     line drawn;
-    arc curves[BLOCK];
-    arc_hit hits[BLOCK], smooth_hits[BLOCK];
+    arc curves[VOLLEY];
+    arc_hit hits[VOLLEY], smooth_hits[VOLLEY];
     ray_scores scores;
     scene world;
     lane_picks picks; /* of the steps */
 } ray;
 
+LT_INLINE vf plus_where(vmask mask, vf sum, vf value)
+{
+    return vf_select(mask, vf_add(sum, value), sum);
+}
+
 LT_INLINE void add_where(ray_scores *s, int sum, vmask mask, vf value)
 {
-    s->sums[sum].recent = vf_add(s->sums[sum].recent, vf_select(mask, value, vf_zero()));
+    s->sums[sum].recent = plus_where(mask, s->sums[sum].recent, value);
 }
 
 /* Returns the square of the second difference. */
@@ -112,35 +119,100 @@ LT_INLINE vf history_add(history *h, vec3 point)
     return v3_length2(change);
 }
 
-LT_INLINE void score_landing(ray_scores *s, const arc *curve, const arc_hit *found, vec3 tip)
+/* Returns the lanes whose last three frames all hit. */
+LT_INLINE vmask streak_add(vf *streak, vmask hit)
+{
+    *streak = vf_select(hit, vf_add(*streak, vf_set(1.0f)), vf_zero());
+    return vf_gt(*streak, vf_set(2.0f));
+}
+
+/* `steady` says that every lane hits in these frames and the two before. */
+LT_INLINE void score_landings(ray *r, int count, bool steady)
 {
     const vf one = vf_set(1.0f);
-    vmask hit = vf_is_on(found->shape);
-    vec3 point = found->point, way = v3_sub(point, curve->origin);
-    add_where(s, HITS, hit, one);
-    add_where(s, REACH, hit, vf_sqrt(vf_fma(way.x, way.x, vf_mul(way.z, way.z))));
+    ray_scores *s = &r->scores;
+    vf sums[LANDING_SUMS], streak = s->streak; /* copies, which stay in registers */
+    for (int i = 0; i < LANDING_SUMS; i++) {
+        sums[i] = s->sums[i].recent;
+    }
+    history landing = s->landing;
+    vec3 first = s->first;
+    for (int k = 0; k < count; k++) {
+        vec3 point = r->hits[k].point, way = v3_sub(point, r->curves[k].origin);
+        vmask hit = vf_is_on(r->hits[k].shape), triple = hit;
+        if (!steady) {
+            triple = streak_add(&streak, hit);
+            first = v3_select(s->has_first, first, point);
+            s->has_first = vm_or(s->has_first, hit);
+        }
+        vec3 off = v3_sub(point, first);
+        const vf values[LANDING_SUMS] = {
+            [HITS] = one,       [REACH] = vf_sqrt(vf_fma(way.x, way.x, vf_mul(way.z, way.z))),
+            [SPREAD_X] = off.x, [SPREAD_Y] = off.y,
+            [SPREAD_Z] = off.z, [SPREAD] = v3_length2(off),
+            [TRIPLES] = one,    [SHAKE] = history_add(&landing, point),
+        };
+        for (int i = 0; i < LANDING_SUMS; i++) {
+            sums[i] = steady ? vf_add(sums[i], values[i])
+                             : plus_where(i < TRIPLES ? hit : triple, sums[i], values[i]);
+        }
+    }
+    for (int i = 0; i < LANDING_SUMS; i++) {
+        s->sums[i].recent = sums[i];
+    }
+    s->streak = streak;
+    s->landing = landing;
+    s->first = first;
+}
 
-    s->first = v3_select(s->has_first, s->first, point);
-    s->has_first = vm_or(s->has_first, hit);
-    vec3 off = v3_sub(point, s->first);
-    add_where(s, SPREAD_X, hit, off.x);
-    add_where(s, SPREAD_Y, hit, off.y);
-    add_where(s, SPREAD_Z, hit, off.z);
-    add_where(s, SPREAD, hit, v3_length2(off));
+LT_INLINE bool is_steady(const ray *r, int count)
+{
+    vf least = vf_sub(r->scores.streak, vf_set(1.0f));
+    for (int k = 0; k < count; k++) {
+        least = vf_min(least, r->hits[k].shape);
+    }
+    return !vm_any(vf_le(least, vf_zero()));
+}
 
-    s->streak = vf_select(hit, vf_add(s->streak, one), vf_zero());
-    vmask triple = vf_gt(s->streak, vf_set(2.0f));
-    add_where(s, TRIPLES, triple, one);
-    add_where(s, SHAKE, triple, history_add(&s->landing, point));
-    add_where(s, LINE_SHAKE, triple, history_add(&s->tip, tip));
+LT_INLINE void score_attempts(ray *r, const lane_picks *picks, const ray_step *steps, int count,
+                              const lt_table *targets)
+{
+    vf attempts = vf_zero(), on_pad = vf_zero();
+    for (int k = 0; k < count; k++) {
+        attempts = vf_add(attempts, vf_pick(picks, &steps[k].attempt));
+    }
+    for (size_t i = 0; i < targets->rows; i++) {
+        const vf target = vf_set(((const target_row *)targets->data)[i].shape);
+        for (int k = 0; k < count; k++) {
+            on_pad = plus_where(vf_equals(r->hits[k].shape, target), on_pad,
+                                vf_pick(picks, &steps[k].attempt));
+        }
+    }
+    add_where(&r->scores, ATTEMPTS, vm_all(), attempts);
+    add_where(&r->scores, ON_PAD, vm_all(), on_pad);
+}
+
+static void draw_lines(ray *r, lt_lanes lanes, size_t first, int count)
+{
+    const lt_batch *batch = lanes.tile->batch;
+    const vf h = vf_set((float)(1 / batch->rate));
+    vf streak = r->scores.streak;
+    for (int k = 0; k < count; k++) {
+        const arc_hit *hit = &r->hits[k];
+        line_follow(&r->drawn, &r->p.line, h, &r->curves[k], hit);
+        add_where(&r->scores, AGE, r->drawn.hit, r->drawn.age);
+        add_where(&r->scores, LINE_SHAKE, streak_add(&streak, r->drawn.hit),
+                  history_add(&r->scores.tip, r->drawn.tip));
+        if (batch->traces[0]) {
+            trace_line(lanes, first + (size_t)k, &r->drawn, &r->curves[k], hit,
+                       is_on_target(&batch->tables[TABLE_targets], hit));
+        }
+    }
 }
 
 static void score_sampling(ray *r, int count)
 {
-    for (int i = 0; i < count; i++) {
-        r->curves[i].chords = vf_set(SMOOTH_CHORDS);
-    }
-    arcs_cast(&r->world, r->curves, r->smooth_hits, count);
+    arcs_cast(&r->world, (volley){r->curves, r->smooth_hits, count, false, vf_set(SMOOTH_CHORDS)});
     for (int i = 0; i < count; i++) {
         const arc_hit *hit = &r->hits[i], *smooth = &r->smooth_hits[i];
         vmask both = vm_and(vf_is_on(hit->shape), vf_is_on(smooth->shape));
@@ -184,7 +256,8 @@ static void write_scores(ray_scores *s, lt_lanes lanes)
             [METRIC_sampling_error] =
                 ratio_or(sum[MISPLACED], sum[COMPARED], ARC_BENT || sum[HITS] == 0 ? NAN : 0),
             [METRIC_line_lag] = ratio_or(1000 * sum[AGE], lanes.tile->batch->rate * sum[HITS], NAN),
-            [METRIC_line_jitter] = sqrt(ratio_or(sum[LINE_SHAKE], 4 * sum[TRIPLES], still)),
+            [METRIC_line_jitter] =
+                sqrt(ratio_or(sum[s->draws ? LINE_SHAKE : SHAKE], 4 * sum[TRIPLES], still)),
         };
         for (int i = 0; i < LT_COUNT(values); i++) {
             lt_write_metric(lanes.tile, i, lanes.first + lane, values[i]);
@@ -200,59 +273,77 @@ LT_INLINE vec3 raised(vec3 v, angle pitch)
 
 static void start(ray *r, lt_lanes lanes)
 {
+    static const float at_origin[7] = {[6] = 1};
     const lt_batch *batch = lanes.tile->batch;
     lanes_read_params(lanes, &r->p, sizeof r->p);
     scene_read(&r->world, lanes.tile, TABLE_scene);
     r->picks = picks_of(lanes.tile, TABLE_steps);
     memset(&r->scores, 0, sizeof r->scores);
     memset(&r->drawn, 0, sizeof r->drawn);
+    r->scores.draws = batch->traces[0] || vm_any(vf_is_on(r->p.line.smooth_movement));
     lanes_spread(&r->rig, sizeof r->rig, batch->tables[TABLE_start].data);
     r->frame = ray_frame(&r->p.curve, &r->rig);
-    for (int lane = 0; lane < LT_LANES; lane++) {
-        angle_put(&r->tilt, lane, LANES_EXACT(lanes, params, tilt, lane));
-        angle_put(&r->pitch, lane, LANES_EXACT(lanes, params, pitch, lane));
+    r->tilt = angles_of(lanes, LANES_PARAM(params, tilt), 1);
+    r->pitch = angles_of(lanes, LANES_PARAM(params, pitch), 1);
+    r->posed = vm_any(vf_is_on(r->p.posed));
+    r->placed = memcmp(batch->tables[TABLE_start].data, at_origin, sizeof at_origin) != 0;
+}
+
+/* `plain` says that the aims are in the world as they stand. */
+LT_INLINE void aim_curves(ray *r, const lane_picks *picks, const ray_step *steps, int count,
+                          bool plain)
+{
+    const curve_params curve = r->p.curve;
+    const vmask current = vf_is_on(r->p.current_xri);
+    const reference_frame frame = r->frame;
+    const angle tilt = r->tilt;
+    for (int k = 0; k < count; k++) {
+        aim a = aim_tilted(aim_pick(picks, &steps[k].aim), tilt);
+        if (!plain && r->posed) {
+            a.position.y = vf_add(a.position.y, r->p.height);
+            a = (aim){a.position, raised(a.forward, r->pitch), raised(a.up, r->pitch)};
+        }
+        if (!plain && r->placed) {
+            a = aim_in_world(a, &r->rig);
+        }
+        arc aimed = ray_arc(&curve, current, frame, a);
+        r->curves[k].origin = aimed.origin;
+        r->curves[k].lead = aimed.lead;
+        if (ARC_BENT || !plain) {
+            r->curves[k].bend = aimed.bend;
+        }
+        if (k == 0 || !plain) {
+            r->curves[k].chords = aimed.chords;
+        }
     }
 }
 
-/* Up to a block of frames from `first`, all of them tracked. */
+/* Up to a volley of frames from `first`, all of them tracked. */
 static void take_steps(ray *r, lt_lanes lanes, size_t first, int count)
 {
-    static const float at_origin[7] = {[6] = 1};
-    LT_ASSERT(count >= 1 && count <= BLOCK);
-    const params *p = &r->p;
+    static const lane_picks shared = {.differ = false};
+    LT_ASSERT(count >= 1 && count <= VOLLEY);
     const lt_batch *batch = lanes.tile->batch;
+    const lt_table *targets = &batch->tables[TABLE_targets];
     const ray_step *steps = (const ray_step *)batch->tables[TABLE_steps].data + first;
-    const bool posed = vm_any(vf_is_on(p->posed));
-    const bool placed = memcmp(batch->tables[TABLE_start].data, at_origin, sizeof at_origin) != 0;
-    const vf h = vf_set((float)(1 / batch->rate));
-    for (int i = 0; i < count; i++) {
-        aim a = aim_tilted(aim_pick(&r->picks, &steps[i].aim), r->tilt);
-        if (posed) {
-            a.position.y = vf_add(a.position.y, p->height);
-            a = (aim){a.position, raised(a.forward, r->pitch), raised(a.up, r->pitch)};
-        }
-        if (placed) {
-            a = aim_in_world(a, &r->rig);
-        }
-        r->curves[i] = ray_arc(&p->curve, vf_is_on(p->current_xri), r->frame, a);
+    if (r->picks.differ || r->posed || r->placed || r->scores.draws) {
+        aim_curves(r, &r->picks, steps, count, false);
+    } else {
+        aim_curves(r, &shared, steps, count, true);
     }
-    arcs_cast(&r->world, r->curves, r->hits, count);
-
-    const bool draws = batch->traces[0] || vm_any(vf_is_on(p->line.smooth_movement));
-    for (int i = 0; i < count; i++) {
-        const arc_hit *hit = &r->hits[i];
-        vmask valid = is_on_target(&batch->tables[TABLE_targets], hit);
-        if (draws) {
-            line_follow(&r->drawn, &p->line, h, &r->curves[i], hit);
-            add_where(&r->scores, AGE, r->drawn.hit, r->drawn.age);
-        }
-        score_landing(&r->scores, &r->curves[i], hit, draws ? r->drawn.tip : hit->point);
-        vf attempt = vf_pick(&r->picks, &steps[i].attempt);
-        add_where(&r->scores, ATTEMPTS, vm_all(), attempt);
-        add_where(&r->scores, ON_PAD, valid, attempt);
-        if (batch->traces[0]) {
-            trace_line(lanes, first + (size_t)i, &r->drawn, &r->curves[i], hit, valid);
-        }
+    arcs_cast(&r->world, (volley){r->curves, r->hits, count, batch->traces[0], r->curves->chords});
+    if (r->scores.draws) {
+        draw_lines(r, lanes, first, count);
+    }
+    if (is_steady(r, count)) {
+        score_landings(r, count, true);
+    } else {
+        score_landings(r, count, false);
+    }
+    if (r->picks.differ) {
+        score_attempts(r, &r->picks, steps, count, targets);
+    } else {
+        score_attempts(r, &shared, steps, count, targets);
     }
     r->scores.frames += count;
     if (ARC_BENT && batch->metrics[METRIC_sampling_error]) {
@@ -267,8 +358,8 @@ static void run_lanes(void *state, lt_lanes lanes)
     const ray_step *steps = table->data;
     start(r, lanes);
     for (size_t k = 0, next_check = STEPS_PER_CHECK; k < table->rows;) {
-        size_t count = 0;
-        while (count < BLOCK && k + count < table->rows && steps[k + count].tracked > 0) {
+        size_t count = 0, most = next_check - k <= FLUSH_FRAMES ? FLUSH_FRAMES : VOLLEY;
+        while (count < most && k + count < table->rows && steps[k + count].tracked > 0) {
             count++;
         }
         if (count > 0) {

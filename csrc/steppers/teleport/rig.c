@@ -5,6 +5,16 @@
 
 #define FRAMES_PER_CHECK 256
 
+LT_INLINE vf frames_of(lt_lanes lanes, size_t param, double (*steps)(double seconds, double rate))
+{
+    const lt_batch *batch = lanes.tile->batch;
+    vf frames = vf_set((float)steps(lanes_exact(lanes, param, 0), batch->rate));
+    for (int lane = 1; batch->params[param].stride && lane < LT_LANES; lane++) {
+        vf_put(&frames, lane, steps(lanes_exact(lanes, param, lane), batch->rate));
+    }
+    return frames;
+}
+
 static void start(locomotion *l, lt_lanes lanes)
 {
     const lt_batch *batch = lanes.tile->batch;
@@ -20,17 +30,19 @@ static void start(locomotion *l, lt_lanes lanes)
     vf least = vf_min(vf_min(l->p.flick_threshold, l->p.dead_zone), l->p.rearm_threshold);
     l->centred = 1;
     for (int lane = 0; lane < LT_LANES; lane++) {
-#define EXACT(name) LANES_EXACT(lanes, params, name, lane)
-        l->centred = fminf(l->centred, (float)vf_get(&least, lane));
-        vf_put(&l->frames.lock, lane, steps_within(EXACT(lock_timeout), batch->rate));
-        vf_put(&l->frames.activation, lane, steps_within(EXACT(activation_timeout), batch->rate));
-        vf_put(&l->frames.repeat, lane, steps_within(EXACT(repeat_time), batch->rate));
-        vf_put(&l->frames.reaction, lane, steps_within(EXACT(reaction_time), batch->rate));
-        vf_put(&l->frames.turn, lane, steps_to_cover(EXACT(turn_delay), batch->rate));
-        vf_put(&l->frames.teleport, lane, steps_to_cover(EXACT(teleport_delay), batch->rate));
-        angle_put(&l->tilt, lane, EXACT(ray_tilt));
-        angle_put(&l->half_turn, lane, EXACT(turn_amount) / 2);
+        float own = (float)vf_get(&least, lane);
+        l->centred = own < l->centred ? own : l->centred;
     }
+#define FRAMES(steps, name) frames_of(lanes, LANES_PARAM(params, name), steps)
+    l->frames.lock = FRAMES(steps_within, lock_timeout);
+    l->frames.activation = FRAMES(steps_within, activation_timeout);
+    l->frames.repeat = FRAMES(steps_within, repeat_time);
+    l->frames.reaction = FRAMES(steps_within, reaction_time);
+    l->frames.turn = FRAMES(steps_to_cover, turn_delay);
+    l->frames.teleport = FRAMES(steps_to_cover, teleport_delay);
+    l->reference_up = reference_up(&l->p.projectile);
+    l->tilt = angles_of(lanes, LANES_PARAM(params, ray_tilt), 1);
+    l->half_turn = angles_of(lanes, LANES_PARAM(params, turn_amount), 0.5);
 }
 
 static void follow_guests(locomotion *l, const guest_step *guests)
@@ -50,8 +62,9 @@ static void trace_ray(locomotion *l, size_t k)
         l->drawn.chords = vf_zero();
         return;
     }
-    arc curve;
-    arc_hit hit = cast_ray(l, aim_of(l, &l->steps[k]), &curve);
+    arc curve = ray_of(l, aim_of(l, &l->steps[k]));
+    arc_hit hit;
+    cast_rays(l, &curve, &hit, 1);
     line_follow(&l->drawn, &l->p.line, vf_set((float)(1 / l->lanes.tile->batch->rate)), &curve,
                 &hit);
     trace_line(l->lanes, k, &l->drawn, &curve, &hit, is_on_target(l->targets, &hit));
@@ -139,18 +152,45 @@ LT_INLINE void take_step(locomotion *l, size_t k)
     }
 }
 
-LT_INLINE bool is_untouched(const locomotion *l, const rig_step *step)
+/* Whether a frame finds no stick or button other than the last one left them, but for the noise of
+ * a stick at rest. */
+LT_INLINE bool is_as_before(const locomotion *l, const rig_step *step)
 {
-    return step->select == 0 && step->stick_lengths[0] <= l->centred &&
-           step->stick_lengths[1] <= l->centred;
+    const rig_step *last = step - 1;
+    return last->unchanged > 0 ||
+           (l->flicks[0].rests && step->stick_lengths[0] <= l->centred && l->flicks[1].rests &&
+            step->stick_lengths[1] <= l->centred && step->select == last->select &&
+            step->aim_tracked == last->aim_tracked);
 }
 
-LT_INLINE bool is_idle(const locomotion *l)
+/* Whether such a frame can do nothing but run the timers, and repeat a turn at once. */
+LT_INLINE bool is_settled(const locomotion *l)
 {
     const rig_state *s = &l->s;
-    vf busy = vf_add(vf_add(s->owner, s->request), vf_add(s->selecting, vf_abs(s->turning)));
-    return l->flicks[0].rests && l->flicks[1].rests &&
-           !vm_any(vf_is_on(vf_add(busy, s->turned_back)));
+    vf busy = vf_add(vf_add(s->owner, s->request), vf_add(s->turned_back, vf_abs(s->turning)));
+    vmask stirs = vm_or(vf_is_on(busy), vf_lt(s->selected, s->selecting));
+    if (!l->flicks[0].rests || !l->flicks[1].rests) {
+        if (l->flicks[0].rests == l->flicks[1].rests) {
+            return false;
+        }
+        vmask back = vf_equals(l->flicks[l->flicks[0].rests].side, vf_set(BACK));
+        stirs = vm_or(stirs, vm_or(back, vf_is_on(l->frames.turn)));
+    }
+    return !vm_any(stirs);
+}
+
+/* Most frames are like that, and a run of them is taken as one. Returns its length. */
+LT_INLINE size_t coast(locomotion *l, const rig_step *step, size_t most)
+{
+    size_t count =
+        step->unchanged >= 0 && step->unchanged < (float)most ? (size_t)step->unchanged + 1 : most;
+    if (l->flicks[0].rests && l->flicks[1].rests) {
+        cool_down_for(l, vf_set((float)count));
+    } else {
+        hold_stick(l, step, l->flicks[0].rests, count);
+    }
+    l->since_teleport = vf_add(l->since_teleport, vf_set((float)count));
+    return count;
 }
 
 static void run_lanes(void *state, lt_lanes lanes)
@@ -158,23 +198,21 @@ static void run_lanes(void *state, lt_lanes lanes)
     locomotion *l = state;
     const lt_batch *batch = lanes.tile->batch;
     const size_t frames = batch->tables[TABLE_steps].rows;
-    const bool may_skip = !batch->traces[0] && !batch->tables[TABLE_guests].rows;
+    const bool may_coast = !batch->traces[0] && !batch->tables[TABLE_guests].rows;
     start(l, lanes);
-    bool idle = false;
-    for (size_t k = 0; k < frames; k++) {
-        /* In most frames nothing is pressed or under way, and only the timers run. */
-        if (idle && is_untouched(l, &l->steps[k])) {
-            cool_down(l);
-            l->since_teleport = vf_add(l->since_teleport, vf_set(1.0f));
-        } else {
-            take_step(l, k);
-            idle = may_skip && is_idle(l);
-        }
-        if (k % FRAMES_PER_CHECK == FRAMES_PER_CHECK - 1) {
-            flush_sums(l);
-            if (!lt_keep_going(lanes.tile)) {
-                return;
+    for (size_t k = 0; k < frames;) {
+        size_t check = frames - k < FRAMES_PER_CHECK ? frames : k + FRAMES_PER_CHECK;
+        while (k < check) {
+            const rig_step *step = &l->steps[k];
+            if (may_coast && k > 0 && is_as_before(l, step) && is_settled(l)) {
+                k += coast(l, step, check - k);
+            } else {
+                take_step(l, k++);
             }
+        }
+        flush_sums(l);
+        if (!lt_keep_going(lanes.tile)) {
+            return;
         }
     }
     write_metrics(l);

@@ -24,6 +24,7 @@ LT_INLINE vf nearest_side(vf x, vf y)
 typedef struct {
     vf side;
     vmask passes, counts; /* it is past the dead zone; and it is also armed */
+    vmask rearms;
 } stick;
 
 LT_INLINE stick read_stick(locomotion *l, const rig_step *step, int device)
@@ -34,7 +35,7 @@ LT_INLINE stick read_stick(locomotion *l, const rig_step *step, int device)
     bool rested = f->rests;
     f->rests = length <= l->centred;
     if (rested && f->rests) {
-        return (stick){vf_zero(), vm_none(), vm_none()};
+        return (stick){vf_zero(), vm_none(), vm_none(), vm_none()};
     }
     vmask current = vf_is_on(p->current_xri);
     vf push = vf_select(current, vf_set(length), vf_set(fabsf(x)));
@@ -52,7 +53,7 @@ LT_INLINE stick read_stick(locomotion *l, const rig_step *step, int device)
     vf *spent = &l->s.spent[device];
     vmask returned = vf_le(vf_min(push, vf_set(1.0f)), p->rearm_threshold);
     set_where(spent, vm_or(returned, vf_differs(*spent, side)), 0);
-    return (stick){side, passes, vm_and(passes, vf_equals(*spent, vf_zero()))};
+    return (stick){side, passes, vm_and(passes, vf_equals(*spent, vf_zero())), returned};
 }
 
 LT_INLINE vf sum_of(const float *axis, vmask primary, vmask secondary)
@@ -107,20 +108,19 @@ LT_INLINE vmask are_let_go(const rig_step *step, const stick *sticks)
     return vf_equals(vf_add(vf_abs(x), vf_abs(y)), vf_zero());
 }
 
-static inline void turn_about_camera(locomotion *l, const rig_step *step, vmask lanes)
+LT_INLINE void turn_about_camera(locomotion *l, vec3 camera, vf side, vmask lanes)
 {
     placement *rig = &l->s.rig;
-    vmask back = vf_equals(l->s.turning, vf_set(BACK));
-    vf rightward = vf_select(back, vf_set(1.0f), vf_mul(l->s.turning, l->half_turn.sine));
+    vmask back = vf_equals(side, vf_set(BACK));
+    vf rightward = vf_select(back, vf_set(1.0f), vf_mul(side, l->half_turn.sine));
     quat turn = {{vf_zero(), vf_neg(rightward), vf_zero()},
                  vf_select(back, vf_zero(), l->half_turn.cosine)};
     quat after = quat_renormalize(quat_mul(rig->rotation, turn));
-    vec3 camera = camera_in_rig(l, step);
     camera.y = vf_zero(); /* the turn leaves it alone, but rounding would not */
     vec3 swing = v3_sub(quat_rotate(rig->rotation, camera), quat_rotate(after, camera));
     rig->position = v3_select(lanes, v3_add(rig->position, swing), rig->position);
     rig->rotation = quat_select(lanes, after, rig->rotation);
-    vf degrees = vf_select(back, vf_set(180.0f), vf_mul(l->s.turning, l->p.turn_amount));
+    vf degrees = vf_select(back, vf_set(180.0f), vf_mul(side, l->p.turn_amount));
     l->events.turned = vf_select(lanes, degrees, vf_zero());
 }
 
@@ -156,7 +156,7 @@ LT_INLINE void snap_turn(locomotion *l, const rig_step *step)
 
     vmask due = vm_and(begun, vf_ge(s->lock_age, l->frames.turn));
     if (vm_any(due)) {
-        turn_about_camera(l, step, due);
+        turn_about_camera(l, camera_in_rig(l, step), s->turning, due);
         tally(l, METRIC_turns, due);
         tally(l, METRIC_turns_repeated, vm_and(due, l->turn_repeats));
         set_where(&s->turning, due, 0);
@@ -164,6 +164,66 @@ LT_INLINE void snap_turn(locomotion *l, const rig_step *step)
         set_where(&s->cooling, vm_and(due, vf_is_on(l->p.current_xri)), 1);
         lock_end(l, SNAP_TURN, due);
     }
+}
+
+_Static_assert(offsetof(rig_step, poses[ROOM_SCALE].head) == 0, "a step starts with its head");
+
+/* Each lane's camera, its own number of frames after `step`. */
+LT_INLINE vec3 cameras_after(const locomotion *l, const rig_step *step, vf frames)
+{
+    const vf cells = vf_fma(frames, vf_set(sizeof(rig_step) / sizeof(float)),
+                            vf_mul(l->p.stationary, vf_set(sizeof(rig_poses) / sizeof(float))));
+    float x[LT_LANES], z[LT_LANES];
+    for (int lane = 0; lane < LT_LANES; lane++) {
+        const float *head = (const float *)step + (int)vf_get(&cells, lane);
+        x[lane] = head[0];
+        z[lane] = head[2];
+    }
+    vec3 camera = v3_zero();
+    memcpy(&camera.x, x, sizeof x);
+    memcpy(&camera.z, z, sizeof z);
+    return camera;
+}
+
+LT_INLINE void cool_down_for(locomotion *l, vf frames)
+{
+    vf age = vf_add(l->s.cooling, frames);
+    vmask runs =
+        vm_and(vf_is_on(l->s.cooling), vf_le(age, vf_add(l->frames.activation, vf_set(1.0f))));
+    l->s.cooling = vf_select(runs, age, vf_zero());
+}
+
+/* All that `snap_turn` would do in `count` frames from `step`, in which one stick stays as it was
+ * and the other rests. Each lane goes straight to its own next turn. The lock must be free, and no
+ * turn delayed or backward. */
+static void hold_stick(locomotion *l, const rig_step *step, int device, size_t count)
+{
+    const vf one = vf_set(1.0f), all = vf_set((float)count);
+    rig_state *s = &l->s;
+    flick *f = &l->flicks[device];
+    const stick held = read_stick(l, step, device);
+    vmask turns = vm_and(held.counts, vf_differs(held.side, vf_zero()));
+    vf left = all;
+    for (;;) {
+        vf wait =
+            vf_select(vf_is_on(s->cooling),
+                      vf_sub(vf_add(l->frames.activation, vf_set(2.0f)), s->cooling), vf_zero());
+        turns = vm_and(turns, vf_lt(wait, left));
+        if (!vm_any(turns)) {
+            break;
+        }
+        left = vf_select(turns, vf_sub(vf_sub(left, wait), one), left);
+        vf frame = vf_select(turns, vf_sub(vf_sub(all, left), one), vf_zero());
+        turn_about_camera(l, cameras_after(l, step, frame), held.side, turns);
+        tally(l, METRIC_turns, turns);
+        tally(l, METRIC_turns_repeated, vm_and(turns, f->turned));
+        f->turned = vm_or(f->turned, turns);
+        set_where(&s->cooling, turns, 1);
+        vmask rearmed = vm_and(vm_and(turns, held.rearms), vf_is_on(left));
+        s->spent[device] = vf_select(vm_and_not(turns, rearmed), held.side, s->spent[device]);
+        turns = rearmed;
+    }
+    cool_down_for(l, left);
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef LT_XR_TARGETS_H
 #define LT_XR_TARGETS_H
 
-#include "geometry/arc.h"
+#include "geometry/arcs.h"
 
 /* clang-format off */
 #define TARGET_COLUMNS(X) \

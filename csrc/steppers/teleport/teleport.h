@@ -6,24 +6,33 @@
 
 enum { NO_REQUEST, WAITING, HOLDING };
 
-static arc_hit cast_ray(const locomotion *l, aim a, arc *curve)
+LT_INLINE aim aim_from_rig(const locomotion *l, aim a)
+{
+    a.position = with_offset(l, a.position);
+    return aim_in_world(aim_tilted(a, l->tilt), &l->s.rig);
+}
+
+LT_INLINE arc ray_of(const locomotion *l, aim a)
 {
     const params *p = &l->p;
     vmask current = vf_is_on(p->current_xri);
-    a.position = with_offset(l, a.position);
-    a = aim_in_world(aim_tilted(a, l->tilt), &l->s.rig);
     switch ((int)vf_get(&p->ray_kind, 0)) {
     case STRAIGHT:
-        *curve = straight_arc(&p->straight, a);
-        break;
+        return straight_arc(&p->straight, aim_from_rig(l, a));
     case BEZIER:
-        *curve = bezier_arc(&p->bezier, p->ray_sample_count, current, rig_frame(&l->s.rig), a);
-        break;
+        return bezier_arc(&p->bezier, p->ray_sample_count, current, rig_frame(&l->s.rig),
+                          aim_from_rig(l, a));
     default:
-        *curve = projectile_arc(&p->projectile, p->ray_sample_count, current,
-                                projectile_frame(&p->projectile, &l->s.rig), a);
+        return projectile_arc(&p->projectile, p->ray_sample_count, current,
+                              projectile_frame(&p->projectile, l->reference_up, &l->s.rig),
+                              aim_from_rig(l, a));
     }
-    return arc_cast(&l->world, curve);
+}
+
+static void cast_rays(const locomotion *l, const arc *curves, arc_hit *hits, int count)
+{
+    arcs_cast(&l->world,
+              (volley){curves, hits, count, l->lanes.tile->batch->traces[0], curves->chords});
 }
 
 LT_INLINE aim aim_of(const locomotion *l, const rig_step *step)
@@ -33,29 +42,31 @@ LT_INLINE aim aim_of(const locomotion *l, const rig_step *step)
                  by_space(l, room->forward, seated->forward), by_space(l, room->up, seated->up)};
 }
 
-/* Where the ray led a reaction time before frame k: a button's press or release jerks the hand. */
-static vec3 meant_destination(const locomotion *l, size_t k, vec3 otherwise)
+LT_INLINE const rig_step *step_before(const locomotion *l, size_t k, int lane)
 {
-    aim earlier = aim_of(l, &l->steps[k]);
-    for (int lane = 0; lane < LT_LANES; lane++) {
-        const rig_step *step =
-            &l->steps[k - (size_t)fmin(vf_get(&l->frames.reaction, lane), (double)k)];
+    size_t reaction = (size_t)vf_get(&l->frames.reaction, lane);
+    return &l->steps[reaction < k ? k - reaction : 0];
+}
+
+/* The ray a reaction time before frame k: a button's press or release jerks the hand. */
+static void find_meant_ray(const locomotion *l, size_t k, arc *curve)
+{
+    aim earlier = aim_of(l, step_before(l, k, 0));
+    bool alike =
+        !vm_any(vf_differs(l->frames.reaction, vf_set((float)vf_get(&l->frames.reaction, 0))));
+    for (int lane = 1; !alike && lane < LT_LANES; lane++) {
         float row[9];
-        memcpy(row, &step->poses[vf_get(&l->p.stationary, lane) > 0].aim, sizeof row);
+        memcpy(row, &step_before(l, k, lane)->poses[vf_get(&l->p.stationary, lane) > 0].aim,
+               sizeof row);
         for (int i = 0; i < 9; i++) {
             vf_put((vf *)&earlier + i, lane, row[i]);
         }
     }
-    arc curve;
-    arc_hit hit = cast_ray(l, earlier, &curve);
-    vmask unused;
-    return v3_select(vf_is_on(hit.shape),
-                     destination_of(l->targets, &l->target_picks, &hit, &unused).position,
-                     otherwise);
+    *curve = ray_of(l, earlier);
 }
 
-/* The provider keeps only the newest request. */
-static void request_teleport(locomotion *l, size_t k, destination to, vmask lanes)
+/* The provider keeps only the newest request. `meant` is null unless a metric needs it. */
+LT_INLINE void request_teleport(locomotion *l, destination to, const arc_hit *meant, vmask lanes)
 {
     rig_state *s = &l->s;
     vmask replaced = vm_and(lanes, vf_is_on(s->request));
@@ -63,8 +74,40 @@ static void request_teleport(locomotion *l, size_t k, destination to, vmask lane
     set_where(&s->request, vm_and_not(lanes, replaced), WAITING);
     s->to = destination_select(lanes, to, s->to);
     l->asked = vm_or(l->asked, lanes);
-    if (l->lanes.tile->batch->metrics[METRIC_landing_error]) {
-        l->meant = v3_select(lanes, meant_destination(l, k, to.position), l->meant);
+    if (meant) {
+        vmask unused;
+        vec3 place = destination_of(l->targets, &l->target_picks, meant, &unused).position;
+        l->meant =
+            v3_select(lanes, v3_select(vf_is_on(meant->shape), place, to.position), l->meant);
+    }
+}
+
+/* Cast the ray for the lanes that seek a target, or that let go of one. */
+static void look(locomotion *l, size_t k, bool down, vmask lanes)
+{
+    enum { NOW, MEANT };
+    const bool scores = l->lanes.tile->batch->metrics[METRIC_landing_error];
+    const bool both = scores && !down; /* a release mostly teleports, and two casts overlap */
+    arc curves[2];
+    arc_hit hits[2];
+    curves[NOW] = ray_of(l, aim_of(l, &l->steps[k]));
+    if (both) {
+        find_meant_ray(l, k, &curves[MEANT]);
+    }
+    cast_rays(l, curves, hits, 1 + both);
+    vmask found = vm_and(lanes, down ? is_on_target(l->targets, &hits[NOW])
+                                     : vf_equals(hits[NOW].shape, l->s.selected));
+    vmask on_enter;
+    destination to = destination_of(l->targets, &l->target_picks, &hits[NOW], &on_enter);
+    on_enter = vm_or(on_enter, vf_is_on(l->p.on_select_enter));
+    l->s.selected = vf_select(found, hits[NOW].shape, l->s.selected);
+    vmask asks = down ? vm_and(found, on_enter) : vm_and_not(found, on_enter);
+    if (vm_any(asks)) {
+        if (scores && !both) {
+            find_meant_ray(l, k, &curves[MEANT]);
+            cast_rays(l, &curves[MEANT], &hits[MEANT], 1);
+        }
+        request_teleport(l, to, scores ? &hits[MEANT] : NULL, asks);
     }
 }
 
@@ -79,20 +122,7 @@ LT_INLINE void select_target(locomotion *l, size_t k)
     }
     vmask has_target = vf_is_on(s->selected), looks = down ? vm_not(has_target) : has_target;
     if (sees && vm_any(looks)) {
-        arc curve;
-        arc_hit hit = cast_ray(l, aim_of(l, step), &curve);
-        vmask found = vm_and(looks, down ? is_on_target(l->targets, &hit)
-                                         : vf_equals(hit.shape, s->selected));
-        if (vm_any(found)) {
-            vmask on_enter;
-            destination to = destination_of(l->targets, &l->target_picks, &hit, &on_enter);
-            on_enter = vm_or(on_enter, vf_is_on(l->p.on_select_enter));
-            s->selected = vf_select(found, hit.shape, s->selected);
-            vmask asks = down ? vm_and(found, on_enter) : vm_and_not(found, on_enter);
-            if (vm_any(asks)) {
-                request_teleport(l, k, to, asks);
-            }
-        }
+        look(l, k, down, looks);
     }
     s->selecting = vf_set(down);
     if (!down) {
@@ -138,7 +168,10 @@ static void move_to_destination(locomotion *l, const rig_step *step, vmask lanes
     placement *rig = &l->s.rig;
     vmask matches = vf_is_on(vf_add(to->match_orientation, l->p.match_orientation));
     vec3 up = v3_select(vm_and_not(vf_is_on(l->p.current_xri), matches), world_up(), to->up);
-    quat after = with_gaze(with_up(rig->rotation, up), gaze_in_rig(l, step), to, matches);
+    quat after = with_up(rig->rotation, up);
+    if (vm_any(matches)) {
+        after = with_gaze(after, gaze_in_rig(l, step), to, matches);
+    }
     rig->rotation = quat_select(lanes, quat_renormalize(after), rig->rotation);
     vec3 feet = camera_in_rig(l, step);
     feet.y = vf_zero();

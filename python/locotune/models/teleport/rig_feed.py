@@ -33,6 +33,15 @@ def _recentred(poses: Floats, head: Floats) -> Floats:
     return np.concatenate([position, quaternions.multiply(back, poses[..., 3:])], axis=-1)
 
 
+def _unchanged(steps: NDArray[Any]) -> NDArray[np.intp]:
+    """How many frames after each one have the same tracking, button and sticks."""
+    flags = (steps[name][..., None] for name in ("head_tracked", "aim_tracked", "select"))
+    rows = np.concatenate([*flags, steps["sticks"], steps["sticks_y"]], axis=-1)
+    frames = np.arange(steps.shape[-1])
+    ends = np.where(np.diff(rows, axis=-2, append=np.nan).any(axis=-1), frames, len(frames))
+    return np.asarray(np.minimum.accumulate(ends[..., ::-1], axis=-1)[..., ::-1] - frames)
+
+
 class RigFeed(SceneFeed):
     def __init__(self, input: object, rig: Model) -> None:
         devices = schema.check_layout(input) if isinstance(input, xr.Dataset) else schema.DEVICES
@@ -78,7 +87,9 @@ class RigFeed(SceneFeed):
             poses["head"], poses["gaze"] = eyes[..., :3], rotate(eyes[..., 3:], FORWARD)
             put_aims(poses["aim"], aim)
         select, lengths = pads.select(rig.side, rig.select), np.hypot(x, y)
-        return table.filled(steps, select=select, sticks=x, sticks_y=y, stick_lengths=lengths), pads
+        steps = table.filled(steps, select=select, sticks=x, sticks_y=y, stick_lengths=lengths)
+        steps["unchanged"] = _unchanged(steps)
+        return steps, pads
 
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
         steps = self._steps(values)[0]

@@ -1,5 +1,6 @@
 """Build the input tables of csrc/steppers/teleport/ from a motion, its buttons and a scene."""
 
+import functools
 from collections.abc import Mapping
 from typing import Any
 
@@ -64,24 +65,31 @@ def traced_poses(source: Source | None, times: Floats) -> list[Floats]:
 class Pads:
     """An input's sticks and buttons at some times. Those that it lacks are at rest."""
 
-    def __init__(self, input: object, times: Floats) -> None:
+    def __init__(self, input: Any, times: Floats) -> None:
         self._input, self._times = input, times
 
-    def _recorded(self, name: str, side: str, *inner: str) -> xr.DataArray | None:
+    def _recorded(self, name: str, side: str, *inner: str) -> NDArray[Any] | None:
         motion, dims = self._input, ("time", "device", *inner)
         if not isinstance(motion, xr.Dataset) or name not in motion:
             return None
-        if set(motion[name].dims) != set(dims):
+        if set((samples := motion.variables[name]).dims) != set(dims):
             raise ValueError(
-                f"the motion's {name} has dimensions {motion[name].dims}, but it needs {dims}."
+                f"the motion's {name} has dimensions {samples.dims}, but it needs {dims}."
             )
-        if side not in motion["device"].values:
-            return None
-        return motion[name].transpose(*dims).sel(device=side)
+        index = self._index("device", side)
+        return None if index is None else samples.transpose(*dims).values[:, index]
 
-    def _read(self, samples: xr.DataArray, moves: Floats, down: Floats) -> NDArray[np.float32]:
-        seconds = schema.check_time(samples["time"].values)
-        return Events.sampled(seconds, moves, down).read(self._times)
+    def _index(self, dim: str, label: str) -> int | None:
+        coordinate = self._input.variables.get(dim)
+        labels = [] if coordinate is None else coordinate.values.tolist()
+        return labels.index(label) if label in labels else None
+
+    @functools.cached_property
+    def _seconds(self) -> Floats:
+        return schema.check_time(self._input.variables["time"].values)
+
+    def _read(self, moves: Floats, down: Floats) -> NDArray[np.float32]:
+        return Events.sampled(self._seconds, moves, down).read(self._times)
 
     def stick(self, side: str | None, axis: int = 0) -> NDArray[np.float32]:
         if side and isinstance(self._input, Aim) and axis == 0:
@@ -89,13 +97,13 @@ class Pads:
         samples = self._recorded("thumbstick", side, "stick") if side else None
         if samples is None:
             return np.zeros(len(self._times), np.float32)
-        moves = as_floats(samples.values[:, axis], "thumbstick")
+        moves = as_floats(samples[:, axis], "thumbstick")
         moves = np.where(np.isnan(moves), 0, moves)
         if (most := np.abs(moves).max()) > _MOST_STICK:
             raise ValueError(
                 f"the {side} thumbstick reaches {most:g}. Scale it to run from -1 to 1."
             )
-        return self._read(samples, moves.clip(-1, 1), np.zeros(len(moves)))[:, 0]
+        return self._read(moves.clip(-1, 1), np.zeros(len(moves)))[:, 0]
 
     def button(self, side: str, name: str) -> Flags:
         """A press between two steps counts for the later one."""
@@ -104,8 +112,8 @@ class Pads:
             if name in ("trigger", "squeeze"):
                 pad = self._input.events(side).read(self._times)
         elif (samples := self._button_samples(side, name)) is not None:
-            down = (as_floats(samples.values, name) > _PRESSED).astype(np.float64)
-            pad = self._read(samples, np.zeros(len(down)), down)
+            down = (as_floats(samples, name) > _PRESSED).astype(np.float64)
+            pad = self._read(np.zeros(len(down)), down)
         return np.asarray((pad[..., 1] > 0) | (pad[..., 2] > 0))
 
     def select(self, side: str, name: str) -> Flags:
@@ -119,10 +127,10 @@ class Pads:
             )
         return self.button(side, name)
 
-    def _button_samples(self, side: str, name: str) -> xr.DataArray | None:
+    def _button_samples(self, side: str, name: str) -> NDArray[Any] | None:
         buttons = self._recorded("buttons", side, "button")
-        if buttons is not None and name in buttons["button"].values.tolist():
-            return buttons.sel(button=name)
+        if buttons is not None and (index := self._index("button", name)) is not None:
+            return buttons[:, index]
         return self._recorded(name, side) if name in ("trigger", "squeeze") else None
 
 
