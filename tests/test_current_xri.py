@@ -143,6 +143,19 @@ def test_each_version_keeps_its_bits_beside_the_other(backend):
         assert_array_equal(mixed[name], np.where(current, alone[1][name], alone[0][name]), name)
 
 
+def test_a_sweep_coasts_to_the_same_metrics_as_a_run_of_every_frame(backend):
+    """With no delay, a sweep takes the frames of a held stick as one."""
+    sets = np.arange(19)
+    rig = random_rig(current_xri=paired(sets % 2 == 1), stationary=paired(sets % 3 == 0))
+    rig = rig.replace(turn_delay=0, teleport_delay=0, activation_timeout=paired(sets / 100))
+    motion = restless(6)
+    motion.thumbstick.loc[:4, "left"] = 0
+    swept, run = lt.sweep(rig, motion), lt.simulate(rig, motion, metrics=rig.metrics)
+    assert swept.turns_repeated.any()
+    for name in rig.metrics:
+        assert_array_equal(swept[name], run[name], name)
+
+
 def test_a_log_holds_both_axes_and_tells_the_versions_apart():
     rig = lt.Rig(current_xri=True)
     run = lt.simulate(rig, flicking((0.1, -0.9)))

@@ -121,6 +121,20 @@ def test_rays_match_float64_in_the_arena(backend, kind):
     assert 0 < run.pad_share.mean() < run.hit_share.mean()
 
 
+@pytest.mark.parametrize("kind", RAYS)
+def test_rays_match_float64_on_the_tops_and_sides_of_unturned_boxes(backend, kind):
+    """Such a box takes a short way, and so does a ray that comes down on one."""
+    low, high = Area(z=-3, y=0.2, height=0.4, width=4, depth=2), Box(x=2, y=1, height=2, depth=3)
+    model, motion = random_ray(kind, scene=Scene(low, Plane(), high)), looking_around(100)
+    truth, run = xr_numpy.ray(model, motion), lt.simulate(model, motion)
+    np.testing.assert_allclose(run.line_tip.values.T, truth["landing"], atol=3e-5)
+    normals = run.landing_normal.values[run.valid.values > 0]
+    assert {(0, 1, 0), (0, 0, 1)} <= set(map(tuple, normals))
+    swept = lt.sweep(model, motion)
+    for name in xr_numpy.RAY_METRICS:
+        np.testing.assert_allclose(swept[name], truth[name], rtol=1e-5, err_msg=name)
+
+
 @pytest.mark.filterwarnings("ignore:The right hand is under the floor")
 @given(st.integers(0, 10**6), st.sampled_from(list(RAYS)), st.sampled_from([2, 3, 7, 40]))
 def test_any_cast_is_that_of_every_chord_in_turn(seed, kind, count):
