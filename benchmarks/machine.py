@@ -26,6 +26,12 @@ def unrelated(**spans):
     }
 
 
+def with_sets(model, count):
+    """A model of SETS unrelated sets, cut or repeated to another number."""
+    picks = np.arange(count) % SETS
+    return model.replace(**{name: getattr(model, name)[picks] for name in model.swept_names()})
+
+
 def on_backend(backend, run):
     return mock.patch.dict(os.environ, LOCOTUNE_SIMD=backend)(lambda: run())
 

@@ -1,9 +1,14 @@
-"""Compare the rays, the rig and the planet with float64. table.py times the same cases.
+"""Race the rays, the rig and the planet against tuned Numba, and compare them with float64.
 
-python benchmarks/teleport_and_planet.py
+    python benchmarks/teleport_and_planet.py [race]
+
+`race` runs only the race, and only on the instruction set in use.
 """
 
 import functools
+import os
+import subprocess
+import sys
 import time
 from typing import NamedTuple
 
@@ -11,6 +16,8 @@ import numpy as np
 
 import locotune as lt
 import machine
+from locotune.core import engine
+from validation.peers import planet, rays, rig
 from validation.references import teleport_and_planet as xr_numpy
 
 RATE, SECONDS = 90, 10
@@ -21,7 +28,6 @@ class Case(NamedTuple):
     input: object
     metrics: tuple[str, ...] | None
     peer: object  # does the same work for a model, and returns its metrics
-    agreed: str  # a metric on which the two are compared
 
     @property
     def steps(self):
@@ -32,8 +38,7 @@ def ray_case(kind, pitch, **spans):
     aim = lt.aims.Aim(pitch=pitch, pitch_sway=4, yaw_sway=8, tremor=0.1, duration=SECONDS)
     motion = aim.motion(RATE)
     model = kind(scene=lt.scenes.Pad(width=2), **machine.unrelated(tilt=(-3, 3), **spans))
-    peer = functools.partial(xr_numpy.ray, motion=motion, dtype=np.float32)
-    return Case(model, motion, xr_numpy.RAY_METRICS, peer, "reach")
+    return Case(model, motion, rays.METRICS, lambda model: rays.sweep(model, motion))
 
 
 def rig_case():
@@ -51,9 +56,7 @@ def rig_case():
     motion = aim.motion(RATE)
     spans = {"turn_amount": (15, 90), "dead_zone": (0.4, 0.9), "activation_timeout": (0.1, 0.8)}
     model = lt.Rig(**machine.unrelated(**spans))
-    return Case(
-        model, motion, None, lambda m: xr_numpy.Rig(m, motion, RATE, np.float32).run(), "turns"
-    )
+    return Case(model, motion, None, lambda model: rig.sweep(model, motion, RATE))
 
 
 def planet_case():
@@ -64,8 +67,7 @@ def planet_case():
         lt.Planet(**machine.unrelated(**spans)),
         lt.controls.from_samples(k / RATE, move, jump),
         None,
-        lambda model: xr_numpy.planet(model, move, jump, RATE),
-        "max_distance",
+        lambda model: planet.sweep(model, move, jump, RATE),
     )
 
 
@@ -84,35 +86,49 @@ def sweep(case):
     return lt.sweep(case.model, case.input, **options)
 
 
-def _timed(run, rounds):
-    """The best processor time, and the result."""
-    best = np.inf
-    for _ in range(rounds):
-        start = time.process_time()
-        result = run()
-        best = min(best, time.process_time() - start)
-    return best, result
+def check(case):
+    """Rounding can move a ray over a pad's edge, so a few sets may differ."""
+    ours, theirs = sweep(case), case.peer(case.model)
+    for name, values in theirs.items():
+        share = np.isclose(values, ours[name], rtol=1e-3, atol=1e-6).mean()
+        assert share > 0.99, f"{name} agrees in only {share:.1%} of the sets"
 
 
-def numpy_rate(case):
-    """The peer's steps a second, on the share of the sets that suits it best."""
-    truth, rates = sweep(case)[case.agreed].values, []
-    for sets in (1024, machine.SETS):
-        seconds, metrics = _timed(functools.partial(case.peer, _first(case.model, sets)), 2)
-        assert np.isclose(metrics[case.agreed], truth[:sets], rtol=1e-3).mean() > 0.99
-        rates.append(sets * case.steps / seconds)
-    return max(rates)
+def numba_rate(case):
+    """The peer's steps a second."""
+    check(case)
+    seconds = machine.best_seconds({0: functools.partial(case.peer, case.model)})[0]
+    return machine.SETS * case.steps / seconds
 
 
-def _first(model, sets):
-    return model.replace(**{name: getattr(model, name)[:sets] for name in model.swept_names()})
+def race():
+    """Whole calls, from a model and its input to the metrics, in processor time."""
+    sizes = machine.SETS, 10 * machine.SETS
+    headings = (f"{sets:,} sets, M steps/s | times Numba |" for sets in sizes)
+    print(f"\n| {engine.backend()} |", *headings, "\n| --- |" + " ---: |" * 4)
+    for name, case in cases().items():
+        check(case)
+        print(f"| {name} |", end="")
+        for sets in sizes:
+            own = case._replace(model=machine.with_sets(case.model, sets))
+            runs = {0: functools.partial(sweep, own), 1: functools.partial(own.peer, own.model)}
+            rounds = 15 if sets == machine.SETS else 4
+            ours, theirs = machine.best_seconds(runs, rounds, time.process_time).values()
+            print(f" {sets * case.steps / ours / 1e6:,.0f} | {theirs / ours:.2f} |", end="")
+        print(flush=True)
+
+
+def race_on_avx2():
+    """Numba chooses its instruction set when it is imported, so this takes another process."""
+    narrow = {"LOCOTUNE_SIMD": "avx2", "NUMBA_CPU_NAME": "znver3", "NUMBA_CPU_FEATURES": ""}
+    subprocess.run([sys.executable, __file__, "race"], env=os.environ | narrow, check=True)
 
 
 def differences(sets=256):
     print(f"\n| distance from float64, in {sets} sets | median | greatest |")
     print("| --- | ---: | ---: |")
     for name, case in cases().items():
-        model = _first(case.model, sets)
+        model = machine.with_sets(case.model, sets)
         run = lt.simulate(model, case.input, rate=RATE).transpose("axis", "time", "set", ...)
         if name == "Planet":
             body, path = xr_numpy.Body(model, RATE), []
@@ -131,4 +147,8 @@ def differences(sets=256):
 
 if __name__ == "__main__":
     print(f"{SECONDS} s at {RATE} Hz; {machine.describe()}")
-    differences()
+    race()
+    if sys.argv[1:] != ["race"]:
+        if engine.backend() == "avx512" and "avx2" in engine.backends():
+            race_on_avx2()
+        differences()

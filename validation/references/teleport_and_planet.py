@@ -1,8 +1,8 @@
 """The rays, the rig and the planet in NumPy, vectorised over the sets.
 
-In float64 these are the tests' references, and in float32 the benchmark's peers. They share no
-method with the C steppers: every chord is cast, and the rig and the planet turn by matrices. A
-vector is an array of (3, sets), and a motion is read sample by sample, so it must be at the rate.
+These are the tests' references, in float64. They share no method with the C steppers: every chord
+is cast, and the rig and the planet turn by matrices. A vector is an array of (3, sets), and a
+motion is read sample by sample, so it must be at the rate.
 """
 
 import functools
@@ -18,10 +18,10 @@ from locotune.worlds.shapes import BOX, PLANE
 quietly = np.errstate(divide="ignore", invalid="ignore")
 
 
-def columns(model, dtype, sets=None):
+def columns(model, sets=None):
     """Each parameter with one value for each set. Swept ones must be paired."""
     sets = sets or max(np.size(value) for value in model.values.values())
-    values = {k: np.broadcast_to(np.asarray(v, dtype), sets) for k, v in model.values.items()}
+    values = {k: np.broadcast_to(np.asarray(v, float), sets) for k, v in model.values.items()}
     return SimpleNamespace(sets=sets, **values)
 
 
@@ -41,15 +41,15 @@ def compose(a, b):
     return np.einsum("ijn,jkn->ikn", a, b)
 
 
-def identity(sets, dtype):
-    return np.repeat(np.eye(3, dtype=dtype)[:, :, None], sets, axis=2)
+def identity(sets):
+    return np.repeat(np.eye(3)[:, :, None], sets, axis=2)
 
 
 def about(axis, angle):
     """Rodrigues' formula, as (3, 3, sets)."""
     (x, y, z), zero = axis, np.zeros_like(axis[0])
     skew = np.array([[zero, -z, y], [z, zero, -x], [-y, x, zero]])
-    cosine, eye = np.cos(angle), np.eye(3, dtype=axis.dtype)[:, :, None]
+    cosine, eye = np.cos(angle), np.eye(3)[:, :, None]
     return cosine * eye + np.sin(angle) * skew + (1 - cosine) * axis[:, None] * axis[None]
 
 
@@ -60,11 +60,11 @@ def shortest_arc(start, end):
     return about(axis / np.where(sine == 0, 1, sine), np.arctan2(sine, dot(start, end)))
 
 
-def poses(motion, device, dtype):
+def poses(motion, device):
     """Position, forward and up, as (time, 3, 3, 1)."""
     one = motion.sel(device=device)
     axes = Rotation.from_quat(one.rotation.values.copy()).as_matrix()
-    return np.stack([one.position.values, -axes[..., 2], axes[..., 1]], 1).astype(dtype)[..., None]
+    return np.stack([one.position.values, -axes[..., 2], axes[..., 1]], 1)[..., None]
 
 
 def samples(ray, p, origin, forward, up, reference_up, base=None):
@@ -77,7 +77,7 @@ def samples(ray, p, origin, forward, up, reference_up, base=None):
         cosine, sine = np.cos(tilt), np.sin(tilt)
         forward, up = cosine * forward + sine * up, cosine * up - sine * forward
     count = 2 if isinstance(ray, lt.StraightRay) else int(p.sample_count[0])
-    t = np.linspace(0, 1, count, dtype=forward.dtype)[:, None]
+    t = np.linspace(0, 1, count)[:, None]
     if isinstance(ray, lt.StraightRay):
         return origin[:, None] + (p.max_distance * forward)[:, None] * t
     if isinstance(ray, lt.BezierRay):
@@ -104,7 +104,6 @@ def _round_entry(start, path, radius):
 def entry(geometry, points):
     """The share of each chord at which it enters a shape from outside; infinite if it does not."""
     kind, centre, axes, half, radius = geometry
-    centre, axes, half = (a.astype(points.dtype) for a in (centre, axes, half))
     if kind == PLANE:
         height = np.tensordot(axes[1], points, 1) - axes[1] @ centre
         crosses = (height[:-1] > 0) & (height[1:] <= 0)
@@ -135,33 +134,33 @@ class World:
     def cast(self, points):
         """The point, and its shape and chord. A miss is the curve's end, and shape -1."""
         sets = np.arange(points.shape[2])
-        chords = np.arange(points.shape[1] - 1, dtype=points.dtype)[:, None]
-        place, shape = np.full(len(sets), len(chords), points.dtype), np.full(len(sets), -1)
+        chords = np.arange(points.shape[1] - 1)[:, None]
+        place, shape = np.full(len(sets), len(chords), float), np.full(len(sets), -1)
         for index, geometry in enumerate(self.geometries):
             own = (entry(geometry, points) + chords).min(0)
             shape[own <= place] = index
             place = np.minimum(place, own)
         chord = np.maximum(np.ceil(place) - 1, 0).astype(int)
         start, end = points[:, chord, sets], points[:, chord + 1, sets]
-        return start + (place - chord).astype(points.dtype) * (end - start), shape, chord
+        return start + (place - chord) * (end - start), shape, chord
 
 
 RAY_METRICS = ("reach", "scatter", "jitter", "hit_share", "pad_share")
 
 
 @quietly
-def ray(model, motion, dtype=np.float64):
+def ray(model, motion):
     """The metrics of a ray on a motion without buttons or gaps, and its landing points."""
-    p, world = columns(model, dtype), World(model)
-    up = np.array([[0], [1], [0]], dtype)
-    aims = poses(motion, model.side, dtype)
+    p, world = columns(model), World(model)
+    up = np.array([[0.0], [1], [0]])
+    aims = poses(motion, model.side)
     base = 0 if model.current_xri else None
     casts = [world.cast(samples(model, p, *aim, up, base))[:2] for aim in aims]
     landing, shape = (np.stack(column, axis=-2) for column in zip(*casts, strict=True))
     hit = shape >= 0
     hits, triples = hit.sum(0), hit[2:] & hit[1:-1] & hit[:-2]
     way = landing[::2] - aims[:, 0, ::2].swapaxes(0, 1)
-    spread = landing - ((landing * hit).sum(1) / hits).astype(dtype)[:, None]
+    spread = landing - ((landing * hit).sum(1) / hits)[:, None]
     shake = np.diff(landing, 2, axis=1)
     return {
         "reach": (np.sqrt(way[0] ** 2 + way[1] ** 2) * hit).sum(0) / hits,
@@ -177,27 +176,24 @@ def ray(model, motion, dtype=np.float64):
 class Rig:
     """A room-scale rig, on a motion without gaps, whose right hand aims and is the primary."""
 
-    def __init__(self, model, motion, rate, dtype=np.float64):
-        self.model, self.rate, self.world, self.dtype = model, rate, World(model), dtype
+    def __init__(self, model, motion, rate):
+        self.model, self.rate, self.world = model, rate, World(model)
         sets = max(np.size(v) for v in (*model.values.values(), *model.ray.values.values()))
-        self.p, self.curve = columns(model, dtype, sets), columns(model.ray, dtype, sets)
-        self.heads, self.aims = poses(motion, "head", dtype), poses(motion, "right", dtype)
+        self.p, self.curve = columns(model, sets), columns(model.ray, sets)
+        self.heads, self.aims = poses(motion, "head"), poses(motion, "right")
         self.sticks = motion.thumbstick.sel(device=["right", "left"], stick="x").values
         self.select = motion.buttons.sel(device="right", button="trigger").values
-        exact = columns(model, np.float64, sets)
         self.limit = {
-            name: np.floor(getattr(exact, name) * rate + 1e-6).astype(dtype)
+            name: np.floor(getattr(self.p, name) * rate + 1e-6)
             for name in ("lock_timeout", "activation_timeout", "repeat_time", "reaction_time")
         }
-        self.delay = [
-            np.ceil(d * rate - 1e-6).astype(dtype) for d in (exact.turn_delay, exact.teleport_delay)
-        ]
+        self.delay = [np.ceil(d * rate - 1e-6) for d in (self.p.turn_delay, self.p.teleport_delay)]
         self.low = np.minimum(self.p.flick_threshold, self.p.dead_zone)
 
-        def zeros(*shape, kind=dtype):
+        def zeros(*shape, kind=float):
             return np.zeros((*shape, sets), kind)
 
-        self.position, self.axes = zeros(3), identity(sets, dtype)
+        self.position, self.axes = zeros(3), identity(sets)
         self.owner, self.taken, self.turning = zeros(kind=np.int8), zeros(), zeros(kind=np.int8)
         self.turned_at, self.arrived_at = zeros() - np.inf, zeros() - np.inf
         self.spent, self.side = zeros(2, kind=np.int8), zeros(2, kind=np.int8)
@@ -293,7 +289,7 @@ class Rig:
 
     def snap_turn(self, k):
         ready = k - self.turned_at > self.limit["activation_timeout"] + 1
-        for device, stick in enumerate(self.sticks[k].astype(self.dtype)):
+        for device, stick in enumerate(self.sticks[k]):
             sign = np.int8(np.sign(stick))
             side = sign * (abs(stick) > self.low)
             if (changed := side != self.side[device]).any():
@@ -401,15 +397,15 @@ class CurrentRig(Rig):
 
 
 class Body:
-    """A body on a planet, in one precision and at a scale of 1."""
+    """A body on a planet, at a scale of 1."""
 
-    def __init__(self, model, rate, dtype=np.float64):
-        self.p = p = columns(model, dtype)
-        self.h, self.period = 1 / rate, np.ceil(columns(model, float).recentre_period * rate - 1e-6)
+    def __init__(self, model, rate):
+        self.p = p = columns(model)
+        self.h, self.period = 1 / rate, np.ceil(p.recentre_period * rate - 1e-6)
         zero, around, heading = 0 * p.radius, p.start_distance / p.radius, np.radians(p.heading)
         up = np.stack([np.sin(around), np.cos(around), zero])
         forward = np.stack([up[1] * np.cos(heading), -up[0] * np.cos(heading), np.sin(heading)])
-        self.centre, self.turn = np.stack([zero, -p.radius, zero]), identity(p.sets, dtype)
+        self.centre, self.turn = np.stack([zero, -p.radius, zero]), identity(p.sets)
         self.position = self.centre + (p.radius + p.start_height) * up
         self.velocity, self.right = p.start_speed * forward, cross(forward, up)
         self.grounded, self.timer = p.start_height <= 0, np.zeros(p.sets, np.int32)
@@ -432,7 +428,7 @@ class Body:
         turns = np.flatnonzero(due & ~shifts)
         before = self.turn[..., turns].swapaxes(0, 1)
         local = apply(before, self.position[:, turns] - self.centre[:, turns])
-        top = np.array([[0], [1], [0]], local.dtype)
+        top = np.array([[0.0], [1], [0]])
         self.turn[..., turns] = after = shortest_arc(local / np.sqrt(dot(local, local)), top)
         change, velocity = compose(after, before), self.velocity[:, turns]
         self.position[:, turns] = self.centre[:, turns] + apply(after, local)
@@ -476,22 +472,3 @@ def rounding(move, place):
     """What float32's grid does to a move along each axis, as `jitter` counts it."""
     spacing, way = np.spacing(np.abs(place, dtype=np.float32)), np.abs(move)
     return np.minimum(way, np.maximum(spacing - way, spacing / 12**0.5))
-
-
-def planet(model, move, jump, rate):
-    """The work of a sweep: a float32 body beside a float64 one, and how they differ."""
-    body, truth = Body(model, rate, np.float32), Body(model, rate)
-    jitter, drift, farthest = np.zeros((3, body.p.sets))
-    for pad in zip(move.tolist(), jump.tolist(), strict=True):
-        body.step(*pad)
-        truth.step(*pad)
-        error, off = body.position - truth.position, rounding(body.h * body.velocity, body.position)
-        jitter += dot(off, off)
-        np.maximum(drift, dot(error, error), out=drift)
-        np.maximum(farthest, dot(body.position, body.position), out=farthest)
-    return {
-        "jitter": np.sqrt(jitter / len(move)),
-        "drift": np.sqrt(drift),
-        "max_distance": np.sqrt(farthest),
-        "recentrings": body.recentrings,
-    }
