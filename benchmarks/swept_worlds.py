@@ -28,7 +28,7 @@ ON_WALL = lt.SpringClimb(scene=scenes.Wall()), gestures.WallPush(), SPRING
 ON_POLE = lt.GorillaClimb(scene=scenes.Pole()), gestures.PinchClimb(), GORILLA
 ON_TABLE = lt.JointHand(scene=scenes.Table()), handling.Press(), JOINT
 AT_PAD = lt.ProjectileRay(scene=scenes.Pad()), AIM, TILT
-RIG = lt.Rig(scene=scenes.Pad()), AIM, TILT
+RIG = lt.Rig(scene=scenes.Pad()), AIM, ("reaction_time", 0, 0.4)
 ON_RAMP = lt.SlopeWalker(scene=terrain.Ramp()), LEAP, SPEED
 IN_CHIMNEY = lt.WallJumper(scene=terrain.Chimney()), controls.Reactive(), ("gravity", 8, 12)
 AT_GAP = lt.GodotWalker(scene=terrain.Gap()), LEAP, SPEED
@@ -57,6 +57,7 @@ ROWS = [
     ("script", (lt.PDHand(filter=lt.OneEuro()), lt.Sine(), PD), ("input_amplitude", 0, 1), None),
     ("script", AT_PAD, ("input_tremor", 0.1, 1), None),
     ("script", RIG, ("input_select_0_time", 0.5, 2), None),
+    ("script", RIG, ("input_pitch", -30, 0), None),
     ("script", (lt.Planet(), LEAP, SPEED), ("input_jump_0_time", 0.1, 2), None),
 ]
 
@@ -67,7 +68,9 @@ def sweep_of(model, input, metrics, name, low, high):
         input = input.replace(**{name.removeprefix("input_"): values})
     else:
         model = model.with_values({name: values})
-    return functools.partial(lt.sweep, model, input, metrics=metrics, progress=False)
+    run = functools.partial(lt.sweep, model, input, metrics=metrics, progress=False)
+    assert run().diverged.dims == (name,)
+    return run
 
 
 def least_seconds(runs, clock, rounds=3):

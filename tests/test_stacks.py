@@ -1,5 +1,6 @@
 """Values of a scene's or a script's parameter share vectors, and give the bits of a run alone."""
 
+import threading
 import zlib
 
 import numpy as np
@@ -269,6 +270,15 @@ def test_a_search_runs_each_population_in_one_call(engine_calls):
 def test_one_bad_value_among_many_is_refused_in_its_own_words(model, words):
     with pytest.raises(ValueError, match=words):
         lt.sweep(model())
+
+
+def test_a_refusal_leaves_no_thread_behind(monkeypatch):
+    monkeypatch.setattr(stacks, "_ROWS", 1)
+    before = threading.active_count()
+    with pytest.raises(ValueError, match="starts") as kept:
+        lt.sweep(lt.SpringClimb(scene=scenes.Wall(distance=np.linspace(0.1, 1, 99))), threads=3)
+    assert kept.tb is not None  # which keeps the run's frames alive
+    assert threading.active_count() == before
 
 
 def test_a_users_scene_and_script_still_see_one_value_at_a_time():

@@ -57,6 +57,7 @@ def test_the_pool_under_thread_sanitizer(build_driver, run_tests, monkeypatch):
     command = shlex.join(["setarch", platform.machine(), "-R", str(driver), "scalar"])
     run_tests("tests/test_engine.py", "-k", "driver", "--driver", command)
     run_tests("tests/test_interpreter.py", "-k", "driver and bits", "--driver", command)
+    run_tests("tests/test_stacks.py", "-k", "driver and tiles", "--driver", command)
 
     monkeypatch.setattr("locotune._core.run", emulation.runner(command))
     monkeypatch.setenv("LT_STOP", "1")

@@ -1,8 +1,9 @@
 """Feed a grid to the C engine: once for each input, each part of the stepper and each slab."""
 
+import contextlib
 import functools
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -99,8 +100,9 @@ class Job:
         passes = self._plan(grid)
         group_shape = grid.shape_of(self.shared)
         total = sum(math.prod(each.shape) for each in passes)
-        with Progress(type(self.model).__name__, total, show_progress) as progress:
-            for stack, tables in self._inputs(grid):
+        progress = Progress(type(self.model).__name__, total, show_progress)
+        with progress, contextlib.closing(self._inputs(grid)) as inputs:
+            for stack, tables in inputs:
                 rows = None if self.times is None else self.rows_of(stack.version(0))
                 slab = self._slab(grid, stack, rows)
                 for each in passes:
@@ -116,7 +118,7 @@ class Job:
     def stackable(self) -> Mapping[str, int | None]:
         return self.feed.stackable()
 
-    def _inputs(self, grid: Grid) -> Iterator[tuple[Stack, Tables]]:
+    def _inputs(self, grid: Grid) -> Generator[tuple[Stack, Tables], None, None]:
         stacks = stacks_of(grid, self.shared, self.stackable, self.feed)
         if self.stackable and (threads := engine.thread_count(self.threads)) > 1:
             return built_ahead(stacks, self._tables, min(threads, _MOST_BUILDERS))

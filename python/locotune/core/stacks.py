@@ -6,7 +6,7 @@ engine gives each set its own version. So such a value costs neither a call nor 
 
 import collections
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -91,7 +91,7 @@ def _cut(
 
 def built_ahead(
     stacks: Iterable[Stack], build: Callable[[Stack], _Built], threads: int
-) -> Iterator[tuple[Stack, _Built]]:
+) -> Generator[tuple[Stack, _Built], None, None]:
     """Each with what `build` makes of it. NumPy lets go of the GIL, so other threads can build the
     next stacks meanwhile. A single input is built in its turn: it may run a user's code."""
     from concurrent.futures import Future, ThreadPoolExecutor
