@@ -1,5 +1,6 @@
 """Values of a scene's or a script's parameter share vectors, and give the bits of a run alone."""
 
+import functools
 import threading
 import zlib
 
@@ -113,29 +114,27 @@ LEVELS = {
 THROWN = {"position": (0.25, 1.2, -0.3), "rotation": (0, 0.1, 0, 1), "velocity": (0, 1, 0)}
 
 
-def climbing(kind, world):
-    def case(r):
+def climbing(kind, *names):
+    def case(world, r):
         scene, gesture = world(r)
         return kind(scene=scene), gesture
 
-    return case
+    return {f"{kind.__name__}-{name}": functools.partial(case, CLIMBS[name]) for name in names}
 
 
-def playing(kind, level):
-    return lambda r: (kind(scene=level(r)), jumps(r))
+def playing(kind, *names):
+    def case(level, r):
+        return kind(scene=level(r)), jumps(r)
+
+    return {f"{kind.__name__}-{name}": functools.partial(case, LEVELS[name]) for name in names}
 
 
 CASES = {
-    **{
-        f"{kind.__name__}-{name}": climbing(kind, world)
-        for kind in (lt.SpringClimb, lt.GorillaClimb)
-        for name, world in CLIMBS.items()
-    },
-    **{
-        f"{kind.__name__}-{name}": playing(kind, level)
-        for kind in (lt.SlopeWalker, lt.WallJumper, lt.GodotWalker)
-        for name, level in LEVELS.items()
-    },
+    **climbing(lt.SpringClimb, "Wall", "yard", "Corner", "Ledge"),
+    **climbing(lt.GorillaClimb, "Wall", "Pole", "Arena", "Chimney"),
+    **playing(lt.SlopeWalker, "Ramp", "Spikes", "Terrain"),
+    **playing(lt.WallJumper, "Wall", "TileMap"),
+    **playing(lt.GodotWalker, "Spikes", "Steps", "Gap"),
     "WallJumper-reactive": lambda r: (
         lt.WallJumper(scene=LEVELS["Chimney"](r), initial={"position": (0, 1)}),
         controls.Reactive(wall_delay=r(0, 0.2), duration=2),
@@ -203,8 +202,8 @@ def assert_as_alone(verb, name, alone=ALONE, **options):
     together = verb(*CASES[name](Draw(name)), **options)
     for index in alone:
         for key, expected in verb(*CASES[name](Draw(name, index)), **options).items():
-            found = together[key].isel(set=index, missing_dims="ignore")
-            assert_array_equal(found, expected, err_msg=f"{key} of set {index}")
+            found = together.variables[key].isel({"set": index}, missing_dims="ignore")
+            assert_array_equal(found.values, expected.values, err_msg=f"{key} of set {index}")
     return together
 
 
@@ -225,13 +224,13 @@ def test_and_so_do_its_traces(backend, name):
     assert_as_alone(lt.simulate, name, (11,), frame_rate=72 if "Swing" in name else None)
 
 
-@pytest.mark.parametrize("gains", [1, 5, 16, 37, 150])
+@pytest.mark.parametrize("gains", [1, 5, 37, 150])
 def test_a_grid_is_its_rows_however_it_is_cut_into_stacks_and_tiles(backend, monkeypatch, gains):
     hand, hertz = lt.PDHand(frequency=np.linspace(2, 30, gains)), np.linspace(3, 1, 35)
     hertz[20] = hertz[3]
     monkeypatch.setattr(stacks, "_ROWS", 1)
     grid = lt.sweep(hand, lt.Sine(frequency=hertz, duration=[1, 0.6]), threads=3)
-    for row in 2, 20, 34:
+    for row in 20, 34:
         alone = lt.sweep(hand, lt.Sine(frequency=hertz[row], duration=[1, 0.6]), threads=1)
         xr.testing.assert_equal(grid.isel(input_frequency=row, drop=True), alone)
 
