@@ -25,8 +25,8 @@ METRICS = ["position_rms", "position_max", "angle_rms"]
 REPLAY = machine.HERE.parents[1] / "shared/recordings/beatsaber-quest2.bsor"
 ISPC_SETS = 32768
 
-# Counted in the source, for one step of a PD hand with these metrics. Only the first two can use
-# the FMA units, so their sum over the peak is how busy those are.
+# Counted in the source, for one step of a PD hand with these metrics. The first two are its
+# products, each of which takes one turn of an FMA unit.
 FUSED, MULTIPLIES, ADDS_AND_DIVISIONS = 43, 14, 25
 ISPC_PRODUCTS = 83
 

@@ -114,8 +114,17 @@ LT_INLINE void score_row(hand_scores *s, int v, vec3 error, vec3 move, int64_t h
     }
 }
 
-/* The same for `count` steps from k, a multiple of 4, and for several vectors from `first`. Their
- * errors and strides lie one vector after another. It keeps the sums in registers. */
+LT_INLINE void score_lags(hand_scores *s, int first, int vectors, int64_t k, int count,
+                          const vec3 *errors)
+{
+    if (s->shifts) {
+        bool ends_run = k + count == s->stretch.stop;
+        lag_add_block(&s->lags[first], vectors, s->shifts, errors, count, ends_run);
+    }
+}
+
+/* As score_row, for `count` steps from k, a multiple of 4, and for several vectors from `first`.
+ * Their errors and strides lie one vector after another. It keeps the sums in registers. */
 LT_INLINE void score_block(hand_scores *s, int first, int vectors, int64_t k, int count,
                            const vec3 *errors, const vec3 *strides)
 {
@@ -125,10 +134,7 @@ LT_INLINE void score_block(hand_scores *s, int first, int vectors, int64_t k, in
         }
         score_errors(&s->positions[first + n], errors + n * count, count, k - s->stretch.start);
     }
-    if (s->shifts) {
-        bool ends_run = k + count == s->stretch.stop;
-        lag_add_block(&s->lags[first], vectors, s->shifts, errors, count, ends_run);
-    }
+    score_lags(s, first, vectors, k, count, errors);
 }
 
 /* The drawn pose's move since the last frame, where `rewound` is what this one has yet to draw. */

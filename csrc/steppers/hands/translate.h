@@ -2,7 +2,9 @@
 
 /* So few that the processor overlaps one vector's chain of steps with the next vector's. */
 #define STEPS_IN_REGISTERS (LAW_HAS_LIMIT ? 1 : 4)
-#define VECTORS_IN_CACHE 4 /* with all their scores */
+/* AVX-512 has the registers for a linear law's state and all its scores. */
+#define SCORES_AS_IT_STEPS (LT_LANES == 16 && !LAW_HAS_LIMIT)
+#define VECTORS_IN_CACHE (SCORES_AS_IT_STEPS ? 2 : 4) /* with all their scores */
 
 static void restart_positions(hand_run *run, const hand_start *start)
 {
@@ -88,20 +90,73 @@ LT_INLINE void record_steps(hand_run *run, int v, int64_t k, vec3 *errors, vec3 
     p->command2.recent = command2;
 }
 
-/* A whole block is stepped and then scored, a few vectors at a time. */
+/* What the steps between two flushes change. */
+LT_INLINE void copy_recent(position_scores *to, const position_scores *from)
+{
+    to->worst2 = from->worst2;
+    to->error2.recent = from->error2.recent;
+    to->jitter2.recent = from->jitter2.recent;
+    to->command2.recent = from->command2.recent;
+    to->scored = from->scored;
+    to->scored_change = from->scored_change;
+    to->shake.swing = from->shake.swing;
+    to->shake.carried = from->shake.carried;
+    to->shake.swing2.recent = from->shake.swing2.recent;
+}
+
+/* A block from step k, with every score but lag. */
+LT_NOT_INLINE void record_and_score(hand_run *run, int v, int64_t k, vec3 *errors, vec3 *strides)
+{
+    const hand_scores *s = &run->scores;
+    const hand_change *steps = s->steps + k;
+    const shake_filter filter = s->filter;
+    const int64_t history = k - s->stretch.start;
+    const bool shakes = s->shakes;
+    translating *t = &run->positions[v];
+    position_scores p;
+    copy_recent(&p, &s->positions[v]);
+    vec3 error = t->error, stride = t->stride;
+    for (int i = 0; i < BLOCK; i++) {
+        hand_step step = move_hand(&t->mover, v3_set(steps[i].move), &error, &stride);
+        p.command2.recent = vf_add(p.command2.recent, v3_length2(step.command));
+        score_errors(&p, &error, 1, history + i);
+        if (shakes) {
+            shake_add(&p.shake, filter, &stride, 1);
+        }
+        errors[i] = error;
+        strides[i] = stride;
+    }
+    t->error = error;
+    t->stride = stride;
+    copy_recent(&run->scores.positions[v], &p);
+}
+
+LT_INLINE void follow_in_detail(hand_run *run, int first, int count, int64_t k, vec3 *errors,
+                                vec3 *strides)
+{
+    if (SCORES_AS_IT_STEPS) {
+        for (int n = 0; n < count; n++) {
+            record_and_score(run, first + n, k, &errors[n * BLOCK], &strides[n * BLOCK]);
+        }
+        score_lags(&run->scores, first, count, k, BLOCK, errors);
+        return;
+    }
+    for (int i = 0; i < BLOCK; i += STEPS_IN_REGISTERS) {
+        for (int n = 0; n < count; n++) {
+            record_steps(run, first + n, k + i, &errors[n * BLOCK + i], &strides[n * BLOCK + i]);
+        }
+    }
+    score_block(&run->scores, first, count, k, BLOCK, errors, strides);
+}
+
+/* A whole block is stepped and scored, a few vectors at a time. */
 static void translate_in_detail(hand_run *run, int64_t start)
 {
     vec3 errors[VECTORS_IN_CACHE * BLOCK], strides[VECTORS_IN_CACHE * BLOCK];
     for (int first = 0; first < run->scores.vectors; first += VECTORS_IN_CACHE) {
         int left = run->scores.vectors - first;
         int count = left < VECTORS_IN_CACHE ? left : VECTORS_IN_CACHE;
-        for (int i = 0; i < BLOCK; i += STEPS_IN_REGISTERS) {
-            for (int n = 0; n < count; n++) {
-                record_steps(run, first + n, start + i, &errors[n * BLOCK + i],
-                             &strides[n * BLOCK + i]);
-            }
-        }
-        score_block(&run->scores, first, count, start, BLOCK, errors, strides);
+        follow_in_detail(run, first, count, start, errors, strides);
         for (int n = 0; n < count; n++) {
             if (vm_any(vf_gt(run->scores.positions[first + n].worst2, vf_set(run->safe_error2)))) {
                 for (int i = 0; i < BLOCK; i++) {

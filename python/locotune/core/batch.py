@@ -1,5 +1,6 @@
 """`sweep` and `simulate`: run a model for every parameter set and label the result."""
 
+import functools
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -184,9 +185,15 @@ def _result(
         coords["time"] = xr.Variable("time", times, {"units": "s", "long_name": "time"})
         widths = {trace.width for trace in (*model.stepper.traces, *feed.traces)}
         for width in widths & _DIM_OF_WIDTH.keys():
-            dim = _DIM_OF_WIDTH[width]
-            coords[dim] = xr.Variable(dim, COMPONENTS[dim][:width])
+            coords[_DIM_OF_WIDTH[width]] = _components(width)
     return xr.Dataset(variables, coords, _attributes(model, feed, grid))
+
+
+@functools.cache
+def _components(width: int) -> xr.Variable:
+    """Kept, because pandas is slow to make an index of text. A Dataset takes a copy."""
+    dim = _DIM_OF_WIDTH[width]
+    return xr.IndexVariable(dim, COMPONENTS[dim][:width])
 
 
 def _metric_names(model: Model, metrics: str | Iterable[str] | None) -> tuple[str, ...]:
