@@ -17,7 +17,9 @@
     X(slope_walker, backend) \
     X(wall_jumper, backend) \
     X(character, backend) \
-    X(manoeuvre, backend) \
+    X(slope_walker_search, backend) \
+    X(wall_jumper_search, backend) \
+    X(character_search, backend) \
     X(straight_ray, backend) \
     X(projectile_ray, backend) \
     X(bezier_ray, backend) \

@@ -31,7 +31,6 @@ from locotune.laws.declarations import History, Param, State
 from locotune.laws.source import LawError
 from locotune.models.characters.builtin import GodotPlatformer, GodotWalker
 from locotune.models.characters.law import CharacterLaw
-from locotune.models.characters.reach import Reachable, reachable
 from locotune.models.climbing.climbers import Cube, GorillaClimb, SpringClimb
 from locotune.models.climbing.drag import ConstantDrag, ExponentialDrag, InverseDrag, PiecewiseDrag
 from locotune.models.climbing.drag_law import drag_curve
@@ -47,6 +46,7 @@ from locotune.models.hands.state import HandState
 from locotune.models.planet.planet import Planet
 from locotune.models.planet.state import PlanetState
 from locotune.models.platformers.players import Goal, SlopeWalker, WallJumper
+from locotune.models.platformers.reach.verb import Reachable, reachable
 from locotune.models.platformers.state import BodyState
 from locotune.models.teleport.line import LineVisual
 from locotune.models.teleport.providers import Locomotion, Provider, Request

@@ -1,4 +1,4 @@
-/* A character that is played by a script of inputs, or by a reflex. */
+/* A character's run, with its scores and traces. */
 #include "steppers/characters/tables.h"
 
 /* clang-format off */
@@ -8,7 +8,9 @@
     PLAYER_TRACES(X) \
     X(on_floor, "1", 1, "On a floor") \
     X(on_wall, "1", 1, "Against a wall") \
-    X(on_ceiling, "1", 1, "Against a ceiling")
+    X(on_ceiling, "1", 1, "Against a ceiling") \
+    X(floor_normal, "1", 2, "Floor normal that the law saw") \
+    X(wall_normal, "1", 2, "Wall normal that the law saw")
 /* clang-format on */
 
 typedef struct {
@@ -35,22 +37,21 @@ static void trace(const character *ch, size_t k)
     lanes_trace_flag(ch->lanes, TRACE_on_ceiling, k, b->on_ceiling);
 }
 
-static void play(character *ch)
+static void play(character *ch, pilot *pi)
 {
     const lt_batch *batch = ch->lanes.tile->batch;
-    const pad_step *steps = batch->tables[TABLE_steps].data;
-    size_t count = batch->tables[TABLE_steps].rows;
-    const lane_picks picks = picks_of(ch->lanes.tile, TABLE_steps);
-    bool reactive = vf_get(&ch->p.input_reactive, 0) > 0;
-    reflex player = reflex_start(&ch->p);
     slider *b = &ch->body;
     vf longest_slide = vf_zero();
-    for (size_t k = 0; k < count; k++) {
-        senses felt = {b->on_floor, b->on_wall, vf_flip_sign(vf_set(-1.0f), b->wall_normal.x)};
-        pad input =
-            reactive ? react(&player, &ch->p, felt, (float)batch->rate) : pad_of(&picks, &steps[k]);
+    for (size_t k = 0; k < pi->steps; k++) {
         vec2 from = b->position;
-        if (!character_step(ch, input, vm_all())) {
+        senses felt = {from, b->on_floor, b->on_wall,
+                       vf_flip_sign(vf_set(-1.0f), b->wall_normal.x)};
+        pad input = pilot_pad(pi, &ch->p, k, felt);
+        if (batch->traces[0]) {
+            lanes_trace(ch->lanes, TRACE_floor_normal, k, &b->floor_normal);
+            lanes_trace(ch->lanes, TRACE_wall_normal, k, &b->wall_normal);
+        }
+        if (!character_step(ch, input, pi->active)) {
             return;
         }
         vmask touches = vm_or(b->on_floor, vm_or(b->on_wall, b->on_ceiling));
@@ -62,12 +63,13 @@ static void play(character *ch)
         if (batch->traces[0]) {
             trace(ch, k);
         }
-        if (((k + 1) % STEPS_PER_CHECK == 0 || k + 1 == count) &&
+        if (((k + 1) % STEPS_PER_CHECK == 0 || k + 1 == pi->steps) &&
             !path_goes_on(&ch->path, ch->lanes, &b->shape.level)) {
             return;
         }
     }
     lanes_write_metric(ch->lanes, METRIC_slide_speed, vf_div(vf_sqrt(longest_slide), ch->h));
+    pilot_write(pi, ch->lanes);
     write_path(&ch->path, ch->lanes,
                v2_select(ch->exploded, (vec2){vf_set(NAN), vf_zero()}, b->position));
 }
@@ -75,17 +77,15 @@ static void play(character *ch)
 static void run_lanes(void *state, lt_lanes lanes)
 {
     character *ch = state;
-    const player_start *start = lanes.tile->batch->tables[TABLE_start].data;
-    const lane_picks picks = picks_of(lanes.tile, TABLE_start);
+    pilot pi;
     ch->lanes = lanes;
     lanes_read_params(lanes, &ch->p, sizeof ch->p);
-    if (character_start(ch, v2_pick(&picks, start->position), v2_set(start->velocity),
-                        start->placed != 0)) {
-        play(ch);
+    if (character_start(ch, pilot_start(&pi, lanes, &ch->p))) {
+        play(ch, &pi);
     }
     law_close(ch->law);
 }
 
 static void run(const lt_tile *tile) { lanes_for_each(tile, sizeof(character), run_lanes); }
 
-LT_DEFINE_STEPPER(character, run, PARAMS, PLAYER_METRICS, TRACES, CHARACTER_TABLES);
+DEFINE_PLAYER(character, run, PARAMS, PLAYER_METRICS, TRACES, CHARACTER_TABLES);

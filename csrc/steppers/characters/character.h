@@ -1,7 +1,8 @@
 /* A character: a law, and then `move_and_slide`. A stepper defines `params`, with CHARACTER_PARAMS
  * first among its lanes, before it includes this. */
-#include "steppers/platformers/pad.h"
 #include "steppers/platformers/path.h"
+
+#include "steppers/platformers/pad.h"
 
 #define STANDING_GAP 0.9f  /* of the margin, near where recovery leaves a body */
 #define START_OVERLAP 2.0f /* px */
@@ -102,17 +103,16 @@ static bool open_law(character *ch)
     return law_run(ch->law, LAW_SETUP) && law_run(ch->law, LAW_RESTART);
 }
 
-/* Close its law afterwards, whatever this returns. With `placed`, `position` is the body's centre.
- */
-static bool character_start(character *ch, vec2 position, vec2 velocity, bool placed)
+/* Close its law afterwards, whatever this returns. */
+static bool character_start(character *ch, body_start start)
 {
     slider *b = &ch->body;
     ch->law = NULL;
     ch->exploded = vm_none();
     set_up_body(b, &ch->p, ch->lanes.tile);
-    b->position = position;
-    b->velocity = velocity;
-    if (!placed) {
+    b->position = start.position;
+    b->velocity = start.velocity;
+    if (!start.placed) {
         stand_up(b);
     }
     find_near(&b->shape, b->position, vf_mul(b->shape.margin, vf_set(4.0f)));
@@ -120,7 +120,7 @@ static bool character_start(character *ch, vec2 position, vec2 velocity, bool pl
         return false;
     }
     /* A body that starts within its margin of a floor is on it, and can jump at once. */
-    snap(b, vf_zero(), vf_le(velocity.y, vf_zero()), vm_none());
+    snap(b, vf_zero(), vf_le(b->velocity.y, vf_zero()), vm_none());
     ch->path = path_from(b->position);
     return open_law(ch);
 }

@@ -1,7 +1,8 @@
 /* The body, the input and the scores that both 2D controllers have. A controller defines `params`
  * with PLAYER_PARAMS among its lanes, and ROUND for a capsule or a box, before it includes this. */
-#include "steppers/platformers/pad.h"
 #include "steppers/platformers/path.h"
+
+#include "steppers/platformers/pad.h"
 
 #define START_OVERLAP 0.03f /* m into the skin: more than a step can leave */
 
@@ -9,13 +10,10 @@ typedef struct {
     lt_lanes lanes;
     params p;
     float rate, h;
-    const pad_step *steps;
-    size_t step_count;
-    lane_picks picks; /* of the steps */
     const player_start *start;
     vf terrain_friction;
-    bool reactive, tracing;
-    reflex reflex;
+    bool tracing;
+    pilot pilot;
     pad input;
 
     vec2 before; /* the position before this step */
@@ -75,23 +73,19 @@ static bool player_init(player *pl, lt_lanes lanes)
     lanes_read_params(lanes, &pl->p, sizeof pl->p);
     pl->rate = (float)batch->rate;
     pl->h = (float)(1 / batch->rate);
-    pl->steps = batch->tables[TABLE_steps].data;
-    pl->step_count = batch->tables[TABLE_steps].rows;
     pl->start = batch->tables[TABLE_start].data;
-    pl->picks = picks_of(lanes.tile, TABLE_steps);
     const lane_picks start_picks = picks_of(lanes.tile, TABLE_start);
     pl->terrain_friction = vf_pick(&start_picks, &pl->start->terrain_friction);
-    pl->reactive = vf_get(&pl->p.input_reactive, 0) > 0;
     pl->tracing = batch->traces[0] != NULL;
-    pl->reflex = reflex_start(&pl->p);
+    body_start start = pilot_start(&pl->pilot, lanes, &pl->p);
 
     flat_body *body = &pl->body;
     neighbourhood_init(&body->level, lanes.tile, TABLE_edges);
     body->shape = make_outline(ROUND, pl->p.width, pl->p.height);
-    body->position = v2_pick(&start_picks, pl->start->position);
-    body->velocity = v2_set(pl->start->velocity);
+    body->position = start.position;
+    body->velocity = start.velocity;
     body->top_speed = pl->p.max_translation_speed;
-    if (!pl->start->placed) {
+    if (!start.placed) {
         stand_up(body);
     }
     pl->solved.friction = vf_set(-1.0f);
@@ -105,10 +99,10 @@ LT_INLINE vf mixed_friction(const player *pl, vf own)
     return vf_sqrt(vf_mul(own, pl->terrain_friction));
 }
 
-LT_INLINE pad read_pad(player *pl, size_t k, senses felt)
+LT_INLINE pad read_pad(player *pl, size_t k, vmask on_ground, vmask on_wall, vf wall_side)
 {
-    return pl->input = pl->reactive ? react(&pl->reflex, &pl->p, felt, pl->rate)
-                                    : pad_of(&pl->picks, &pl->steps[k]);
+    senses felt = {pl->body.position, on_ground, on_wall, wall_side};
+    return pl->input = pilot_pad(&pl->pilot, &pl->p, k, felt);
 }
 
 LT_INLINE vmask v2_differs(vec2 a, vec2 b)
@@ -172,5 +166,6 @@ static bool player_goes_on(player *pl)
 static void write_player(const player *pl)
 {
     lanes_write_metric(pl->lanes, METRIC_slide_speed, pl->slide_speed);
+    pilot_write(&pl->pilot, pl->lanes);
     write_path(&pl->path, pl->lanes, pl->body.position);
 }

@@ -206,8 +206,7 @@ static void trace(const walker_state *w, const player *pl, size_t k)
 static void take_step(walker_state *w, player *pl, size_t k)
 {
     flat_body *body = &pl->body;
-    pad input =
-        read_pad(pl, k, (senses){vm_and_not(w->grounded, w->jumping), vm_none(), vf_zero()});
+    pad input = read_pad(pl, k, vm_and_not(w->grounded, w->jumping), vm_none(), vf_zero());
     vmask running = vf_differs(input.move, vf_zero()), jumped = vm_and(input.pressed, w->can_jump);
     w->facing = vf_select(running, input.move, w->facing);
     body->velocity = v2_select(jumped, (vec2){vf_zero(), w->jump_speed}, body->velocity);
@@ -237,9 +236,9 @@ static void run_lanes(void *state, lt_lanes lanes)
         return;
     }
     walker_init(w, pl);
-    for (size_t k = 0; k < pl->step_count; k++) {
+    for (size_t k = 0; k < pl->pilot.steps; k++) {
         take_step(w, pl, k);
-        if ((k + 1) % STEPS_PER_CHECK == 0 || k + 1 == pl->step_count) {
+        if ((k + 1) % STEPS_PER_CHECK == 0 || k + 1 == pl->pilot.steps) {
             vsum_flush(&w->bounce_steps);
             vsum_flush(&w->drift);
             vsum_flush(&w->slope_speed);
@@ -265,4 +264,4 @@ static void run_lanes(void *state, lt_lanes lanes)
 
 static void run(const lt_tile *tile) { lanes_for_each(tile, sizeof(walker), run_lanes); }
 
-LT_DEFINE_STEPPER(slope_walker, run, PARAMS, METRICS, TRACES, PLAYER_TABLES);
+DEFINE_PLAYER(slope_walker, run, PARAMS, METRICS, TRACES, PLAYER_TABLES);

@@ -1,4 +1,6 @@
-/* What all 2D bodies share: the goal, the input, the start, metrics and traces. */
+/* What all 2D bodies share: the goal, the input, the start, metrics and traces.
+ *
+ * Each controller is compiled twice. With SEARCHING it plays plans in place of a script. */
 #ifndef LT_PLATFORMER_TRIAL_H
 #define LT_PLATFORMER_TRIAL_H
 
@@ -35,7 +37,8 @@ enum { ALL = 1 }; /* nothing in a controller is independent */
     X(jump_range, "m", ALL, "Length of the longest jump") \
     X(slide_speed, "m/s", ALL, "Slide speed") \
     X(goal_reached, "1", ALL, "Goal reached") \
-    X(goal_time, "s", ALL, "Time to the goal")
+    X(goal_time, "s", ALL, "Time to the goal") \
+    PILOT_METRICS(X)
 
 /* name, unit, width, doc */
 #define PLAYER_TRACES(X) \
@@ -51,12 +54,41 @@ enum { ALL = 1 }; /* nothing in a controller is independent */
     X(float, position, [2]) X(float, velocity, [2]) X(float, facing, ) X(float, terrain_friction, )
 
 #define PLAYER_TABLES(X) \
-    X(steps, LT_ROWS(float, pad_step), LT_BY_LANE) \
+    PILOT_TABLE(X) \
     X(start, LT_ROWS(float, player_start), LT_BY_LANE) /* one */ \
     LEVEL_TABLES(X)
+
+/* One set's try. Times are in steps. */
+#define PLAN_COLUMNS(X) \
+    X(vec2, start, )                /* the body's centre, at rest */ \
+    X(vf, begin, ) X(vf, move, )    /* when the stick first leaves the centre, and to where */ \
+    X(vf, turn, ) X(vf, then, )     /* when it changes, and to where */ \
+    X(vf, jump, ) X(vf, hold, )     /* when the button first goes down, and for how long */ \
+    X(vf, again, ) X(vf, swing, )   /* from one press to the next, and the factor on the stick at each */ \
+    X(vf, wall, )                   /* press after so long against a wall; 0 for never */ \
+    X(vf, toward, ) X(vf, back, )   /* the stick at that press and after it; 1 is to the wall */ \
+    X(vf, stop, )                   /* when to let go, unless the body lands first */ \
+    X(vf, most, ) X(vf, lowest, )   /* when to give up, and the height below which the body is lost */ \
+    X(vf, still, )                  /* the most that a resting body moves in a step */
+
+#ifdef SEARCHING
+#define PILOT_TABLE(X) X(plans, LT_ROWS(vf, plan)) /* one for each set */
+#define PILOT_METRICS(X) \
+    X(end_x, "m", ALL, "Where it comes to rest; NaN if it does not") \
+    X(end_y, "m", ALL, "") \
+    X(goal_step, "1", ALL, "Steps until it meets the goal") \
+    X(steps, "1", ALL, "Steps until it rests")
+#define DEFINE_PLAYER(name, run, PARAMS, METRICS, TRACES, TABLES) \
+    LT_DEFINE_STEPPER(name##_search, run, PARAMS, METRICS, TRACES, TABLES)
+#else
+#define PILOT_TABLE(X) X(steps, LT_ROWS(float, pad_step), LT_BY_LANE)
+#define PILOT_METRICS(X)
+#define DEFINE_PLAYER LT_DEFINE_STEPPER
+#endif
 
 /* clang-format on */
 
 LT_DEFINE_ROW(player_start, START_COLUMNS);
+LT_DEFINE_ROW(plan, PLAN_COLUMNS);
 
 #endif

@@ -198,7 +198,7 @@ LT_INLINE void score_walls(jumper_state *j, player *pl, vmask jumped, vmask arri
 static void take_step(jumper_state *j, player *pl, size_t k)
 {
     vf wall_side = vf_flip_sign(vf_set(-1.0f), j->normal_x);
-    pad input = read_pad(pl, k, (senses){j->on_ground, j->on_wall, wall_side});
+    pad input = read_pad(pl, k, j->on_ground, j->on_wall, wall_side);
     vmask jumped = run_jump(j, pl, input);
     run_move(j, pl, input);
     vmask wall_jumped = run_wall(j, pl, input);
@@ -231,9 +231,9 @@ static void run_lanes(void *state, lt_lanes lanes)
     j->jump_speed = vf_sqrt(vf_mul(vf_mul(vf_add(p->gravity, p->gravity), p->jump_height), scale));
     pl->body.friction = mixed_friction(pl, p->friction);
 
-    for (size_t k = 0; k < pl->step_count; k++) {
+    for (size_t k = 0; k < pl->pilot.steps; k++) {
         take_step(j, pl, k);
-        if (((k + 1) % STEPS_PER_CHECK == 0 || k + 1 == pl->step_count) && !player_goes_on(pl)) {
+        if (((k + 1) % STEPS_PER_CHECK == 0 || k + 1 == pl->pilot.steps) && !player_goes_on(pl)) {
             return;
         }
     }
@@ -248,4 +248,4 @@ static void run_lanes(void *state, lt_lanes lanes)
 
 static void run(const lt_tile *tile) { lanes_for_each(tile, sizeof(jumper), run_lanes); }
 
-LT_DEFINE_STEPPER(wall_jumper, run, PARAMS, METRICS, TRACES, PLAYER_TABLES);
+DEFINE_PLAYER(wall_jumper, run, PARAMS, METRICS, TRACES, PLAYER_TABLES);

@@ -49,7 +49,13 @@ def beating_display(case: Case, usual: float) -> float | None:
     return case.frame_rate or usual
 
 
-def beat(rate: float, display: float, more: str = "", **numbers: Any) -> Finding:
+def beat(
+    rate: float,
+    display: float,
+    more: str = "",
+    cure: str = "interpolate the Rigidbody",
+    **numbers: Any,
+) -> Finding:
     """The finding for such a display. `more` says what it does to this model."""
     fewest = math.floor(rate / display)
     return found(
@@ -57,7 +63,7 @@ def beat(rate: float, display: float, more: str = "", **numbers: Any) -> Finding
         "Physics at {rate:g} Hz beats against a {frame_rate:g} Hz display, at {beat:.3g} Hz: "
         f"{{share:.0%}} of the frames get {fewest or 'no'} step{'s' * (fewest > 1)} and the rest "
         f"{fewest + 1}, so motion judders. {more}"
-        "Match the two rates, or interpolate the Rigidbody.",
+        f"Match the two rates, or {cure}.",
         rate=rate,
         frame_rate=display,
         beat=min(rate % display, -rate % display),

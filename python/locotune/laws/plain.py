@@ -7,7 +7,7 @@ from typing import Any
 from locotune.laws.check import namespace
 from locotune.laws.declarations import History, Param, State
 from locotune.laws.primitives import inverse, normalized, rotation_vector
-from locotune.laws.values import Axes, quat, vec3
+from locotune.laws.values import Axes, quat, vec2, vec3
 
 ZERO, UNTURNED = vec3(0, 0, 0), quat(0, 0, 0, 1)
 
@@ -57,6 +57,16 @@ class PlainPose(_Holder):
 
     def __setattr__(self, name: str, value: Any) -> None:
         super().__setattr__(name, normalized(value) if name == "rotation" else value)
+
+
+class PlainBody(_Holder):
+    """The `body` of a character's law."""
+
+    jump = jump_pressed = on_floor = on_wall = on_ceiling = False
+    floor_normal = wall_normal = velocity = vec2(0, 0)
+
+    def __init__(self, dt: float, move: float = 0) -> None:
+        self.dt, self.move = dt, move
 
 
 class PlainHand(PlainPose):

@@ -32,9 +32,9 @@ def program_of(law: tree.Law) -> Program:
 
 
 @functools.lru_cache(256)
-def linked(kind: Any, name: str = STEPPER.name) -> tuple[Stepper, NDArray[np.int64]]:
+def linked(kind: Any) -> tuple[Stepper, NDArray[np.int64]]:
     """A stepper whose slots are named after a class's parameters, and its law's instructions."""
-    stepper = copy.copy(Stepper(name))
+    stepper = copy.copy(STEPPER)
     own = [p for p in kind.parameters.values() if p.name not in BODY]
     stepper.parameters = [
         (

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
+import xarray as xr
+
 from locotune.core.component import Component
 from locotune.core.ranges import Range
-from locotune.core.traps import Case, Finding
+from locotune.core.traps import Case, Finding, beat, beating_display
 from locotune.laws import tree
 from locotune.laws.declarations import Param
 from locotune.laws.interfaces import CHARACTER
@@ -19,6 +21,7 @@ from locotune.models.characters.feed import (
     linked,
     program_of,
 )
+from locotune.models.characters.in_python import run_in_python
 from locotune.models.hands import written
 from locotune.models.platformers.players import Platformer
 from locotune.models.platformers.replay import PlayerReplayer
@@ -39,6 +42,7 @@ class CharacterLaw(Platformer):
     stepper = STEPPER
     metrics = STEPPER.metrics
     rounded = True
+    usual_rate = 60
     _owners = OWNERS
     _example_scene = terrain.Ramp()
     _example_input = controls.Timeline(move=1, jump=[(0.2, 0.5)])
@@ -58,6 +62,15 @@ class CharacterLaw(Platformer):
         given = self.controls_of(input), self.scene, self.initial or BodyState()
         return CharacterFeed(*given, linked(type(self))[1])
 
+    @property
+    def stillness(self) -> float:
+        return float(0.01 / self.pixels_per_metre)
+
+    def run_in_python(self, input: Any = None, *, rate: float = 50) -> xr.Dataset:
+        """As `simulate` for one set, but `step` also runs as plain Python, in which a debugger can
+        stop. It sees what the run in C saw, and `asked_velocity` is what it set."""
+        return run_in_python(self, input, rate)
+
     @classmethod
     def usual_ranges(cls) -> dict[str, Range]:
         return written.usual_ranges_of(cls)
@@ -65,7 +78,9 @@ class CharacterLaw(Platformer):
     def traps(self, case: Case) -> Iterator[Finding]:
         yield from traps.hopping(case)
         yield from traps.steep(case)
-        yield from super().traps(case)
+        yield from traps.in_pixels(case)
+        if display := beating_display(case, 60):
+            yield beat(case.rate, display, cure="turn on Physics Interpolation")
 
     def replayer(self) -> PlayerReplayer:
         replayer = PlayerReplayer(self)

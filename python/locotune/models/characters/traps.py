@@ -58,6 +58,19 @@ def steep(case: Case) -> Iterator[Finding]:
         )
 
 
+def in_pixels(case: Case) -> Iterator[Finding]:
+    model = case.model
+    if model.floor_snap_length >= max(1, model.height):
+        yield found(
+            "long_snap",
+            "floor_snap_length is {floor_snap_length:g} m, more than the body's height, so it "
+            "is put at the foot of such a drop in one step. If that is in pixels, make it "
+            "{metres:g} m.",
+            floor_snap_length=model.floor_snap_length,
+            metres=model.floor_snap_length / model.pixels_per_metre,
+        )
+
+
 def wrong_height(case: Case) -> Iterator[Finding]:
     model = case.model
     alone = model.replace(scene=terrain.Flat(), initial=None, goal=None)

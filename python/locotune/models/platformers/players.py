@@ -45,6 +45,7 @@ class Platformer(Model):
 
     state_kind = BodyState
     rounded: ClassVar[bool] = False  # a capsule, and not a box
+    usual_rate: ClassVar[float] = 50  # Hz, in a new project of its engine
 
     _template: ClassVar[str | None] = None
     _example_scene: Level
@@ -72,6 +73,11 @@ class Platformer(Model):
         )
         self._keep("goal", goal, Goal | None, "Goal(bottom=10)")
         self.__dict__["initial"] = as_state(initial, BodyState)
+
+    @property
+    def stillness(self) -> float:
+        """The most that a body at rest moves in a step, in metres."""
+        return 1e-4
 
     def lacks(self, output: str) -> str | None:
         return (

@@ -1,4 +1,4 @@
-"""What a character can reach, drawn."""
+"""What a body can reach, drawn."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib import colors, patches
 from matplotlib.axes import Axes
 
-from locotune.models.characters.manoeuvres import AMPLE
+from locotune.models.platformers.reach.plans import AMPLE
 from locotune.worlds.terrain.drawing import DEEP, draw_terrain
 
 _AIR = "#dbe9f6"
@@ -17,7 +17,7 @@ def draw_reach(found: Any, ax: Axes | None) -> Axes:
     model, spots, flights = found.model, found.spots, found.flights()
     feet = np.c_[spots["x"], spots["y"] - model.height / 2]
     corners = model.scene.with_platforms.edges.start
-    corners = corners[np.abs(corners[:, 0] - feet[0, 0]) < 900]  # not the ends of endless ground
+    corners = corners[((corners >= found.within[:2]) & (corners <= found.within[2:])).all(axis=1)]
     shown = np.vstack([feet, corners, (feet[0, 0], flights[:, 1].max() + model.height)])
     ax = draw_terrain([model.scene], shown, ax)
     ax.set(xlim=(shown[:, 0].min() - 0.3, shown[:, 0].max() + 0.3))
@@ -35,7 +35,8 @@ def draw_reach(found: Any, ax: Axes | None) -> Axes:
         vmax=most,
         zorder=3,
     )
-    bar = ax.inset_axes((1.02, 0, 0.02, 1))
+    thick = 0.02 * max(1, np.ptp(ax.get_ylim()) / np.ptp(ax.get_xlim()))
+    bar = ax.inset_axes((1 + thick, 0, thick, 1))
     ax.figure.colorbar(dots, cax=bar, label="slack [frames]", extend="max")
     if goal := model.goal:
         left, right, bottom, top = np.clip(
@@ -48,10 +49,12 @@ def draw_reach(found: Any, ax: Axes | None) -> Axes:
     if found.run is not None:
         path = found.run["position"].values
         handles += ax.plot(*path.T, color="tab:red", linewidth=1.2, label="easiest route")
-    for jump in (jump for jump in found.jumps if np.isfinite(jump.slack)):
+    for jump in found.jumps:
+        if np.isinf(slack := min(jump.slack, jump.later_slack)):
+            continue
         ax.plot(*jump.take_off, "^", color="tab:red", markersize=4)
         ax.annotate(
-            f"{jump.slack:g}",
+            f"{slack:g}",
             jump.take_off,
             (-3, 3),
             textcoords="offset points",

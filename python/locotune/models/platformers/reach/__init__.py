@@ -1,0 +1,1 @@
+"""What a 2D body can reach on its terrain, found by searching its inputs."""
