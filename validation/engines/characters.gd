@@ -15,8 +15,8 @@ func _ready() -> void:
 		world.disable_3d = true
 		add_child(world)
 		var level := StaticBody2D.new()
-		if case.outline:
-			add_lines(level, case.outline)
+		for outline: Array in case.outlines:
+			add_polygon(level, outline, case.hollow)
 		for box: Array in case.boxes:
 			add_box(level, Rect2(box[0], box[1], 0, 0).expand(Vector2(box[2], box[3])))
 		for ends: Array in case.one_way:
@@ -35,14 +35,11 @@ func _ready() -> void:
 			case.bodies.append(body)
 
 
-## As a CollisionPolygon2D of segments makes them.
-func add_lines(level: StaticBody2D, lines: Array) -> void:
-	var ends := PackedVector2Array()
-	for line: Array in lines:
-		ends.append_array([Vector2(line[0], line[1]), Vector2(line[2], line[3])])
-	var collider := CollisionShape2D.new()
-	collider.shape = ConcavePolygonShape2D.new()
-	collider.shape.segments = ends
+func add_polygon(level: StaticBody2D, outline: Array, hollow: bool) -> void:
+	var collider := CollisionPolygon2D.new()
+	if hollow:
+		collider.build_mode = CollisionPolygon2D.BUILD_SEGMENTS
+	collider.polygon = outline.map(func(point: Array) -> Vector2: return Vector2(point[0], point[1]))
 	level.add_child(collider)
 
 

@@ -1,14 +1,15 @@
 """Characters in real Godot, against `simulate`, on random terrain, settings and input.
 
-    python -m validation.engines.godot_characters [CASES] [SEED]
+    python -m validation.engines.godot_characters [CASES] [SEED] [LAW]
 
 The script in the engine is Godot's usual one, written by hand, so no part of locotune is in it.
+With a LAW, such as GodotPlatformer, it is that law's exported script.
 """
 
 import json
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,6 +34,7 @@ class Case(NamedTuple):
     model: Any  # with its start in `initial`
     input: Any
     script: str = "res://walker.gd"
+    hollow: bool = False  # its polygons have the build mode Segments, and not Solids
 
 
 def _hills(random: np.random.Generator) -> NDArray[Any]:
@@ -40,7 +42,7 @@ def _hills(random: np.random.Generator) -> NDArray[Any]:
     moves = random.uniform(0.4, 2.5, (30, 1)) * np.c_[np.cos(angles), np.sin(angles)]
     walls = random.random(30) < 0.15
     moves[walls] = np.c_[np.zeros(30), random.uniform(-1, 1, 30)][walls]
-    moves[1:][walls[1:] & walls[:-1]] = (1, 0)
+    moves[1:][walls[1:] & walls[:-1]] = moves[np.hypot(*moves.T) < 0.01] = (1, 0)
     points = np.cumsum(moves, axis=0)
     points -= (points[14] + points[15]) / 2 + (0.013, 0)
     return np.vstack([points[0] - (40, 0), points, points[-1] + (40, 0)])
@@ -91,7 +93,8 @@ LEVELS = {"hills": _open_level, "cave": _cave, "tiles": _tiles}
 
 
 def random_case(seed: int, kind: Any = None, **values: float) -> Case:
-    """Cases take the kinds of level in turn. The law is GodotWalker unless `kind` is given."""
+    """Cases take the kinds of level, and of polygon, in turn.
+    The law is GodotWalker unless `kind` is given."""
     random = np.random.default_rng(seed)
     scene, start = list(LEVELS.values())[seed % len(LEVELS)](random)
     width = random.uniform(0.16, 0.5)
@@ -116,7 +119,7 @@ def random_case(seed: int, kind: Any = None, **values: float) -> Case:
         jump=[(time, random.uniform(0.03, 0.28)) for time in presses],
         duration=SECONDS,
     )
-    return Case(model, input)
+    return Case(model, input, hollow=seed % 2 == 1)
 
 
 def _colliders(scene: Any) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -129,6 +132,15 @@ def _colliders(scene: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     return lines[: len(lines) - 4 * len(boxes)], boxes
 
 
+def _polygons(lines: NDArray[Any]) -> Iterator[NDArray[Any]]:
+    """Each chain of lines as its corners. An open one is closed below."""
+    breaks = np.flatnonzero((lines[1:, :2] != lines[:-1, 2:]).any(axis=1)) + 1
+    for chain in np.split(lines, breaks) if len(lines) else ():
+        first, last, depth = chain[0, :2], chain[-1, 2:], chain[:, 1].min() - 5
+        skirt = [] if (first == last).all() else [last, (last[0], depth), (first[0], depth)]
+        yield np.vstack([chain[:, :2], *skirt])
+
+
 def described(case: Case, rate: int, shifts: Sequence[tuple[float, float]]) -> dict[str, Any]:
     model, scene = case.model, case.model.scene
     scale = model.pixels_per_metre * np.array([1, -1])
@@ -137,7 +149,8 @@ def described(case: Case, rate: int, shifts: Sequence[tuple[float, float]]) -> d
     return {
         "script": case.script,
         "values": {name: model.parameters[name].typed(v) for name, v in model.values.items()},
-        "outline": (outline * np.tile(scale, 2)).tolist(),
+        "outlines": [(corners * scale).tolist() for corners in _polygons(outline)],
+        "hollow": case.hollow,
         "boxes": (boxes * np.tile(scale, 2)).tolist(),
         "one_way": (scene.platforms * scale[[0, 0, 1]]).tolist(),
         "starts": (np.asarray(model.initial.position) * scale + shifts).tolist(),
@@ -178,12 +191,24 @@ def differences(cases: Sequence[Case], folder: Path, rate: int = 60) -> tuple[An
     return np.linalg.norm(ours - paths[:, 0], axis=-1).max(axis=1), own <= TOLERANCE
 
 
-def main(count: int = 300, seed: int = 0) -> None:
-    seeds = np.arange(seed, seed + count)
-    with tempfile.TemporaryDirectory() as folder:
-        errors, steady = differences([random_case(int(s)) for s in seeds], Path(folder))
+def exported(cases: Sequence[Case], folder: Path) -> list[Case]:
+    """The same cases, with each model's own script."""
+    for i, case in enumerate(cases):
+        lt.export.godot(case.model, folder / f"body_{i}.gd")
+    return [case._replace(script=f"res://body_{i}.gd") for i, case in enumerate(cases)]
+
+
+def main(count: str = "300", seed: str = "0", law: str | None = None) -> None:
+    seeds = int(seed) + np.arange(int(count))
+    cases = [random_case(int(s), law and getattr(lt, law)) for s in seeds]
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        errors, steady = differences(exported(cases, folder) if law else cases, folder)
     print(f"Godot {godot.version()}: {steady.sum()} of {count} cases are steady")
-    groups = {name: steady & (seeds % len(LEVELS) == i) for i, name in enumerate(LEVELS)}
+    tiles = np.array([isinstance(case.model.scene, lt.terrain.TileMap) for case in cases])
+    hollow = np.array([case.hollow for case in cases])
+    groups = {"tiles": tiles, "solids": ~tiles & ~hollow, "segments": ~tiles & hollow}
+    groups = {name: steady & chosen for name, chosen in groups.items()}
     for name, chosen in (groups | {"steady": steady, "not steady": ~steady}).items():
         shares = (f"{np.mean(errors[chosen] <= px):.1%} in {px:g} px" for px in (0.01, 0.1, 0.5, 2))
         print(f"{name:>10} ({chosen.sum()}): {', '.join(shares)}")
@@ -191,4 +216,4 @@ def main(count: int = 300, seed: int = 0) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:])

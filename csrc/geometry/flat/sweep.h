@@ -13,8 +13,9 @@
 #define ALLOWED_SHARE 0.05f /* of the margin, which recovery leaves alone */
 #define BISECTIONS 8
 #define MOST_ADVANCES 16
-#define GODOT_EPSILON 1e-5f /* px */
-#define UPRIGHT 0.0063f     /* a normal's y, below which a wall touches at two points */
+#define ONE_WAY_LOOK_AHEAD 0.3f /* of the motion */
+#define GODOT_EPSILON 1e-5f     /* px */
+#define UPRIGHT 0.0063f         /* a normal's y, below which a wall touches at two points */
 
 typedef struct {
     vf gap;
@@ -126,6 +127,16 @@ LT_INLINE vec2 recover(capsule *c, vec2 position, vmask lanes, vmask *touched)
     return shift;
 }
 
+/* A hit on a one-way platform does not count from below, nor if it only grazes a corner on its way
+ * to the side. */
+LT_INLINE vmask misses_top(const capsule *c, const near_edge *n, separation hit, vec2 past)
+{
+    vec2 later = separation_of(c, n->edge, past).normal;
+    vf level = vf_set(GODOT_EPSILON);
+    vmask beside = vm_and(vf_lt(later.y, level), vf_gt(vf_abs(later.x), vf_set(0.1f)));
+    return vm_and(n->one_way, vm_or(vf_lt(hit.normal.y, level), beside));
+}
+
 /* The share of the motion at which the capsule meets an edge, or 2. The gap is convex along the
  * motion, so Newton's steps from the start never pass the hit. */
 LT_INLINE vf time_of_impact(const capsule *c, const near_edge *n, vec2 from, vec2 motion,
@@ -145,8 +156,12 @@ LT_INLINE vf time_of_impact(const capsule *c, const near_edge *n, vec2 from, vec
         /* Far from the origin a gap is too coarse to close, but its normal stops turning. */
         vf turned = vf_abs(v2_dot(before, v2_left(s.normal)));
         vmask there = vm_and(open, vm_or(vf_le(s.gap, close), vf_lt(turned, vf_set(1e-4f))));
-        vmask from_below = vm_and(n->one_way, vf_lt(s.normal.y, vf_set(GODOT_EPSILON)));
-        found = vf_select(vm_and_not(there, from_below), share, found);
+        vmask stops = there;
+        if (LT_RARELY(vm_any(vm_and(there, n->one_way)))) {
+            vec2 past = v2_fma(vf_add(share, vf_set(ONE_WAY_LOOK_AHEAD)), motion, from);
+            stops = vm_and_not(there, misses_top(c, n, s, past));
+        }
+        found = vf_select(stops, share, found);
         open = vm_and_not(open, there);
     }
     return found;
