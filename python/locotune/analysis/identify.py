@@ -41,7 +41,8 @@ class _Probe(NamedTuple):
 def leftovers(matcher: Matcher, point: Floats) -> Iterator[tuple[Course, str, noise.Leftover]]:
     for course in matcher.courses:
         for name, (residual,) in course.differences(matcher.space.values(point[None])).items():
-            exact = noise.EXACT / (LEVER if course.turns(name) else 1)
+            exact = max(noise.EXACT, course.space.model.replayer().accuracy)
+            exact /= LEVER if course.turns(name) else 1
             logged = course.expected[name] * (2 if course.turns(name) else 1)
             yield course, name, noise.leftover(np.nan_to_num(residual, nan=1e6), logged, exact)
 

@@ -85,6 +85,7 @@ class Replayer:
     where: ClassVar[Mapping[str, str]] = {}  # where to look for a parameter in the game
     suspects: ClassVar[tuple[str, ...]] = ()  # what else may differ, besides values and the law
     rows_are_frames: ClassVar[bool] = False  # of a run with a frame_rate
+    accuracy: ClassVar[float] = 0  # of a trace's size: how far the step may be from its engine's
     remembers = True  # whether its script keeps a state that a log does not show
 
     def __init__(self, model: Any) -> None:

@@ -22,9 +22,9 @@ from locotune.models.characters.feed import (
     program_of,
 )
 from locotune.models.characters.in_python import run_in_python
+from locotune.models.characters.replay import CharacterReplayer
 from locotune.models.hands import written
 from locotune.models.platformers.players import Platformer
-from locotune.models.platformers.replay import PlayerReplayer
 from locotune.models.platformers.state import BodyState
 from locotune.motion import controls
 from locotune.worlds import terrain
@@ -82,10 +82,8 @@ class CharacterLaw(Platformer):
         if display := beating_display(case, 60):
             yield beat(case.rate, display, cure="turn on Physics Interpolation")
 
-    def replayer(self) -> PlayerReplayer:
-        replayer = PlayerReplayer(self)
-        replayer.remembers = bool(self.law.states or self.law.histories)
-        return replayer
+    def replayer(self) -> CharacterReplayer:
+        return CharacterReplayer(self)
 
     def component(self, engine: str) -> Component | None:
         return scripts.godot_component(self) if engine == "godot" else None
