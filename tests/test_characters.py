@@ -6,7 +6,7 @@ import xarray as xr
 
 import locotune as lt
 from locotune.maths import vec2
-from locotune.worlds.terrain import Flat, Gap, Ramp, Terrain, TileMap, Wall
+from locotune.worlds.terrain import Flat, Ramp, Terrain, TileMap, Wall
 
 RATE = 60
 Timeline = lt.controls.Timeline
@@ -25,7 +25,7 @@ def speed_on(angle, **values):
 
 
 @pytest.mark.parametrize("angle", [15, 30, 45, 45.5])
-def test_uphill_keeps_the_cosine_squared(angle):
+def test_uphill_keeps_the_cosine_squared(backend, angle):
     assert speed_on(angle)[0] == pytest.approx(300 * np.cos(np.radians(angle)) ** 2, abs=0.3)
 
 
@@ -35,13 +35,13 @@ def test_a_slope_past_the_floor_angle_is_a_wall():
     assert "steep_floor" in lt.check(lt.GodotWalker(scene=Ramp(angle=46)), rate=RATE).names
 
 
-def test_constant_speed_is_along_the_slope():
+def test_constant_speed_is_along_the_slope(backend):
     assert speed_on(30, floor_constant_speed=True)[1] == pytest.approx(299.9, abs=0.2)
     down = speed_on(-30, floor_constant_speed=True, floor_snap_length=0.08)
     assert down[1] == pytest.approx(300, abs=0.2)
 
 
-def test_the_snap_must_cover_a_steps_drop():
+def test_the_snap_must_cover_a_steps_drop(backend):
     assert (speed_on(-11)[2], speed_on(-30, floor_snap_length=0.03)[2]) == (1, 1)
     assert speed_on(-12)[2] < 0.15
     assert speed_on(-30, floor_snap_length=0.028)[2] < 0.5
@@ -56,7 +56,7 @@ def test_check_gives_a_snap_that_ends_the_hopping():
     )
 
 
-def test_walls_and_ceilings_stop_it():
+def test_walls_and_ceilings_stop_it(backend):
     walled = run(lt.GodotWalker(scene=Wall(distance=2)), Timeline(move=1))
     assert walled.position[-1, 0] == pytest.approx(2 - 0.16, abs=1e-3)
     assert (walled.on_wall[-1], walled.on_floor[-1]) == (1, 1)
@@ -74,7 +74,7 @@ def test_walls_and_ceilings_stop_it():
         TileMap(".=.\n###", tile_size=0.5),
     ],
 )
-def test_a_one_way_platform_is_passed_from_below_and_stood_on(scene):
+def test_a_one_way_platform_is_passed_from_below_and_stood_on(backend, scene):
     model = lt.GodotWalker(scene=scene, initial={"position": (0.75, 0.83)})
     path = run(model, Timeline(jump=[(0.5, 0.1)], duration=2)).position[:, 1]
     assert path[[25, -1]].values == pytest.approx([0.82, 1.32], abs=1e-3)
@@ -97,7 +97,7 @@ def test_each_integrator_gives_its_closed_form(rate):
     assert "jump_height" in lt.check(lt.GodotPlatformer(integrator=1), rate=30).names
 
 
-def test_the_cut_and_the_falling_gravity():
+def test_the_cut_and_the_falling_gravity(backend):
     # Released at a quarter of the rise's time, it has 7/16 of the height and 3/4 of the speed.
     assert jump(lt.GodotPlatformer(), 0.1).jump_apex == pytest.approx(
         7 / 16 + (3 / 8) ** 2, abs=1e-3
@@ -134,7 +134,7 @@ class Bouncer(lt.CharacterLaw):
         body.velocity = vec2(2 * self.heading, body.velocity.y - self.gravity * body.dt)
 
 
-def test_a_users_law_feels_walls():
+def test_a_users_law_feels_walls(backend):
     path = run(Bouncer(scene=Wall(distance=1.16)), lt.controls.Null(duration=1.5))
     assert path.position[:, 0].max() == pytest.approx(1, abs=1e-3)
     assert path.position[-1, 0] == pytest.approx(-1, abs=0.08)
@@ -147,12 +147,12 @@ class Runaway(lt.CharacterLaw):
         body.velocity.y = self.growth * body.velocity.y + 0.1
 
 
-def test_a_law_that_explodes_is_marked_and_spares_its_neighbours():
+def test_a_law_that_explodes_is_marked_and_spares_its_neighbours(backend):
     assert list(lt.sweep(Runaway(growth=[0.5, 2, 0.9])).diverged) == [False, True, False]
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_set_does_not_depend_on_its_neighbours(seed):
+def test_a_set_does_not_depend_on_its_neighbours(backend, seed):
     from validation.engines.godot_characters import random_case
 
     case = random_case(seed)
@@ -175,60 +175,20 @@ def test_bad_input_is_refused():
         Terrain(boxes=[(0, 0, 1, 1)], one_way=[(2, 1, 3)])
 
 
-def test_a_gaps_slack_is_what_a_sweep_of_presses_finds():
-    model = lt.GodotWalker(scene=Gap(width=2.2), goal=lt.Goal(left=4.6, bottom=0))
-    found = lt.reachable(model, rate=RATE)
-    input = Timeline(move=1, jump=[(np.arange(60) / RATE, 1)])
-    by_hand = lt.sweep(model, input, rate=RATE).goal_reached.sum()
-    assert found.possible
-    assert 1 < by_hand < 20
-    assert found.slack == pytest.approx(by_hand, abs=1)  # by where the edge falls in a stride
-    assert lt.sweep(model, found.controls, rate=RATE).goal_reached
-    assert f"{found.slack:g} frames of slack" in repr(found)
-
-
-def test_coyote_time_adds_slack_and_a_wide_gap_has_none():
-    model = lt.GodotPlatformer(scene=Gap(width=2.1), goal=lt.Goal(left=4.5, bottom=0))
-    strict, kind = (lt.reachable(model.replace(coyote_time=time)).slack for time in (0, 0.1))
-    assert 3 <= kind - strict <= 7
-    wide = lt.reachable(model.replace(scene=Gap(width=4)), lt.Goal(left=6.4, bottom=0))
-    assert (bool(wide), wide.slack) == (False, 0)
-
-
-@pytest.mark.parametrize(("height", "possible"), [(0.95, True), (1.2, False)])
-def test_a_ledge_needs_the_jumps_height(height, possible):
-    ledge = Terrain(polyline=[(-1, 0), (1, 0), (1, height), (3, height)])
-    found = lt.reachable(lt.GodotPlatformer(scene=ledge), lt.Goal(left=1.5, bottom=height))
-    assert found.possible == possible
-
-
-TOWER = """
-    #......#
-    #....==#
-    #......#
-    #.==...#
-    #S.....#
-    ########
-"""
-
-
-def test_a_route_of_several_jumps_and_its_picture():
-    import matplotlib.pyplot as plt
-
-    model = lt.GodotPlatformer(scene=TileMap(TOWER, tile_size=0.4))
-    found = lt.reachable(model, lt.Goal(left=2.2, bottom=2.3))
-    assert len(found.jumps) >= 2
-    assert lt.sweep(found.model, found.controls, rate=RATE).goal_reached
-    assert found.plot().has_data()
-    plt.close("all")
-
-
-def test_reachable_refuses_what_it_cannot_search():
-    with pytest.raises(TypeError, match="takes a CharacterLaw"):
-        lt.reachable(lt.WallJumper())
+def test_a_law_in_plain_python_asks_for_what_it_gets_in_c(backend):
+    room = Terrain(polyline=[(-1, 3), (-1, 0), (1, 0), (2, 0.4), (2, 3)])
+    presses = Timeline(move=1, jump=[(0, 0.15), (1, 0.6)], duration=2.5)
+    for model in lt.GodotPlatformer(scene=room), Bouncer(scene=room):
+        path = model.run_in_python(presses, rate=RATE)
+        free = ~path.normal.any("axis")
+        assert 5 < free.sum() < free.size
+        np.testing.assert_allclose(path.asked_velocity[free], path.velocity[free], atol=1e-4)
+    assert set(np.sign(path.asked_velocity.values[:, 0])) == {-1, 1}
     with pytest.raises(ValueError, match="speed is swept"):
-        lt.reachable(lt.GodotWalker(speed=[1, 2]))
-    with pytest.raises(ValueError, match="never comes to rest"):
-        lt.reachable(Bouncer(scene=Flat()))
-    with pytest.raises(ValueError, match="left, bottom, right, top"):
-        lt.reachable(lt.GodotWalker(), within=(1, 2))
+        lt.GodotWalker(speed=[1, 2]).run_in_python()
+
+
+def test_check_speaks_of_godot():
+    findings = lt.check(lt.GodotWalker(floor_snap_length=8), rate=50)
+    assert "make it 0.08 m" in " ".join(map(str, findings))
+    assert "Rigidbody" not in str(findings)

@@ -40,9 +40,9 @@ class GodotPlatformer(CharacterLaw):
     """A fuller controller: a jump set by its height and time, with the usual forgiveness."""
 
     speed = Param(3, "m/s", "Its speed at full stick.", usual=(1, 10), low=0, high=100)
-    acceleration = Param(30, "m/s^2", "Toward the stick's speed, on a floor.", low=0, high=1e6)
-    air_acceleration = Param(20, "m/s^2", "The same in the air.", usual=(2, 100), low=0, high=1e6)
-    jump_height = Param(1, "m", "With the button held.", usual=(0.3, 4), low=0.001, high=100)
+    acceleration = Param(30, "m/s^2", "Its acceleration on a floor.", low=0, high=1e6)
+    air_acceleration = Param(20, "m/s^2", "That in the air.", usual=(2, 100), low=0, high=1e6)
+    jump_height = Param(1, "m", "A held jump's height.", usual=(0.3, 4), low=0.001, high=100)
     apex_time = Param(
         0.4, "s", "From take-off to the top of that jump.", usual=(0.2, 0.8), low=0.01, high=10
     )
@@ -58,8 +58,7 @@ class GodotPlatformer(CharacterLaw):
     integrator = Param(
         0.5,
         "1",
-        "The share of a step's gravity that acts before the move: 0.5 is velocity Verlet, whose "
-        "jump is the same at any rate; 1 is semi-implicit Euler, and 0 explicit Euler.",
+        "Gravity's share before the move: 0.5 is Verlet, 1 semi-implicit and 0 explicit Euler.",
         low=0,
         high=1,
     )

@@ -94,11 +94,11 @@ class GodotPlatformer(CharacterLaw):
     speed : 0 to 100 m/s, default 3
         Its speed at full stick.
     acceleration : 0 to 1e+06 m/s^2, default 30
-        Toward the stick's speed, on a floor.
+        Its acceleration on a floor.
     air_acceleration : 0 to 1e+06 m/s^2, default 20
-        The same in the air.
+        That in the air.
     jump_height : 0.001 to 100 m, default 1
-        With the button held.
+        A held jump's height.
     apex_time : 0.01 to 10 s, default 0.4
         From take-off to the top of that jump.
     jump_cut : 0 to 1, default 0.5
@@ -112,7 +112,7 @@ class GodotPlatformer(CharacterLaw):
     jump_buffer : 0 to 10 s, default 0.1
         A press this long before landing still counts.
     integrator : 0 to 1, default 0.5
-        The share of a step's gravity that acts before the move: 0.5 is velocity Verlet, whose jump is the same at any rate; 1 is semi-implicit Euler, and 0 explicit Euler.
+        Gravity's share before the move: 0.5 is Verlet, 1 semi-implicit and 0 explicit Euler.
     width : 0.01 to 100 m, default 0.32
         The capsule's width.
     height : 0.01 to 100 m, default 0.64

@@ -52,6 +52,7 @@ class Platformer(Model):
     initial: BodyState | None
     goal: Goal | None
     rounded: ClassVar[bool]
+    usual_rate: ClassVar[float]
     _template: ClassVar[str | None]
     _example_scene: Level
     _example_input: controls.Controls
@@ -64,6 +65,10 @@ class Platformer(Model):
         goal: Goal | None = ...,
         **values: Sweepable,
     ) -> None: ...
+    @property
+    def stillness(self) -> float:
+        """The most that a body at rest moves in a step, in metres."""
+
     def lacks(self, output: str) -> str | None: ...
     def feed(self, input: Any) -> PlatformFeed: ...
     def controls_of(self, input: Any) -> controls.Controls: ...

@@ -36,5 +36,5 @@ def route_to(arrival: Spot, trials: Trials) -> tuple[tuple[Jump, ...], controls.
             jumps.append(Jump(time, take_off, leg.own_slack, presses.size - 1, later))
         pads.append(np.c_[tried["move"][0], tried["jump"][0]])
     move, held = np.vstack(pads).T
-    time = np.arange(len(move)) / trials.rate
-    return tuple(jumps), controls.from_samples(time, move, held, source="a route that was found")
+    times = np.arange(len(move)) / trials.rate
+    return tuple(jumps), controls.from_samples(times, move, held, source="a route that was found")

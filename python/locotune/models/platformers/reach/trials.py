@@ -11,7 +11,7 @@ from locotune.core.parameters import Floats
 from locotune.models.platformers.reach.plans import LONGEST, Plans
 from locotune.motion import controls
 
-_BELOW = 1.0  # m under the terrain's lowest point, where a body has fallen out
+_BELOW = 10  # body heights under the terrain, from where no late jump comes back
 _SETTLING = 3  # idle steps before a plan, in which a controller notices the ground
 _MOMENTS = ("begin", "jump", "turn", "stop")
 _COUNTS = ("goal_step", "steps")
@@ -30,7 +30,7 @@ class Trials:
         edges = model.scene.with_platforms.edges
         self._limits = {
             "most": math.ceil(LONGEST * rate),
-            "lowest": min(edges.start[:, 1].min(), edges.end[:, 1].min()) - _BELOW,
+            "lowest": min(edges.start[:, 1].min(), edges.end[:, 1].min()) - _BELOW * model.height,
             "still": model.stillness,
         }
 
