@@ -99,14 +99,7 @@ func _add_pixels(column: String, value: Vector2) -> void:
 	_row[column + "_y"] = -value.y / pixels_per_metre
 
 
-func _rig_position() -> Vector3:
-	return rig.global_position if rig != null else Vector3.ZERO
-
-
-func _rig_velocity() -> Vector3:
-	if rig is CharacterBody3D:
-		return (rig as CharacterBody3D).get_real_velocity()
-	return (rig as RigidBody3D).linear_velocity if rig is RigidBody3D else Vector3.ZERO
+{% include "Rig.gd" %}
 
 
 func _open() -> bool:
