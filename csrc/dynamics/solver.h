@@ -12,7 +12,7 @@
 #define PASSES_WITH_FRICTION 3
 #define MOST_BODIES 4
 #define MOST_JOINTS 2
-#define SIDE_BY_SIDE 3 /* most islands in one call */
+#define SIDE_BY_SIDE 6 /* most islands in one call */
 
 /* Bodies that are solved together, and the working memory for one step of that. */
 typedef struct {

@@ -15,40 +15,30 @@ typedef struct {
     vf *memory;
 } law_register;
 
-typedef struct {
-    const law_register *from;
-    size_t offset;
-} operand;
-
 typedef struct decoded decoded;
 
 struct decoded {
     void (*run)(const decoded *instruction, size_t vectors);
     law_register *result;
-    operand operands[4];
+    law_operand operands[4];
 };
 
 struct law_machine {
+    law_operand outputs[LAW_MOST_PORTS]; /* first, for law_output */
     const lt_tile *tile;
     const law_ports *ports;
     size_t vectors, work;
     law_register *registers, *inputs[LAW_MOST_PORTS], *parameters[LT_MAX_PARAMS];
-    operand outputs[LAW_MOST_PORTS];
     decoded *stages[LAW_STAGES + 1];
 };
-
-LT_INLINE law_value read_operand(operand from)
-{
-    return (law_value){from.from->value.at + from.offset, from.from->value.stride};
-}
 
 LT_INLINE void run_over_tile(const decoded *in, size_t vectors, law_operation operation, int width,
                              int result_width, int count)
 {
-    law_value a = read_operand(in->operands[0]);
-    law_value b = count > 1 ? read_operand(in->operands[1]) : a;
-    law_value c = count > 2 ? read_operand(in->operands[2]) : a;
-    law_value d = count > 3 ? read_operand(in->operands[3]) : a;
+    law_value a = law_read(in->operands[0]);
+    law_value b = count > 1 ? law_read(in->operands[1]) : a;
+    law_value c = count > 2 ? law_read(in->operands[2]) : a;
+    law_value d = count > 3 ? law_read(in->operands[3]) : a;
     size_t stride = a.stride | b.stride | c.stride | d.stride ? (size_t)result_width : 0;
     vf *to = in->result->memory + stride;
     in->result->value = (law_value){to, stride};
@@ -87,9 +77,9 @@ LAW_ONE_WIDTH(DEFINE_ONE)
 static void (*const runners[][4])(const decoded *,
                                   size_t) = {LAW_ANY_WIDTH(LIST_ANY) LAW_ONE_WIDTH(LIST_ONE)};
 
-static operand operand_of(const law_machine *machine, int64_t code)
+static law_operand operand_of(const law_machine *machine, int64_t code)
 {
-    return (operand){&machine->registers[code / 4], (size_t)(code % 4)};
+    return (law_operand){&machine->registers[code / 4].value, (size_t)(code % 4)};
 }
 
 static decoded decode(const law_machine *machine, const law_instruction *in)
@@ -248,10 +238,4 @@ bool law_run(law_machine *machine, law_stage stage)
     }
     machine->work = 0;
     return lt_keep_going(machine->tile);
-}
-
-law_value law_output(const law_machine *machine, int output)
-{
-    operand from = machine->outputs[output];
-    return from.from ? read_operand(from) : (law_value){NULL, 0};
 }

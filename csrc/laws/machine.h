@@ -16,6 +16,12 @@ typedef struct {
     size_t stride; /* in vfs; 0 where all sets have it in common */
 } law_value;
 
+/* A component of a register. A machine begins with one for each output. */
+typedef struct {
+    const law_value *from; /* NULL for an output that the law does not set */
+    size_t offset;
+} law_operand;
+
 typedef struct law_machine law_machine;
 
 #define law_open LT_SYMBOL(law_open, LT_BACKEND)
@@ -25,7 +31,6 @@ typedef struct law_machine law_machine;
 #define law_give_picked LT_SYMBOL(law_give_picked, LT_BACKEND)
 #define law_override LT_SYMBOL(law_override, LT_BACKEND)
 #define law_run LT_SYMBOL(law_run, LT_BACKEND)
-#define law_output LT_SYMBOL(law_output, LT_BACKEND)
 
 /* Load the program in a table, for these parts of `vectors` vectors from a set of the tile on.
  * Inputs start as 0. If the program is not sound, the run is refused and this gives NULL. */
@@ -48,8 +53,17 @@ void law_override(law_machine *machine, int parameter, float value);
 /* False if the whole run has been stopped. */
 bool law_run(law_machine *machine, law_stage stage);
 
+LT_INLINE law_value law_read(law_operand operand)
+{
+    return (law_value){operand.from->at + operand.offset, operand.from->stride};
+}
+
 /* It holds until the next run. `at` is NULL if the law does not set this output. */
-law_value law_output(const law_machine *machine, int output);
+LT_INLINE law_value law_output(const law_machine *machine, int output)
+{
+    law_operand operand = ((const law_operand *)(const void *)machine)[output];
+    return operand.from ? law_read(operand) : (law_value){NULL, 0};
+}
 
 /* A field of an array of structs, one for each vector. */
 #define LAW_FIELD(array, field) \

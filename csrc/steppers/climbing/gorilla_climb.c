@@ -46,6 +46,7 @@ typedef struct {
     vmask touching[HANDS];
     vec3 history[LONGEST_HISTORY];
     int longest_history;
+    island island;
 } gorilla;
 
 /* In the rig's space, with the offset, and within an arm's length of the head. */
@@ -98,14 +99,14 @@ static bool start(gorilla *g, lt_lanes lanes)
 }
 
 /* Between frames the body is an ordinary rigid body. Returns the rig's move. */
-LT_INLINE vec3 let_fall(climber *c, const climb_step *step)
+LT_INLINE vec3 let_fall(climber *c, island *own, const climb_step *step)
 {
     c->body.velocity.linear = damp(fall(c->body.velocity.linear, c->p.gravity, c->h), c->keep);
     place_body(c, step);
     body_find_contacts(&c->body, c->rules.range);
-    island_begin(c->islands, &c->rules);
-    island_add(c->islands, &c->body, NULL);
-    islands_solve(c->islands, 1);
+    island_begin(own, &c->rules);
+    island_add(own, &c->body, NULL);
+    islands_solve(own, 1);
     vec3 move;
     move_rig(c, &move);
     return move;
@@ -198,7 +199,7 @@ static void take_step(gorilla *g, size_t k)
     climber *c = &g->rig;
     const params *p = &c->p;
     const climb_step *step = &c->steps[k];
-    vec3 fallen = let_fall(c, step);
+    vec3 fallen = let_fall(c, &g->island, step);
     vec3 local[HANDS] = {wanted_hand(c, step, LEFT), wanted_hand(c, step, RIGHT)};
 
     vmask contact[HANDS];

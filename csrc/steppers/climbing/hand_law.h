@@ -11,8 +11,8 @@ typedef struct {
     length_limit cap;
 } hand_setup;
 
+/* What the law sees of one hand, and the drive that it asks for. */
 typedef struct {
-    law_machine *machine;
     struct {
         vec3 error, stride, spin;
         quat turn_error;
@@ -37,86 +37,99 @@ static hand_setup hand_setup_of(const params *p, float h)
         {cap, vm_any(vf_lt(cap, vf_set(INFINITY)))}};
 }
 
-/* False if the run was stopped or refused. Either way, the machine has to be closed. */
-static bool hand_law_open(hand_law *law, const hand_setup *setup, const climber *c, int table)
+/* For one side of `count` climbers, which lie `apart` vfs from each other. False if the run was
+ * stopped or refused. Either way, the machine has to be closed. */
+static bool hand_law_open(law_machine **machine, const hand_law *law, const hand_setup *setup,
+                          const climber *c, int count, size_t apart)
 {
-    law_machine *m = law->machine =
-        law_open(c->lanes.tile, table, &hand_ports, ~0u, c->lanes.first, 1);
+    law_machine *m = *machine =
+        law_open(c->lanes.tile, TABLE_hand_law, &hand_ports, ~0u, c->lanes.first, count);
     if (!m) {
         return false;
     }
     law_give(m, HAND_dt, &c->h);
     law_give(m, HAND_first, &(float){1});
-    law_bind(m, HAND_mass, LAW_FIELD(&setup->weight, mass));
-    law_bind(m, HAND_inertia, LAW_FIELD(&setup->weight, inertia));
-    law_bind(m, HAND_touching, LAW_FIELD(&law->seen, touching));
-    law_bind(m, HAND_error, LAW_FIELD(&law->seen, error));
-    law_bind(m, HAND_stride, LAW_FIELD(&law->seen, stride));
-    law_bind(m, HAND_angular_error, LAW_FIELD(&law->seen, turn_error));
-    law_bind(m, HAND_angular_stride, LAW_FIELD(&law->seen, spin));
+    law_bind(m, HAND_mass, (law_value){&setup->weight.mass, apart});
+    law_bind(m, HAND_inertia, (law_value){&setup->weight.inertia, apart});
+    law_bind(m, HAND_touching, (law_value){&law->seen.touching, apart});
+    law_bind(m, HAND_error, (law_value){&law->seen.error.x, apart});
+    law_bind(m, HAND_stride, (law_value){&law->seen.stride.x, apart});
+    law_bind(m, HAND_angular_error, (law_value){&law->seen.turn_error.v.x, apart});
+    law_bind(m, HAND_angular_stride, (law_value){&law->seen.spin.x, apart});
     return law_run(m, LAW_SETUP);
 }
 
-/* `error` leads from the hand to its target, and `carried` is the velocity that it damps toward. */
-LT_INLINE bool hand_law_run(hand_law *law, const physics_hand *hand, const climb_target *target,
-                            vec3 error, vec3 carried, const climber *c, size_t k)
+/* `carried` is the velocity that the hand is damped toward. */
+LT_INLINE void hand_law_show(hand_law *law, const physics_hand *hand, const climb_target *target,
+                             vec3 carried, const climber *c)
 {
     const vf h = vf_set(c->h);
     const rigid_body *body = &hand->body;
-    law->seen.error = error;
+    law->seen.error =
+        v3_sub(v3_add(c->position, v3_pick(&c->picks, target->position)), body->shape.centre);
     law->seen.stride = v3_scale(h, v3_sub(body->velocity.linear, carried));
     law->seen.spin = v3_scale(h, body->velocity.angular);
     law->seen.turn_error = quat_mul(quat_pick(&c->picks, target->rotation),
                                     (quat){v3_neg(body->rotation.v), body->rotation.w});
     law->seen.touching = vf_count(hand->touching);
-    law_give_picked(law->machine, HAND_target_position, &c->picks, target->position);
-    law_give_picked(law->machine, HAND_target_rotation, &c->picks, target->rotation);
+}
+
+/* False if the run has been stopped. */
+LT_INLINE bool hand_law_run(law_machine *m, const climb_target *target, const climber *c, size_t k)
+{
+    law_give_picked(m, HAND_target_position, &c->picks, target->position);
+    law_give_picked(m, HAND_target_rotation, &c->picks, target->rotation);
     if (k == 1) {
-        law_give(law->machine, HAND_first, &(float){0});
+        law_give(m, HAND_first, &(float){0});
     }
-    return (k > 0 || law_run(law->machine, LAW_RESTART)) && law_run(law->machine, LAW_STEP);
+    return (k > 0 || law_run(m, LAW_RESTART)) && law_run(m, LAW_STEP);
 }
 
 /* Where the law has set the pose. */
-static void hand_teleport(hand_law *law, rigid_body *body, const climb_target *target,
-                          const climber *c)
+static void hand_teleport(hand_law *law, const vf *error, const vf *turn, rigid_body *body,
+                          const climb_target *target, const climber *c)
 {
-    law_value error = law_output(law->machine, HAND_new_error);
-    law_value turn = law_output(law->machine, HAND_angular_new_error);
-    if (error.at) {
-        body_move(body, v3_sub(law->seen.error, law_vec3(error.at)));
-        law->seen.error = law_vec3(error.at);
+    if (error) {
+        body_move(body, v3_sub(law->seen.error, law_vec3(error)));
+        law->seen.error = law_vec3(error);
     }
-    if (turn.at) {
-        quat left = law->seen.turn_error = law_quat(turn.at);
+    if (turn) {
+        quat left = law->seen.turn_error = law_quat(turn);
         body_set_rotation(
             body, quat_mul((quat){v3_neg(left.v), left.w}, quat_pick(&c->picks, target->rotation)));
     }
-    if (error.at || turn.at) {
-        body_find_contacts(body, c->rules.range);
-    }
+    body_find_contacts(body, c->rules.range);
 }
 
-LT_INLINE void hand_law_apply(hand_law *law, rigid_body *body, const hand_setup *setup,
-                              const climb_target *target, vec3 carried, const climber *c)
+/* What the law asks of vector v; NULL if it does not set this output. */
+LT_INLINE const vf *asked(const law_machine *m, int output, int v)
 {
-    const law_machine *m = law->machine;
-    law_value stride = law_output(m, HAND_new_stride), push = law_output(m, HAND_push);
-    law_value spin = law_output(m, HAND_angular_new_stride);
-    vf rate = vf_set(c->rate);
-    vmask unused = vm_none();
-    hand_teleport(law, body, target, c);
+    law_value value = law_output(m, output);
+    return value.at ? law_at(value, v) : NULL;
+}
 
-    vec3 v = stride.at ? v3_fma(rate, law_vec3(stride.at), carried) : body->velocity.linear;
-    v = push.at ? v3_fma(rate, law_vec3(push.at), v) : v;
-    body->velocity.linear = damp(fall(v, setup->gravity, c->h), setup->keep);
-    vec3 w = spin.at ? v3_scale(rate, law_vec3(spin.at)) : body->velocity.angular;
-    w = damp(v3_fma(rate, angular_push_of(m, body, 0), w), setup->turn_keep);
-    body->velocity.angular = limit_length(&setup->cap, w, &unused);
+LT_INLINE void hand_law_apply(hand_law *law, const law_machine *m, int v, rigid_body *body,
+                              const hand_setup *setup, const climb_target *target, vec3 carried,
+                              const climber *c)
+{
+    const vf *error = asked(m, HAND_new_error, v), *turn = asked(m, HAND_angular_new_error, v);
+    if (error || turn) {
+        hand_teleport(law, error, turn, body, target, c);
+    }
+
+    const vf *stride = asked(m, HAND_new_stride, v), *push = asked(m, HAND_push, v);
+    const vf *spin = asked(m, HAND_angular_new_stride, v), rate = vf_set(c->rate);
+    vmask unused = vm_none();
+    vec3 linear = stride ? v3_fma(rate, law_vec3(stride), carried) : body->velocity.linear;
+    linear = push ? v3_fma(rate, law_vec3(push), linear) : linear;
+    body->velocity.linear = damp(fall(linear, setup->gravity, c->h), setup->keep);
+    vec3 angular = spin ? v3_scale(rate, law_vec3(spin)) : body->velocity.angular;
+    angular = damp(v3_fma(rate, angular_push_of(m, body, v), angular), setup->turn_keep);
+    body->velocity.angular = limit_length(&setup->cap, angular, &unused);
 
     law->is_driven = law_drives(m);
     if (law->is_driven) {
         joint_target aim = {v3_zero(), law->seen.error, carried, law->seen.turn_error};
-        drive_by_law(&law->joint, body, m, 0, &setup->weight, &aim, c->h);
+        drive_by_law(&law->joint, body, m, v, &setup->weight, &aim, c->h);
     }
 }

@@ -18,7 +18,6 @@ typedef struct {
     vf keep;
     solver_rules rules;
     rigid_body body;
-    island islands[SIDE_BY_SIDE];
 } climber;
 
 LT_INLINE vec3 climber_velocity(const climber *c) { return c->body.velocity.linear; }

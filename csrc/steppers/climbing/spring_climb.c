@@ -99,6 +99,17 @@ typedef struct {
     vf cube_keep, cube_turn_keep, cube_top;
 } spring_climber;
 
+/* A step is mostly chains in which each operation waits for the last. So some vectors of sets go
+ * through each stage together, and share the interpreter. */
+#define AT_ONCE 2
+
+typedef struct {
+    int count;
+    law_machine *machines[HANDS];
+    spring_climber all[AT_ONCE];
+    island islands[AT_ONCE * (HANDS + 1)];
+} climbers;
+
 static void add_cube(spring_climber *s)
 {
     const params *p = &s->rig.p;
@@ -146,50 +157,62 @@ static bool start(spring_climber *s, lt_lanes lanes)
            starts_clear(lanes, &c->world, "right hand", &s->hands[RIGHT].body.shape, cube);
 }
 
-/* The scripts: both hands see the body's velocity from the start of the step. False if the run
- * has been stopped. */
-LT_INLINE bool control(spring_climber *s, const climb_step *step, size_t k)
+LT_INLINE vec3 carried_velocity(const spring_climber *s)
+{
+    return v3_scale(s->setup.feed_forward, s->rig.body.velocity.linear);
+}
+
+/* False if the run has been stopped. */
+LT_INLINE bool run_laws(climbers *g, const climb_step *step, size_t k)
+{
+    for (int side = 0; side < HANDS; side++) {
+        for (spring_climber *s = g->all; s < g->all + g->count; s++) {
+            hand_law_show(&s->laws[side], &s->hands[side], &step->hands[side], carried_velocity(s),
+                          &s->rig);
+        }
+    }
+    return hand_law_run(g->machines[LEFT], &step->hands[LEFT], &g->all->rig, k) &&
+           hand_law_run(g->machines[RIGHT], &step->hands[RIGHT], &g->all->rig, k);
+}
+
+/* The scripts: both hands see the body's velocity from the start of the step. */
+LT_INLINE void control(spring_climber *s, law_machine *const *machines, int v,
+                       const climb_step *step)
 {
     climber *c = &s->rig;
     const params *p = &c->p;
     vec3 velocity = c->body.velocity.linear, stretch = v3_zero();
-    vec3 carried = v3_scale(s->setup.feed_forward, velocity);
+    vec3 carried = carried_velocity(s);
     vf drag = vf_zero();
     for (int side = 0; side < HANDS; side++) {
         physics_hand *hand = &s->hands[side];
-        vec3 local = v3_pick(&c->picks, step->hands[side].position),
-             position = hand->body.shape.centre;
-        vec3 error = v3_sub(v3_add(c->position, local), position);
-        if (!hand_law_run(&s->laws[side], hand, &step->hands[side], error, carried, c, k)) {
-            return false;
-        }
-
         vmask pulls = vm_or(hand->touching, vf_is_on(p->always_spring));
         hand->drag = vf_zero();
         if (vm_any(pulls)) {
+            vec3 local = v3_pick(&c->picks, step->hands[side].position);
             /* The original takes a world position from one in the rig's space. */
             vf mixed = vf_mul(vf_set(c->rate), v3_length(v3_sub(local, hand->previous)));
             vf speed = vf_select(vf_is_on(p->consistent_speed),
                                  vf_pick(&c->picks, &step->hands[side].speed), mixed);
-            hand->previous = v3_select(pulls, position, hand->previous);
+            hand->previous = v3_select(pulls, hand->body.shape.centre, hand->previous);
             hand->drag = vf_select(pulls, drag_factor(&s->curve, speed), vf_zero());
-            stretch = v3_add(stretch, v3_select(pulls, error, v3_zero()));
+            stretch = v3_add(stretch, v3_select(pulls, s->laws[side].seen.error, v3_zero()));
             drag = vf_add(drag, hand->drag);
         }
     }
     for (int side = 0; side < HANDS; side++) {
-        hand_law_apply(&s->laws[side], &s->hands[side].body, &s->setup, &step->hands[side], carried,
-                       c);
+        hand_law_apply(&s->laws[side], machines[side], v, &s->hands[side].body, &s->setup,
+                       &step->hands[side], carried, c);
     }
     vf h = vf_set(c->h), braking = vf_mul(vf_mul(h, p->climb_drag), drag);
     vec3 pulled = fall(v3_fnma(vf_mul(h, p->climb_force), stretch, velocity), p->gravity, c->h);
     vec3 implicit = v3_scale(vf_div(vf_set(1.0f), vf_add(vf_set(1.0f), braking)), pulled);
     velocity = v3_select(vf_is_on(p->implicit_drag), implicit, v3_fnma(braking, velocity, pulled));
     c->body.velocity.linear = damp(velocity, c->keep);
-    return true;
 }
 
-LT_INLINE void solve(spring_climber *s, const climb_step *step)
+/* Returns the number of its islands. */
+LT_INLINE int gather(spring_climber *s, const climb_step *step, island *own)
 {
     climber *c = &s->rig;
     place_body(c, step);
@@ -203,18 +226,18 @@ LT_INLINE void solve(spring_climber *s, const climb_step *step)
     /* The cube may tie all the bodies together. Without it, each is an island. */
     int islands = s->has_cube ? 1 : HANDS + 1;
     for (int i = 0; i < islands; i++) {
-        island_begin(&c->islands[i], &c->rules);
+        island_begin(&own[i], &c->rules);
     }
     for (int side = 0; side < HANDS; side++) {
         hand_law *law = &s->laws[side];
-        island_add(&c->islands[side % islands], &s->hands[side].body,
+        island_add(&own[s->has_cube ? 0 : side], &s->hands[side].body,
                    law->is_driven ? &law->joint : NULL);
     }
-    island_add(&c->islands[islands - 1], &c->body, NULL);
+    island_add(&own[islands - 1], &c->body, NULL);
     if (s->has_cube) {
-        island_add(c->islands, &s->cube, NULL);
+        island_add(own, &s->cube, NULL);
     }
-    islands_solve(c->islands, islands);
+    return islands;
 }
 
 LT_INLINE void move_cube(spring_climber *s, const climb_step *step)
@@ -249,12 +272,9 @@ static void trace(const spring_climber *s, size_t k, const climb_outcome *out)
     }
 }
 
-static void take_step(spring_climber *s, size_t k)
+LT_INLINE void move_and_score(spring_climber *s, const climb_step *step, size_t k)
 {
     climber *c = &s->rig;
-    const climb_step *step = &c->steps[k];
-    solve(s, step);
-
     climb_outcome out;
     out.body_touching = body_is_near(&c->body);
     out.slip = vf_zero();
@@ -265,7 +285,6 @@ static void take_step(spring_climber *s, size_t k)
     }
     for (int side = 0; side < HANDS; side++) {
         out.slip = vf_fma(hand_sliding_speed(&s->hands[side]), vf_set(c->h), out.slip);
-        body_turn(&s->hands[side].body, c->h);
         fast[side] = hand_move(&s->hands[side], c);
         any_fast = vm_or(any_fast, fast[side]);
     }
@@ -283,23 +302,34 @@ static void take_step(spring_climber *s, size_t k)
     }
 }
 
-static void run_lanes(void *state, lt_lanes lanes)
+/* False if there is no reason to go on. */
+static bool take_step(climbers *g, size_t k)
 {
-    spring_climber *s = state;
-    if (!start(s, lanes) || !drag_open(&s->curve, lanes, TABLE_drag_law)) {
-        return;
+    const climb_step *step = &g->all->rig.steps[k];
+    if (!run_laws(g, step, k)) {
+        return false;
     }
-    bool goes_on = true;
-    for (int side = 0; side < HANDS; side++) {
-        goes_on &= hand_law_open(&s->laws[side], &s->setup, &s->rig, TABLE_hand_law);
+    int islands = 0;
+    for (int v = 0; v < g->count; v++) {
+        control(&g->all[v], g->machines, v, step);
+        islands += gather(&g->all[v], step, g->islands + islands);
     }
-    for (size_t k = 0; goes_on && k < s->rig.step_count && control(s, &s->rig.steps[k], k); k++) {
-        take_step(s, k);
-        goes_on = scores_go_on(&s->scores, &s->rig, k);
+    islands_solve(g->islands, islands);
+    for (spring_climber *s = g->all; s < g->all + g->count; s++) {
+        body_turn(&s->hands[LEFT].body, s->rig.h);
+        body_turn(&s->hands[RIGHT].body, s->rig.h);
     }
-    law_close(s->laws[LEFT].machine);
-    law_close(s->laws[RIGHT].machine);
-    drag_close(&s->curve);
+    bool goes_on = false;
+    for (spring_climber *s = g->all; s < g->all + g->count; s++) {
+        move_and_score(s, step, k);
+        goes_on |= scores_go_on(&s->scores, &s->rig, k);
+    }
+    return goes_on;
+}
+
+static void write_results(spring_climber *s)
+{
+    lt_lanes lanes = s->rig.lanes;
     scores_write(&s->scores, &s->rig);
     if (s->has_cube) {
         vec3 end = s->cube.shape.centre, covered = v3_sub(end, s->cube_origin);
@@ -310,6 +340,41 @@ static void run_lanes(void *state, lt_lanes lanes)
     }
 }
 
-static void run(const lt_tile *tile) { lanes_for_each(tile, sizeof(spring_climber), run_lanes); }
+/* The vectors of a tile from its `first` set on. */
+static void run_climbers(climbers *g, const lt_tile *tile, int first)
+{
+    bool goes_on = true;
+    for (g->count = 0; goes_on && g->count < AT_ONCE && first < tile->count; first += LT_LANES) {
+        lt_lanes lanes = {tile, first,
+                          tile->count - first < LT_LANES ? tile->count - first : LT_LANES};
+        spring_climber *s = &g->all[g->count];
+        goes_on = start(s, lanes) && drag_open(&s->curve, lanes, TABLE_drag_law);
+        g->count += goes_on;
+    }
+    g->machines[LEFT] = g->machines[RIGHT] = NULL;
+    for (int side = 0; goes_on && side < HANDS; side++) {
+        goes_on = hand_law_open(&g->machines[side], &g->all->laws[side], &g->all->setup,
+                                &g->all->rig, g->count, sizeof *g->all / sizeof(vf));
+    }
+    for (size_t k = 0; goes_on && k < g->all->rig.step_count; k++) {
+        goes_on = take_step(g, k);
+    }
+    law_close(g->machines[LEFT]);
+    law_close(g->machines[RIGHT]);
+    for (spring_climber *s = g->all; s < g->all + g->count; s++) {
+        drag_close(&s->curve);
+        write_results(s);
+    }
+}
+
+static void run(const lt_tile *tile)
+{
+    void *state, *memory = allocate_state(tile, sizeof(climbers), &state);
+    for (int first = 0; memory && first < tile->count && lt_keep_going(tile);
+         first += AT_ONCE * LT_LANES) {
+        run_climbers(state, tile, first);
+    }
+    free(memory);
+}
 
 LT_DEFINE_STEPPER(spring_climb, run, PARAMS, METRICS, TRACES, TABLES);
