@@ -16,8 +16,13 @@ typedef struct {
 
 /* The anchor on the body less the anchor on the other, but for a constant. `arms` get each from
  * its body's centre. */
-LT_INLINE vec3 anchor_offset(const contact *c, const rigid_body *body, int i, vec3 *arms)
+LT_INLINE vec3 anchor_offset(const contact *c, const rigid_body *body, int i, int points,
+                             vec3 *arms)
 {
+    if (points == 1) { /* which is at the centre */
+        arms[0] = v3_zero();
+        return body->travelled;
+    }
     arms[0] = from_local(&body->shape, c->anchors.on[i][0]);
     vec3 offset = v3_add(body->travelled, arms[0]);
     if (c->loose) {
@@ -32,6 +37,13 @@ typedef struct {
     vec3 arms[2], drift;
 } anchor_place;
 
+LT_INLINE void tie_anchor(anchors *a, int i, vmask lanes, vec3 rest, anchor_place *place)
+{
+    a->rest[i] = v3_select(lanes, rest, a->rest[i]);
+    place->drift = v3_select(lanes, v3_zero(), place->drift);
+    a->held[i] = vm_or(a->held[i], lanes);
+}
+
 LT_INLINE void set_anchor(contact *c, const rigid_body *body, int i, vmask lanes, vec3 at,
                           anchor_place *place)
 {
@@ -45,9 +57,7 @@ LT_INLINE void set_anchor(contact *c, const rigid_body *body, int i, vmask lanes
         place->arms[1] = v3_select(lanes, at, place->arms[1]);
         rest = v3_sub(rest, v3_add(c->loose->travelled, at));
     }
-    a->rest[i] = v3_select(lanes, rest, a->rest[i]);
-    place->drift = v3_select(lanes, v3_zero(), place->drift);
-    a->held[i] = vm_or(a->held[i], lanes);
+    tie_anchor(a, i, lanes, rest, place);
 }
 
 /* Set the anchors that are lacking, on the points that are `there`, as far apart as can be. */
@@ -56,6 +66,13 @@ LT_INLINE void add_anchors(contact *c, const rigid_body *body, const manifold *m
                            anchor_place *places)
 {
     const vmask *held = c->anchors.held;
+    if (points == 1) {
+        vmask fit = vm_and(there[0], vf_lt(m->points[0].gap, rules->widest_gap));
+        vmask fresh = vm_and_not(fit, held[0]);
+        c->anchors.on[0][0] = v3_select(fresh, v3_zero(), c->anchors.on[0][0]);
+        tie_anchor(&c->anchors, 0, fresh, body->travelled, places);
+        return;
+    }
     vmask has_first = held[0], has_second = vm_none();
     vec3 first = places[0].arms[0], second = v3_zero();
     vf widest2 = rules->nearest2;
@@ -73,9 +90,7 @@ LT_INLINE void add_anchors(contact *c, const rigid_body *body, const manifold *m
         has_second = vm_or(has_second, wider);
     }
     set_anchor(c, body, 0, vm_and_not(has_first, held[0]), first, &places[0]);
-    if (points > 1) {
-        set_anchor(c, body, 1, vm_and_not(has_second, held[1]), second, &places[1]);
-    }
+    set_anchor(c, body, 1, vm_and_not(has_second, held[1]), second, &places[1]);
 }
 
 /* The square of the diagonal of a box around the points. */
@@ -91,9 +106,9 @@ LT_INLINE vf spread2(const manifold *m, const vmask *there, vec3 inside)
 }
 
 /* Drop the anchors of a body that has turned or lifted off them, or whose contact has outgrown
- * them, and set new ones. */
+ * them, and set new ones if a lane `needs` them. */
 LT_INLINE void renew_anchors(contact *c, const rigid_body *body, const manifold *m,
-                             const vmask *there, int points, const anchor_rules *rules,
+                             const vmask *there, int points, vmask needs, const anchor_rules *rules,
                              anchor_place *places)
 {
     anchors *a = &c->anchors;
@@ -102,7 +117,7 @@ LT_INLINE void renew_anchors(contact *c, const rigid_body *body, const manifold 
     vf alike = vf_min(v3_dot(normal_on[0], a->normal_on[0]), v3_dot(normal_on[1], a->normal_on[1]));
     vmask kept = vm_and(a->held[0], vf_gt(alike, vf_set(SAME_NORMAL)));
     for (int i = 0; i < (points > 1 ? 2 : 1); i++) {
-        places[i].drift = v3_sub(anchor_offset(c, body, i, places[i].arms), a->rest[i]);
+        places[i].drift = v3_sub(anchor_offset(c, body, i, points, places[i].arms), a->rest[i]);
         vf lift = vf_abs(v3_dot(places[i].drift, m->normal));
         kept = vm_and_not(kept, vm_and(a->held[i], vf_ge(lift, rules->most_lift)));
     }
@@ -113,7 +128,7 @@ LT_INLINE void renew_anchors(contact *c, const rigid_body *body, const manifold 
     }
     a->held[0] = kept;
     a->held[1] = vm_and(a->held[1], kept);
-    if (vm_any(vm_and_not(c->near, a->held[points > 1]))) {
+    if (vm_any(vm_and_not(needs, a->held[points > 1]))) {
         a->normal_on[0] = v3_select(kept, a->normal_on[0], normal_on[0]);
         a->normal_on[1] = v3_select(kept, a->normal_on[1], normal_on[1]);
         add_anchors(c, body, m, there, points, rules, places);

@@ -39,6 +39,7 @@ struct rigid_body {
     twist travel;   /* what moves it in this step; unlike `velocity`, it includes push-out */
     vec3 travelled; /* the sum of its moves */
     vmask turns;    /* where the solver may change its spin */
+    bool may_turn;  /* in any lane */
     vec3 root_inertia, per_root_inertia;
     solver_body solved;
     material surface;
@@ -74,6 +75,11 @@ LT_INLINE void body_set_rotation(rigid_body *body, quat rotation)
 {
     body->rotation = rotation;
     quat_axes(rotation, body->shape.axis);
+}
+
+/* Before anything twists it in a step. Most steps of a climber's hand need none. */
+LT_INLINE void body_turn_inertia(rigid_body *body)
+{
     body->solved.nimble[0] = v3_scale(body->per_root_inertia.x, body->shape.axis[0]);
     body->solved.nimble[1] = v3_scale(body->per_root_inertia.y, body->shape.axis[1]);
     body->solved.nimble[2] = v3_scale(body->per_root_inertia.z, body->shape.axis[2]);
@@ -88,6 +94,7 @@ static inline void body_set_inertia(rigid_body *body, vec3 moments, vmask lanes)
     body->root_inertia = v3_select(lanes, root, v3_zero());
     body->per_root_inertia = v3_select(lanes, per_root, v3_zero());
     body_set_rotation(body, body->rotation);
+    body->may_turn = vm_any(lanes);
 }
 
 /* The moment of inertia of a solid cube. */

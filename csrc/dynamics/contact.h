@@ -14,6 +14,7 @@ typedef struct {
     float rate;
     vf range; /* shapes are in contact when their gap is less */
     vf passes;
+    int most_passes;       /* of any lane */
     vmask shares_pressure; /* else each anchor uses all of it, and a flat face slides at 2 mu */
     anchor_rules anchors;
 } solver_rules;
@@ -27,7 +28,11 @@ static inline solver_rules solver_rules_of(float rate, vf contact_offset, vf pas
        lift = vf_mul(scale, vf_set(ANCHORS_APART));
     anchor_rules anchors = {vf_mul(scale, vf_set(0.04f)), lift,
                             vf_select(is_physx_5, vf_set(1e-8f), vf_mul(lift, lift))};
-    return (solver_rules){rate, vf_add(contact_offset, contact_offset), passes, is_physx_5,
+    int most = 1;
+    while (vm_any(vf_gt(passes, vf_set((float)most)))) {
+        most++;
+    }
+    return (solver_rules){rate,   vf_add(contact_offset, contact_offset), passes, most, is_physx_5,
                           anchors};
 }
 
@@ -37,6 +42,7 @@ typedef struct {
     rigid_body *body;
     manifold touch;
     vmask there[MOST_POINTS];
+    anchor_place places[2];
     row_block pressing, holding;
     vf sticking, sliding; /* the most that an anchor holds, for each unit of pressure */
 } patch;
@@ -123,18 +129,22 @@ LT_INLINE vf place_row(row_block *b, block_shape shape, int i, const vec3 *arms,
     return b->mass[i] = vf_select(there, mass, vf_zero());
 }
 
+LT_INLINE void prepare_points(patch *p, const solver_rules *rules)
+{
+    if (p->points > 1) {
+        contact_points(&p->touch, p->pair, p->body, rules->range);
+    } else {
+        p->touch.normal = p->pair->apart.normal;
+        p->touch.points[0] = (touch_point){v3_zero(), p->pair->apart.gap};
+    }
+}
+
 /* Returns the lanes in which a point would press. */
 LT_INLINE vmask prepare_pressing(patch *p, const solver_rules *rules, int points, int bodies)
 {
     const contact *c = p->pair;
     manifold *m = &p->touch;
     row_block *b = &p->pressing;
-    if (points > 1) {
-        contact_points(m, c, p->body, rules->range);
-    } else {
-        m->normal = c->apart.normal;
-        m->points[0] = (touch_point){v3_zero(), c->apart.gap};
-    }
     b->bodies[0] = p->holding.bodies[0] = &p->body->solved;
     b->bodies[1] = p->holding.bodies[1] = bodies > 1 ? &c->loose->solved : NULL;
     b->directions[0] = m->normal = v3_select(c->near, m->normal, v3_zero());
@@ -160,21 +170,28 @@ LT_INLINE vmask prepare_pressing(patch *p, const solver_rules *rules, int points
     return vf_lt(excess[0], vf_zero());
 }
 
+/* Where no row of the island `acts`, nothing will press, and anchors would only be dropped. */
+LT_INLINE void prepare_anchors(patch *p, const solver_rules *rules, vmask acts, int points,
+                               int bodies)
+{
+    contact *c = p->pair;
+    vec3 velocity = p->body->velocity.linear;
+    velocity = bodies > 1 ? v3_sub(velocity, c->loose->velocity.linear) : velocity;
+    contact_tangents(velocity, p->touch.normal, c->near, p->holding.directions);
+    renew_anchors(c, p->body, &p->touch, p->there, points, vm_and(acts, c->near), &rules->anchors,
+                  p->places);
+}
+
 LT_INLINE void prepare_holding(patch *p, const solver_rules *rules, int points, int bodies)
 {
     contact *c = p->pair;
     const rigid_body *body = p->body;
     vf rate = vf_set(rules->rate);
-    anchor_place places[2];
-    renew_anchors(c, body, &p->touch, p->there, points, &rules->anchors, places);
-    vec3 velocity = body->velocity.linear;
-    velocity = bodies > 1 ? v3_sub(velocity, c->loose->velocity.linear) : velocity;
-    contact_tangents(velocity, p->touch.normal, c->near, p->holding.directions);
     vmask turns = contact_turns(c, body), two = c->anchors.held[1];
     vf relaxation = vf_select(turns, vf_set(FRICTION_RELAXATION), vf_set(1.0f));
     block_shape holding = holding_shape(points, bodies);
     for (int i = 0; i < holding.rows; i++) {
-        const anchor_place *place = &places[i / 2];
+        const anchor_place *place = &p->places[i / 2];
         vf mass =
             place_row(&p->holding, holding, i, place->arms, c->anchors.held[i / 2], relaxation);
         p->holding.bias[0][i] = vf_zero();

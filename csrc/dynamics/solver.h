@@ -22,8 +22,10 @@ typedef struct {
     joint *joints[MOST_JOINTS];
 
     vmask lanes; /* those that have rows */
+    vmask acts;  /* those in which a row would */
     vf passes;
     int most_passes; /* 0 if no row would act */
+    bool is_uneven;  /* some lanes have fewer */
     patch patches[MOST_BODIES * (LT_MAX_SHAPES + 1)];
 } island;
 
@@ -45,6 +47,9 @@ LT_INLINE void island_add(island *own, rigid_body *body, joint *drive)
 
 LT_INLINE twist to_solver(const rigid_body *body)
 {
+    if (!body->may_turn) {
+        return (twist){body->velocity.linear, v3_zero()};
+    }
     vec3 spin = to_local(&body->shape, body->velocity.angular), root = body->root_inertia;
     return (twist){body->velocity.linear,
                    {vf_mul(root.x, spin.x), vf_mul(root.y, spin.y), vf_mul(root.z, spin.z)}};
@@ -54,6 +59,9 @@ LT_INLINE twist to_solver(const rigid_body *body)
 LT_INLINE twist from_solver(const rigid_body *body, vmask lanes)
 {
     const solver_body *s = &body->solved;
+    if (!body->may_turn) {
+        return (twist){s->now.linear, body->velocity.angular};
+    }
     vec3 spin = spin_of(s, s->now.angular);
     return (twist){s->now.linear,
                    v3_select(vm_and(lanes, body->turns), spin, body->velocity.angular)};
@@ -82,28 +90,55 @@ LT_INLINE void island_gather(island *own)
         }
     }
     own->lanes = lanes;
-    own->passes = vf_select(iterates, own->rules->passes, vf_set(1.0f));
-    own->most_passes = 0;
-}
-
-static void island_prepare(island *own)
-{
-    for (int i = 0; i < own->body_count; i++) {
-        own->bodies[i]->solved.now = to_solver(own->bodies[i]);
-    }
-    vmask acts = own->joint_count ? vm_all() : vm_none();
-    for (patch *p = own->patches; p < own->patches + own->patch_count; p++) {
-        acts = vm_or(acts, FOR_PATCH(prepare_pressing, p, own->rules));
-        p->pair->pressure = vf_zero();
-    }
-    if (!vm_any(acts)) {
+    if (!vm_any(lanes)) {
         return;
     }
-    for (patch *p = own->patches; p < own->patches + own->patch_count; p++) {
-        FOR_PATCH(prepare_holding, p, own->rules);
+    own->passes = vf_select(iterates, own->rules->passes, vf_set(1.0f));
+    own->most_passes = vm_any(iterates) ? own->rules->most_passes : 1;
+    own->is_uneven = vm_any(vm_and(lanes, vf_lt(own->passes, vf_set((float)own->most_passes))));
+}
+
+#define EACH_PATCH(own, p) \
+    for (patch *p = (own)->patches; p < (own)->patches + (own)->patch_count; p++)
+
+/* Each stage waits for the one before it, so the islands take turns, stage by stage. */
+static void islands_prepare(island *const *all, int count)
+{
+    for (int i = 0; i < count; i++) {
+        EACH_PATCH (all[i], p) {
+            prepare_points(p, all[i]->rules);
+        }
     }
-    while (vm_any(vf_gt(own->passes, vf_set((float)own->most_passes)))) {
-        own->most_passes++;
+    for (int i = 0; i < count; i++) {
+        island *own = all[i];
+        for (int b = 0; b < own->body_count; b++) {
+            rigid_body *body = own->bodies[b];
+            if (body->may_turn && own->patch_count) {
+                body_turn_inertia(body);
+            }
+            body->solved.now = to_solver(body);
+        }
+        vmask acts = own->joint_count ? vm_all() : vm_none();
+        EACH_PATCH (own, p) {
+            acts = vm_or(acts, FOR_PATCH(prepare_pressing, p, own->rules));
+            p->pair->pressure = vf_zero();
+        }
+        own->acts = acts;
+        own->most_passes = vm_any(acts) ? own->most_passes : 0;
+    }
+    for (int i = 0; i < count; i++) {
+        if (all[i]->most_passes) {
+            EACH_PATCH (all[i], p) {
+                FOR_PATCH(prepare_anchors, p, all[i]->rules, all[i]->acts);
+            }
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        if (all[i]->most_passes) {
+            EACH_PATCH (all[i], p) {
+                FOR_PATCH(prepare_holding, p, all[i]->rules);
+            }
+        }
     }
 }
 
@@ -115,7 +150,7 @@ static void island_restart(island *own, vmask lanes)
         *now = (twist){v3_select(lanes, start.linear, now->linear),
                        v3_select(lanes, start.angular, now->angular)};
     }
-    for (patch *p = own->patches; p < own->patches + own->patch_count; p++) {
+    EACH_PATCH (own, p) {
         block_forget(&p->pressing, lanes);
         block_forget(&p->holding, lanes);
     }
@@ -160,16 +195,17 @@ static void islands_relax(island *const *all, int count, bool moving, bool with_
 }
 
 /* Gather those that act when so many passes are `left`, and restart the lanes that then begin. */
-LT_INLINE int islands_acting(island *all, int count, int left, island **acting)
+LT_INLINE int islands_acting(island *const *all, int count, int left, island **acting)
 {
     int found = 0;
-    for (island *own = all; own < all + count; own++) {
-        if (left <= own->most_passes) {
+    for (int i = 0; i < count; i++) {
+        island *own = acting[found] = all[i];
+        found += left <= own->most_passes;
+        if (LT_RARELY(own->is_uneven) && left < own->most_passes) {
             vmask starting = vm_and(own->lanes, vf_equals(own->passes, vf_set((float)left)));
-            if (left < own->most_passes && vm_any(starting)) {
+            if (vm_any(starting)) {
                 island_restart(own, starting);
             }
-            acting[found++] = own;
         }
     }
     return found;
@@ -180,7 +216,7 @@ LT_INLINE void island_finish(island *own)
     for (int i = 0; i < own->body_count; i++) {
         own->bodies[i]->velocity = from_solver(own->bodies[i], own->lanes);
     }
-    for (patch *p = own->patches; p < own->patches + own->patch_count; p++) {
+    EACH_PATCH (own, p) {
         contact *c = p->pair;
         vmask holds = vm_and_not(vf_gt(c->pressure, vf_zero()), c->slipped);
         c->anchors.held[0] = vm_and(c->anchors.held[0], holds);
@@ -191,33 +227,39 @@ LT_INLINE void island_finish(island *own)
 LT_INLINE void islands_solve(island *all, int count)
 {
     LT_ASSERT(count <= SIDE_BY_SIDE);
-    island *acting[SIDE_BY_SIDE];
-    int most = 0, found = 0;
+    island *bound[SIDE_BY_SIDE], *acting[SIDE_BY_SIDE];
+    int bound_count = 0, most = 0, found = 0;
     for (island *own = all; own < all + count; own++) {
         island_gather(own);
         if (own->joint_count || own->patch_count) {
-            island_prepare(own);
+            bound[bound_count++] = own;
+            continue;
         }
-        most = own->most_passes > most ? own->most_passes : most;
+        for (int b = 0; b < own->body_count; b++) {
+            own->bodies[b]->travel = own->bodies[b]->velocity;
+        }
+    }
+    if (!bound_count) {
+        return;
+    }
+    islands_prepare(bound, bound_count);
+    for (int i = 0; i < bound_count; i++) {
+        most = bound[i]->most_passes > most ? bound[i]->most_passes : most;
     }
     for (int left = most; left > 0; left--) {
-        found = islands_acting(all, count, left, acting);
+        found = islands_acting(bound, bound_count, left, acting);
         islands_relax(acting, found, true, left <= PASSES_WITH_FRICTION);
     }
-    for (island *own = all; own < all + count; own++) {
-        for (int i = 0; i < own->body_count; i++) {
-            rigid_body *body = own->bodies[i];
-            body->travel = own->joint_count || own->patch_count ? from_solver(body, own->lanes)
-                                                                : body->velocity;
+    for (int i = 0; i < bound_count; i++) {
+        for (int b = 0; b < bound[i]->body_count; b++) {
+            bound[i]->bodies[b]->travel = from_solver(bound[i]->bodies[b], bound[i]->lanes);
         }
     }
     if (found) {
         islands_relax(acting, found, false, true);
     }
-    for (island *own = all; own < all + count; own++) {
-        if (own->joint_count || own->patch_count) {
-            island_finish(own);
-        }
+    for (int i = 0; i < bound_count; i++) {
+        island_finish(bound[i]);
     }
 }
 

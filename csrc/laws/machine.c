@@ -189,6 +189,8 @@ law_machine *law_open(const lt_tile *tile, int table, const law_ports *ports, un
 
 void law_close(law_machine *machine) { free(machine); }
 
+bool law_reads(const law_machine *machine, int input) { return machine->inputs[input] != NULL; }
+
 void law_bind(law_machine *machine, int input, law_value value)
 {
     if (machine->inputs[input]) {

@@ -29,6 +29,7 @@ typedef struct law_machine law_machine;
 #define law_bind LT_SYMBOL(law_bind, LT_BACKEND)
 #define law_give LT_SYMBOL(law_give, LT_BACKEND)
 #define law_give_picked LT_SYMBOL(law_give_picked, LT_BACKEND)
+#define law_reads LT_SYMBOL(law_reads, LT_BACKEND)
 #define law_override LT_SYMBOL(law_override, LT_BACKEND)
 #define law_run LT_SYMBOL(law_run, LT_BACKEND)
 
@@ -37,6 +38,8 @@ typedef struct law_machine law_machine;
 law_machine *law_open(const lt_tile *tile, int table, const law_ports *ports, unsigned parts,
                       int first_set, int vectors);
 void law_close(law_machine *machine);
+
+bool law_reads(const law_machine *machine, int input);
 
 /* Read an input from the stepper's own memory, at each run from now on. */
 void law_bind(law_machine *machine, int input, law_value value);

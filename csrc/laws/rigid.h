@@ -18,11 +18,12 @@ typedef struct {
 } joint_target;
 
 /* What accelerations and torques add to the body's turn in a step. */
-LT_INLINE vec3 angular_push_of(const law_machine *law, const rigid_body *body, int v)
+LT_INLINE vec3 angular_push_of(const law_machine *law, rigid_body *body, int v)
 {
     law_value push = law_output(law, HAND_angular_push), torque = law_output(law, HAND_torque);
     vec3 sum = push.at ? law_vec3(law_at(push, v)) : v3_zero();
     if (torque.at) {
+        body_turn_inertia(body);
         sum = v3_add(sum,
                      spin_of(&body->solved, lever_of(&body->solved, law_vec3(law_at(torque, v)))));
     }
@@ -47,6 +48,7 @@ LT_INLINE void drive_by_law(joint *j, rigid_body *body, const law_machine *law, 
     vmask alike = weight->drives_acceleration;
     joint_gains moving = gains_of(law_output(law, HAND_drive), v, weight->mass, alike);
     joint_gains turning = gains_of(law_output(law, HAND_angular_drive), v, weight->inertia, alike);
+    body_turn_inertia(body);
     joint_prepare_moving(j, body, moving, target->arm, target->error, target->carried, h);
     joint_prepare_turning(j, body, turning, target->turn_error, h);
 }

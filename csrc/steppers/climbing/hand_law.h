@@ -74,11 +74,13 @@ LT_INLINE void hand_law_show(hand_law *law, const physics_hand *hand, const clim
     law->seen.touching = vf_count(hand->touching);
 }
 
-/* False if the run has been stopped. */
+/* `target` is NULL for a law that reads only its errors. False if the run has been stopped. */
 LT_INLINE bool hand_law_run(law_machine *m, const climb_target *target, const climber *c, size_t k)
 {
-    law_give_picked(m, HAND_target_position, &c->picks, target->position);
-    law_give_picked(m, HAND_target_rotation, &c->picks, target->rotation);
+    if (target) {
+        law_give_picked(m, HAND_target_position, &c->picks, target->position);
+        law_give_picked(m, HAND_target_rotation, &c->picks, target->rotation);
+    }
     if (k == 1) {
         law_give(m, HAND_first, &(float){0});
     }

@@ -48,7 +48,7 @@ LT_INLINE vf hand_sliding_speed(const physics_hand *hand)
                 vf_max(speed2, vf_select(slides, v3_length2(contact_sliding(c, body)), vf_zero()));
         }
     }
-    return vf_sqrt(speed2);
+    return vm_any(vf_gt(speed2, vf_zero())) ? vf_sqrt(speed2) : speed2;
 }
 
 /* Report the step's contacts, then move. Any contact that ends clears the flag, even if another

@@ -106,6 +106,7 @@ typedef struct {
 typedef struct {
     int count;
     law_machine *machines[HANDS];
+    bool reads_target;
     spring_climber all[AT_ONCE];
     island islands[AT_ONCE * (HANDS + 1)];
 } climbers;
@@ -171,8 +172,12 @@ LT_INLINE bool run_laws(climbers *g, const climb_step *step, size_t k)
                           &s->rig);
         }
     }
-    return hand_law_run(g->machines[LEFT], &step->hands[LEFT], &g->all->rig, k) &&
-           hand_law_run(g->machines[RIGHT], &step->hands[RIGHT], &g->all->rig, k);
+    bool goes_on = true;
+    for (int side = 0; side < HANDS; side++) {
+        const climb_target *target = g->reads_target ? &step->hands[side] : NULL;
+        goes_on &= hand_law_run(g->machines[side], target, &g->all->rig, k);
+    }
+    return goes_on;
 }
 
 /* The scripts: both hands see the body's velocity from the start of the step. */
@@ -356,6 +361,8 @@ static void run_climbers(climbers *g, const lt_tile *tile, int first)
         goes_on = hand_law_open(&g->machines[side], &g->all->laws[side], &g->all->setup,
                                 &g->all->rig, g->count, sizeof *g->all / sizeof(vf));
     }
+    g->reads_target = goes_on && (law_reads(g->machines[LEFT], HAND_target_position) ||
+                                  law_reads(g->machines[LEFT], HAND_target_rotation));
     for (size_t k = 0; goes_on && k < g->all->rig.step_count; k++) {
         goes_on = take_step(g, k);
     }
