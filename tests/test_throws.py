@@ -179,6 +179,7 @@ def test_a_grip_markers_and_times_release_alike():
     ways = [
         ("grip", motion.assign(squeeze=(("time", "device"), wavering[:, None]))),
         ("grip", motion.assign(buttons=buttons).assign_coords(button=["squeeze"])),
+        ("trigger", motion.assign(buttons=buttons).assign_coords(button=["trigger"])),
         ("markers", marked),
         ("b", with_markers(motion, [0.5, 1, 1.5], ["b", "a", "b"])),
         ("markers", marked.sel(time=slice(0.2, None))),
@@ -197,6 +198,17 @@ def test_an_estimator_forgets_when_tracking_is_lost():
         thrown(Mean(release=[0.5, 0.93]), motion)
 
 
+def test_a_real_takes_trigger_releases_as_its_times_do(shared):
+    motion = lt.load(shared / "recordings" / "aframe-tracked.json")
+    down = motion.buttons.sel(device="right", button="trigger").values > 0
+    times = motion.time.values[1:][down[:-1] & ~down[1:]]
+    by_button, by_times = (
+        thrown(Mean(release=own, slowest=1e-3), motion) for own in ("trigger", times)
+    )
+    assert len(times) > 1
+    xr.testing.assert_equal(by_button, by_times)
+
+
 def gripping(level):
     return take().assign(squeeze=(("time", "device"), np.full((201, 1), level)))
 
@@ -207,6 +219,7 @@ def gripping(level):
         ({}, take(), "has no grip button"),
         ({}, gripping(0), "never pressed"),
         ({}, gripping(1), "never let go"),
+        ({}, gripping(np.arange(201)[:, None] < 50).rename(squeeze="trigger"), "release='trigger'"),
         ({}, lt.Swing(), "has no grip, so nothing is released"),
         ({}, lt.handling.Throw(duration=0.2), "Make it longer"),
         ({"release": "markers"}, take(), "has no markers"),

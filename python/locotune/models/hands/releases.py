@@ -12,34 +12,50 @@ from locotune.core.errors import suggestion
 from locotune.core.parameters import Flags, Floats
 from locotune.motion import quaternions
 from locotune.motion.handling import Throw
+from locotune.motion.schema import SIDES
 from locotune.motion.source import Recorded, Source
 
 GRIP, MARKERS = "grip", "markers"
 
 _TABLE = Stepper("law_hand").table("releases")
+_BUTTONS = {GRIP: "squeeze", "trigger": "trigger"}  # the schema's names
 _CLOSED, _OPEN = 0.5, 0.375  # of an analog grip, as in Unity's Input System
 _SPAN, _EXACT = 0.01, 1e-4  # s on each side of a release, in a recording and in a script
 _ROUNDING = 1e-9  # s
 _OR_ELSE = "Give the times in seconds, as in release=[1.2, 3.4], or use handling.Throw()."
 
 
-def _grip_openings(take: xr.Dataset, source: Source) -> Floats:
-    hand, held = take.sel(device=source.device), np.zeros(0, bool)
-    if "buttons" in hand and "squeeze" in hand["button"].values:
-        held = hand["buttons"].sel(button="squeeze").values > 0
-    if not held.any() and "squeeze" in hand:
-        squeeze = hand["squeeze"].values
-        decided = (squeeze >= _CLOSED) | (squeeze < _OPEN)
-        held = squeeze[np.maximum.accumulate(decided * np.arange(len(squeeze)))] >= _CLOSED
-    if not held.size:
-        raise ValueError(f"{source.origin} has no grip button, so nothing is released. {_OR_ELSE}")
-    if not (opens := held[:-1] & ~held[1:]).any():
-        never = "let go" if held.any() else "pressed"
-        raise ValueError(
-            f"the {source.device} grip is never {never} in {source.origin}, so nothing is "
-            f"released. Try the other side, or release={MARKERS!r}. {_OR_ELSE}"
-        )
-    return np.asarray(take["time"].values[1:][opens])
+def _held(hand: xr.Dataset, button: str) -> Flags:
+    """When a button is down, by its click or else by its travel. Empty if the take has neither."""
+    held = np.zeros(0, bool)
+    if "buttons" in hand and button in hand["button"].values:
+        held = hand["buttons"].sel(button=button).values > 0
+    if not held.any() and button in hand and hand[button].ndim == 1:
+        travel = hand[button].values
+        decided = (travel >= _CLOSED) | (travel < _OPEN)
+        held = travel[np.maximum.accumulate(decided * np.arange(len(travel)))] >= _CLOSED
+    return held
+
+
+def _other_buttons(take: xr.Dataset, source: Source) -> str:
+    """Advice on the buttons that are let go in this take."""
+    for side in sorted(set(SIDES) & set(take["device"].values), key=lambda s: s != source.device):
+        for release, button in _BUTTONS.items():
+            held = _held(take.sel(device=side), button)
+            if (held[:-1] & ~held[1:]).any():
+                other = "" if side == source.device else f" with side={side!r} on the hand"
+                return f"The {side} {release} is let go: try release={release!r}{other}."
+    return _OR_ELSE
+
+
+def _openings(take: xr.Dataset, source: Source, release: str) -> Floats:
+    held = _held(take.sel(device=source.device), _BUTTONS[release])
+    if (opens := held[:-1] & ~held[1:]).any():
+        return np.asarray(take["time"].values[1:][opens])
+    never = "let go" if held.any() else "pressed"
+    why = f"the {source.device} {release} is never {never} in {source.origin}"
+    why = why if held.size else f"{source.origin} has no {release} button"
+    raise ValueError(f"{why}, so nothing is released. {_other_buttons(take, source)}")
 
 
 def _markers(take: xr.Dataset, source: Source, label: str) -> Floats:
@@ -52,7 +68,7 @@ def _markers(take: xr.Dataset, source: Source, label: str) -> Floats:
         )
     times, labels = take["event_time"].values[marks], take["event_detail"].values[marks].astype(str)
     if label != MARKERS and label not in labels:
-        hint = suggestion(label, [GRIP, MARKERS, *dict.fromkeys(labels.tolist())])
+        hint = suggestion(label, [*_BUTTONS, MARKERS, *dict.fromkeys(labels.tolist())])
         raise ValueError(f"{source.origin} has no marker {label!r} to release at. {hint}")
     return np.sort(times if label == MARKERS else times[labels == label])
 
@@ -69,8 +85,8 @@ class Releases:
             self._times = np.array(release)
         elif isinstance(input, xr.Dataset):
             found = (
-                _grip_openings(input, source)
-                if release == GRIP
+                _openings(input, source, release)
+                if release in _BUTTONS
                 else _markers(input, source, release)
             )
             since = found - input["time"].values[0]

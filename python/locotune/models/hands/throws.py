@@ -51,8 +51,8 @@ class Estimator(Parameterized):
         **values: Sweepable,
     ) -> None:
         """
-        release : "grip", "markers", a marker's label, or times in seconds; default "grip"
-            When the hand lets go: as its grip button opens, at the take's markers, or then.
+        release : "grip", "trigger", "markers", a marker's label, or seconds; default "grip"
+            When the hand lets go: as that button opens, at the take's markers, or then.
         floor : m, default 0
             The height at which a throw lands.
         slowest : m/s, default 1

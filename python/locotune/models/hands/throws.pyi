@@ -17,8 +17,8 @@ class Estimator(Parameterized):
 
     Parameters
     ----------
-    release : "grip", "markers", a marker's label, or times in seconds; default "grip"
-        When the hand lets go: as its grip button opens, at the take's markers, or then.
+    release : "grip", "trigger", "markers", a marker's label, or seconds; default "grip"
+        When the hand lets go: as that button opens, at the take's markers, or then.
     floor : m, default 0
         The height at which a throw lands.
     slowest : m/s, default 1
@@ -52,8 +52,8 @@ class Body(Estimator):
     ----------
     scale : 0 to 100, default 1
         Multiplies the velocity.
-    release : "grip", "markers", a marker's label, or times in seconds; default "grip"
-        When the hand lets go: as its grip button opens, at the take's markers, or then.
+    release : "grip", "trigger", "markers", a marker's label, or seconds; default "grip"
+        When the hand lets go: as that button opens, at the take's markers, or then.
     floor : m, default 0
         The height at which a throw lands.
     slowest : m/s, default 1
@@ -80,8 +80,8 @@ class Mean(Estimator):
         Multiplies the velocity.
     of_target : True or False, default False
         Watch the tracked hand, and not the body that follows it.
-    release : "grip", "markers", a marker's label, or times in seconds; default "grip"
-        When the hand lets go: as its grip button opens, at the take's markers, or then.
+    release : "grip", "trigger", "markers", a marker's label, or seconds; default "grip"
+        When the hand lets go: as that button opens, at the take's markers, or then.
     floor : m, default 0
         The height at which a throw lands.
     slowest : m/s, default 1
@@ -112,8 +112,8 @@ class XRI(Estimator):
         Multiplies the velocity.
     oldest_weight : 0 to 1, default 1
         The left end of a straight Throw Smoothing Curve, whose right is 1.
-    release : "grip", "markers", a marker's label, or times in seconds; default "grip"
-        When the hand lets go: as its grip button opens, at the take's markers, or then.
+    release : "grip", "trigger", "markers", a marker's label, or seconds; default "grip"
+        When the hand lets go: as that button opens, at the take's markers, or then.
     floor : m, default 0
         The height at which a throw lands.
     slowest : m/s, default 1
