@@ -40,6 +40,7 @@ def physx_rate():
 def speed():
     motion, spring, peer = stride(), models()[0], physx_rate()
     variants = {
+        "`SpringClimb` on the floor": spring,
         "`SpringClimb` with `hand_rolling=False`": spring.replace(hand_rolling=False),
         "`SpringClimb` in the arena, ten shapes": spring.replace(scene=scenes.Arena()),
     }

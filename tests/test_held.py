@@ -163,10 +163,10 @@ def test_worse_hands_score_worse_in_contact():
     assert hard.press_force > 5 * good.press_force
     assert hard.peak_force > 5 * good.peak_force
     assert ringing.recovery_time > 0.5 > good.recovery_time
-    blows = lt.sweep(
-        lt.PDHand(frequency=200, scene=TABLE), handling.Strike(strike_time=[2, 0.15]), rate=50
-    )
-    assert blows.penetration[1] > 5 * blows.penetration[0]
+    stiff, blow = lt.PDHand(frequency=200, scene=TABLE), handling.Strike(strike_time=0.15)
+    pressed, struck = (lt.sweep(stiff, own, rate=50) for own in (handling.Press(), blow))
+    assert pressed.penetration < 1e-4
+    assert struck.penetration > 1e-3
 
 
 def test_a_hand_that_sticks_and_slips_along_a_wall_chatters():

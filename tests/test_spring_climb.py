@@ -216,6 +216,17 @@ def test_hands_sag_under_a_cube(mass, tolerance):
     assert float(sag) == approx(G * (1 + mass / 40) / P, rel=tolerance)
 
 
+def test_a_cube_topples_off_a_shelf_once_its_centre_overhangs():
+    shelf = shapes.Box(x=2, y=0.5, width=1, height=1, depth=3)
+    cube = lt.Cube(x=[2.48, 2.52], base=1)
+    model = lt.SpringClimb(cube=cube, scene=scenes.Scene(floor=shapes.Plane(), shelf=shelf))
+    end = lt.simulate(model, gestures.PushOff(duration=3), rate=90).isel(time=-1)
+    np.testing.assert_allclose(end.cube_position.values[:, 1], [1.1, 0.1], atol=1e-3)
+    quarters = 4 / np.pi * np.arccos(np.minimum(abs(end.cube_rotation.values[:, 3]), 1))
+    assert quarters[0] < 0.01
+    assert quarters[1] == pytest.approx(max(round(quarters[1]), 1), abs=0.02)
+
+
 def test_a_pushed_cube_slides_once_the_push_beats_the_floors_friction():
     limit = 2 * 0.6 * 10 * G / (20 * P)
 
