@@ -81,7 +81,52 @@ def terrain():
     return figure
 
 
-DRAWN_HERE = {draw.__name__: draw for draw in (heatmap, take, overshoot, report, terrain)}
+def scenes():
+    views = {
+        "Wall": "side",
+        "Ledge": "side",
+        "Pole": "side",
+        "Corner": "top",
+        "Chimney": "top",
+        "Arena": "top",
+    }
+    figure, grid = plt.subplots(2, 3, figsize=(6.8, 4.4))
+    for (name, view), ax in zip(views.items(), grid.flat, strict=True):
+        lt.plot.scene(getattr(lt.scenes, name)(), view=view, ax=ax)
+        ax.set(title=f"{name}, {view} view", xlabel="", ylabel="")
+    return figure
+
+
+def definitions():
+    hand = lt.PDHand(frequency=8, damping=0.45, gravity=0)
+    figure, (left, right) = plt.subplots(1, 2, figsize=(6.8, 3))
+    arrow = {"arrowstyle": "<->", "color": "C3", "shrinkA": 0, "shrinkB": 0}
+
+    scores = lt.sweep(hand, lt.Reach(), rate=90)
+    response = lt.linearize(hand, rate=90).step_response(0.7)
+    left.plot(response.time, response)
+    left.axhspan(0.98, 1.02, color="0.85")
+    peak, settled = float(response.idxmax()), float(scores.settling_time)
+    left.annotate("", (peak, 1), (peak, 1 + float(scores.overshoot)), arrowprops=arrow)
+    left.text(peak + 0.06, 1.15, "overshoot", color="C3")
+    left.annotate("", (0, 0.3), (settled, 0.3), arrowprops=arrow)
+    left.vlines(settled, 0.3, 1, color="C3", linewidth=0.6)
+    left.text(settled / 2 + 0.02, 0.35, "settling_time", color="C3", ha="center")
+    left.set(xlabel="time [s]", ylabel="Share of the step")
+
+    run = lt.simulate(hand.replace(damping=1.3), lt.Reach(duration=1), rate=90, metrics="lag")
+    lt.plot.trajectory(run, component="z", ax=right)
+    target = run.target_position.sel(axis="z")
+    half = float(target.max() + target.min()) / 2
+    when = float(abs(target - half).idxmin())
+    right.annotate("", (when, half), (when + float(run.lag) / 1000, half), arrowprops=arrow)
+    right.text(when + float(run.lag) / 1000 + 0.03, half, "lag", color="C3", va="center")
+    return figure
+
+
+DRAWN_HERE = {
+    draw.__name__: draw for draw in (heatmap, take, overshoot, report, terrain, scenes, definitions)
+}
 
 
 def others_of(page):
