@@ -1,5 +1,6 @@
 """Build the input tables of csrc/steppers/teleport/locomotion.h."""
 
+import functools
 import itertools
 from collections.abc import Mapping
 from typing import Any
@@ -33,12 +34,12 @@ def _recentred(poses: Floats, head: Floats) -> Floats:
     return np.concatenate([position, quaternions.multiply(back, poses[..., 3:])], axis=-1)
 
 
-def _unchanged(steps: NDArray[Any]) -> NDArray[np.intp]:
-    """How many frames after each one have the same tracking, button and sticks."""
-    flags = (steps[name][..., None] for name in ("head_tracked", "aim_tracked", "select"))
-    rows = np.concatenate([*flags, steps["sticks"], steps["sticks_y"]], axis=-1)
-    frames = np.arange(steps.shape[-1])
-    ends = np.where(np.diff(rows, axis=-2, append=np.nan).any(axis=-1), frames, len(frames))
+def _unchanged(*columns: NDArray[Any]) -> NDArray[np.intp]:
+    """How many frames after each one have the same in all these columns."""
+    changes = functools.reduce(np.logical_or, (own[..., 1:] != own[..., :-1] for own in columns))
+    frames = np.arange(changes.shape[-1] + 1)
+    ends = np.full((*changes.shape[:-1], len(frames)), frames[-1])
+    np.copyto(ends[..., :-1], frames[:-1], where=changes)
     return np.asarray(np.minimum.accumulate(ends[..., ::-1], axis=-1)[..., ::-1] - frames)
 
 
@@ -87,8 +88,11 @@ class RigFeed(SceneFeed):
             poses["head"], poses["gaze"] = eyes[..., :3], rotate(eyes[..., 3:], FORWARD)
             put_aims(poses["aim"], aim)
         select, lengths = pads.select(rig.side, rig.select), np.hypot(x, y)
-        steps = table.filled(steps, select=select, sticks=x, sticks_y=y, stick_lengths=lengths)
-        steps["unchanged"] = _unchanged(steps)
+        sticks = (axis[..., i] for axis in (x, y) for i in range(2))
+        unchanged = _unchanged(seen, seen & aimed, select, *sticks)
+        steps = table.filled(
+            steps, select=select, sticks=x, sticks_y=y, stick_lengths=lengths, unchanged=unchanged
+        )
         return steps, pads
 
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:

@@ -18,8 +18,7 @@ from locotune.models.teleport.state import RigState
 from locotune.motion import quaternions, schema
 from locotune.motion.aims import Aim
 from locotune.motion.controls import Events
-from locotune.motion.pointing import FORWARD, UP
-from locotune.motion.quaternions import rotate
+from locotune.motion.pointing import FORWARD, UP, forward_and_up
 from locotune.motion.source import Source
 from locotune.worlds.scenes import Scenery
 from locotune.worlds.shapes import Area, Plane
@@ -34,7 +33,7 @@ _MOST_STICK = 1.05  # some runtimes report a little over full
 def put_aims(aims: NDArray[Any], poses: Floats) -> None:
     """Fill an aim_row for each pose."""
     aims["position"] = poses[..., :3]
-    aims["forward"], aims["up"] = rotate(poses[..., 3:], FORWARD), rotate(poses[..., 3:], UP)
+    aims["forward"], aims["up"] = forward_and_up(poses[..., 3:])
 
 
 def read_poses(source: Source, times: Floats, needed: bool = True) -> tuple[Floats, Flags]:
