@@ -193,7 +193,7 @@ def _result(
 def _components(width: int) -> xr.Variable:
     """Kept, because pandas is slow to make an index of text. A Dataset takes a copy."""
     dim = _DIM_OF_WIDTH[width]
-    return xr.IndexVariable(dim, COMPONENTS[dim][:width])
+    return xr.Variable(dim, COMPONENTS[dim][:width]).to_index_variable()
 
 
 def _metric_names(model: Model, metrics: str | Iterable[str] | None) -> tuple[str, ...]:
