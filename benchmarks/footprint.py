@@ -21,7 +21,7 @@ import xarray as xr
 
 import locotune as lt
 import machine
-from locotune.core.model import MODELS
+from locotune.core.model import all_models
 
 
 def status_megabytes(field):
@@ -54,7 +54,7 @@ def memory_above_result(layout, seconds):
 
 def growth_over_calls(calls=100_000):
     """Megabytes gained over that many small sweeps and runs, of every model in turn."""
-    models = [kind() for kind in MODELS.values()]
+    models = [kind() for kind in all_models().values()]
     for number in range(-2000, calls):
         if number == 0:
             before = status_megabytes("VmRSS")

@@ -11,7 +11,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import locotune  # noqa: F401 (it defines the classes)
+import locotune._public  # noqa: F401 (it defines the classes)
 from locotune.core.parameters import Parameterized
 
 HEADER = """# Written by docs/generate.py, so that editors complete every parameter.

@@ -7,7 +7,9 @@ import matplotlib
 import pytest
 
 import emulation
-from locotune.core import engine
+from locotune.core import engine, model
+
+model.all_models()  # tests take their parameters from MODELS while they are collected
 
 matplotlib.use("Agg")
 # A shell's background job starts with SIGINT ignored, and so would the commands that we run.
