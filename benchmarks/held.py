@@ -49,7 +49,8 @@ def speed():
 
 
 def differences(motions):
-    print("\n| case | within the bound | median | 90% | 99% | worst |\n| --- |" + " ---: |" * 5)
+    print("\n| case | in tolerance | or in the spread | median | 90% | 99% | worst |")
+    print("| --- |" + " ---: |" * 6)
     for name, touching in ("free flight", False), ("contact", True):
         found = [
             held_cases.difference(*held_cases.random_case(i, motions, touching)) for i in range(200)
@@ -57,7 +58,9 @@ def differences(motions):
         off, allowed = np.moveaxis(found, 1, 0)
         shares = np.percentile(off, [50, 90, 99, 100], axis=0)
         cells = (f"{1000 * length:.2g} mm, {angle:.2g}° |" for length, angle in shares)
-        print(f"| {name} | {(off <= allowed).all(axis=1).sum()} of {len(off)} |", *cells)
+        tolerance = held_cases.TOUCHING if touching else held_cases.FREE
+        counts = ((off <= bound).all(axis=1).sum() for bound in (tolerance, allowed))
+        print(f"| {name} |", *(f"{count} of {len(off)} |" for count in counts), *cells)
 
 
 if __name__ == "__main__":

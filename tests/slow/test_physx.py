@@ -32,6 +32,7 @@ def agreeing(engines, shared):
 
 
 def test_random_loads_in_free_flight(agreeing):
+    """Only a load that falls half a turn behind may use PhysX's own spread, which is then wide."""
     assert agreeing(100, touching=False).all()
 
 

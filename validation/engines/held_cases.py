@@ -9,6 +9,7 @@ from validation.engines.physx_held import HeldHand
 
 SECONDS = 3
 FREE, TOUCHING = (1e-3, 0.2), (5e-3, 1.0)  # the tolerances, in m and degrees
+FLIPS = 170  # degrees behind, past which rounding decides which way a drive turns a load
 
 
 def log_uniform(random, low, high):
@@ -112,16 +113,23 @@ def distance(one, other):
     return np.array([np.linalg.norm(one[0] - other[0], axis=1).max(), np.degrees(angles.max())])
 
 
-def spread(hand, motion, rate, path):
-    """How far PhysX moves from its own path when the scene shifts by 1 mm."""
-    shape, worst = hand.scene.shapes()["obstacle"], np.zeros(2)
+def nudged(hand):
+    """With its scene shifted by 1 mm, or else its load's centre by 0.01 mm, in each direction."""
     for axis in "xyz":
-        for shift in -1e-3, 1e-3:
-            moved = scenes.Scene(obstacle=shape.replace(**{axis: getattr(shape, axis) + shift}))
-            worst = np.maximum(
-                worst, distance(path, HeldHand(hand.replace(scene=moved), motion, rate).run())
-            )
-    return worst
+        for sign in -1, 1:
+            if hand.scene:
+                shape = hand.scene.shapes()["obstacle"]
+                moved = shape.replace(**{axis: getattr(shape, axis) + sign * 1e-3})
+                yield hand.replace(scene=scenes.Scene(obstacle=moved))
+            else:
+                name = f"centre_{axis}"
+                moved = hand.holds.replace(**{name: getattr(hand.holds, name) + sign * 1e-5})
+                yield hand.replace(holds=moved)
+
+
+def spread(hand, motion, rate, path):
+    """How far PhysX moves from its own path when the case is nudged."""
+    return np.max([distance(path, HeldHand(own, motion, rate).run()) for own in nudged(hand)], 0)
 
 
 def difference(hand, motion, rate):
@@ -129,6 +137,6 @@ def difference(hand, motion, rate):
     theirs, run = HeldHand(hand, motion, rate).run(), lt.simulate(hand, motion, rate=rate)
     off = distance(theirs, (run.position.values, Rotation.from_quat(run.rotation.values)))
     allowed = np.array(TOUCHING if hand.scene else FREE)
-    if hand.scene and (off > allowed).any():
+    if (hand.scene or run.angle_error.max() > FLIPS) and (off > allowed).any():
         allowed = np.maximum(allowed, 2 * spread(hand, motion, rate, theirs))
     return off, allowed
