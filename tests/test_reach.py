@@ -21,7 +21,7 @@ def over(width):
 @pytest.mark.parametrize(
     ("kind", "width"), [(lt.GodotWalker, 2.2), (lt.GodotPlatformer, 2.1), (lt.SlopeWalker, 7)]
 )
-def test_a_gaps_slack_is_what_a_sweep_of_presses_finds(backend, kind, width):
+def test_a_gaps_slack_is_what_a_sweep_of_presses_finds(kind, width):
     model = kind(scene=over(width), goal=lt.Goal(left=width + 2.6, bottom=0))
     found = lt.reachable(model, within=(-0.1, -9, 2 * width + 1, 9))
     input = Timeline(move=1, jump=[(np.arange(75) / found.rate, 2)])
@@ -34,9 +34,10 @@ def test_a_gaps_slack_is_what_a_sweep_of_presses_finds(backend, kind, width):
 
 def test_coyote_time_adds_slack_and_a_wide_gap_has_none():
     model = lt.GodotPlatformer(scene=Gap(width=2.1), goal=lt.Goal(left=4.5, bottom=0))
-    strict, kind = (lt.reachable(model.replace(coyote_time=time)).slack for time in (0, 0.1))
+    box = -0.1, -1, 5.5, 9
+    strict, kind = (lt.reachable(model.replace(coyote_time=t), within=box).slack for t in (0, 0.1))
     assert 3 <= kind - strict <= 7
-    wide = lt.reachable(model.replace(scene=Gap(width=4)), (6.4, 0))
+    wide = lt.reachable(model.replace(scene=Gap(width=4)), (6.4, 0), within=box)
     assert (bool(wide), wide.slack) == (False, 0)
 
 
@@ -46,7 +47,16 @@ def test_a_ledge_needs_the_jumps_height(height, possible):
     assert lt.reachable(lt.GodotPlatformer(scene=ledge), (2, height)).possible == possible
 
 
-def test_a_chimney_is_climbed_where_a_single_wall_is_not(backend):
+@pytest.mark.parametrize("kind", [lt.GodotWalker, lt.SlopeWalker, lt.WallJumper])
+def test_the_search_jumps_as_high_as_a_script(backend, kind):
+    model, here = kind(scene=Flat()), (-0.01, 0, 0.01, 9)
+    top = lt.simulate(model, Timeline(jump=[(0.1, 2)], duration=2), rate=30).position[:, 1].max()
+    for more, possible in (-0.01, True), (0.01, False):
+        found = lt.reachable(model, lt.Goal(bottom=top.item() + more), rate=30, within=here)
+        assert found.possible == possible
+
+
+def test_a_chimney_is_climbed_where_a_single_wall_is_not():
     jumper, top = lt.WallJumper(lockout_time=0.8), lt.Goal(bottom=12)
     climb = lt.reachable(jumper.replace(scene=Chimney()), top)
     assert climb.jumps[0].later_presses > 1
@@ -75,10 +85,12 @@ def test_a_press_in_the_air_has_its_own_slack():
 
 
 def test_it_says_how_a_goal_is_met():
-    assert "without a jump" in repr(lt.reachable(lt.GodotWalker(scene=Ramp()), lt.Goal(left=3)))
-    fall = lt.reachable(lt.GodotWalker(scene=Gap(width=9)), lt.Goal(left=4.6))
+    near = -0.1, -1, 0.5, 9
+    walk = lt.reachable(lt.GodotWalker(scene=Ramp()), lt.Goal(left=3), within=near)
+    assert "without a jump" in repr(walk)
+    fall = lt.reachable(lt.GodotWalker(scene=Gap(width=9)), lt.Goal(left=4.6), within=near)
     assert "give the goal a bottom" in repr(fall)
-    assert "further than was searched" in repr(lt.reachable(lt.GodotWalker(scene=Flat())))
+    assert "further than was searched" in repr(lt.reachable(lt.GodotWalker(), within=near))
 
 
 def test_all_of_a_long_level_is_searched():
