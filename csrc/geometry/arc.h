@@ -191,8 +191,17 @@ LT_INLINE vf line_crossing(vf origin, vf lead, vf half)
     if (!vm_any(outside)) {
         return none;
     }
-    vf closing = vf_max(vf_neg(vf_flip_sign(lead, origin)), vf_zero());
+    vf closing = vf_max(vf_sub(vf_zero(), vf_flip_sign(lead, origin)), vf_zero());
     return vf_select(outside, vf_div(height, closing), none);
+}
+
+LT_INLINE vec3 line_crossings(const arc *a, const collider *box, bool square)
+{
+    vec3 origin = in_frame(box, square, v3_sub(a->origin, box->centre));
+    vec3 lead = in_frame(box, square, a->lead);
+    return (vec3){line_crossing(origin.x, lead.x, box->half[0]),
+                  line_crossing(origin.y, lead.y, box->half[1]),
+                  line_crossing(origin.z, lead.z, box->half[2])};
 }
 
 /* It is on the face that it passed last, whatever rounding says. */
@@ -203,14 +212,11 @@ LT_INLINE vf line_past_faces(vf origin, vf lead, vf half, vf crossing, vf place)
 }
 
 /* These bring `nearest` forward to a solid, and return the lanes that meet it sooner. */
-LT_INLINE vmask line_meets_box(const arc *a, const collider *box, bool square, arc_hit *nearest,
-                               bool wants_normal)
+LT_INLINE vmask line_meets_box(const arc *a, const collider *box, bool square, vec3 by,
+                               arc_hit *nearest, bool wants_normal)
 {
     vec3 origin = in_frame(box, square, v3_sub(a->origin, box->centre));
     vec3 lead = in_frame(box, square, a->lead);
-    vec3 by = {line_crossing(origin.x, lead.x, box->half[0]),
-               line_crossing(origin.y, lead.y, box->half[1]),
-               line_crossing(origin.z, lead.z, box->half[2])};
     vf place = vf_max(by.x, vf_max(by.y, by.z));
     vf past = vf_max(vf_max(line_past_faces(origin.x, lead.x, box->half[0], by.x, place),
                             line_past_faces(origin.y, lead.y, box->half[1], by.y, place)),

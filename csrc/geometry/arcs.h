@@ -50,31 +50,41 @@ LT_INLINE profile profile_over(const collider *shape, bool square, bool top, con
                      in_frame(shape, square, a->lead).y, in_frame(shape, square, a->bend).y};
 }
 
-/* Where each arc passes down into that plane; infinite if it does not. */
+/* Where each bent arc passes down into that plane; infinite if it does not. */
 LT_INLINE void find_crossings(volley v, vf step, const collider *shape, bool square, bool top,
                               vf *places)
 {
     const arc_walk w = {NULL, v.chords, step};
-    for (int k = 0; ARC_BENT && k < v.count; k++) {
+    for (int k = 0; k < v.count; k++) {
         places[k] = chord_of_root(w, profile_over(shape, square, top, &v.arcs[k]));
     }
     for (int k = 0; k < v.count; k++) {
-        profile p = profile_over(shape, square, top, &v.arcs[k]);
         vf place;
         vmask crosses =
-            ARC_BENT ? crossing_near(w, p, places[k], &place) : arc_crossing(w, p, &place);
+            crossing_near(w, profile_over(shape, square, top, &v.arcs[k]), places[k], &place);
         places[k] = vf_select(crosses, place, vf_set(INFINITY));
     }
+}
+
+/* The same, for a straight one. It may be past the line's end. */
+LT_INLINE vf line_meets_plane(profile p)
+{
+    vf closing = vf_max(vf_sub(vf_zero(), p.slope), vf_zero());
+    return vf_select(vf_is_on(p.height), vf_div(p.height, closing), vf_set(INFINITY));
 }
 
 LT_INLINE void meet_plane(volley v, vf step, const collider *plane, bool square, vf number)
 {
     vf places[VOLLEY];
-    find_crossings(v, step, plane, square, false, places);
+    if (ARC_BENT) {
+        find_crossings(v, step, plane, square, false, places);
+    }
     for (int k = 0; k < v.count; k++) {
         arc_hit *nearest = &v.hits[k];
-        vmask sooner = vf_le(places[k], nearest->place);
-        nearest->place = vf_min(places[k], nearest->place);
+        vf place =
+            ARC_BENT ? places[k] : line_meets_plane(profile_over(plane, square, false, &v.arcs[k]));
+        vmask sooner = vf_le(place, nearest->place);
+        nearest->place = vf_min(place, nearest->place);
         nearest->shape = vf_select(sooner, number, nearest->shape);
         if (v.wants_normals) {
             nearest->normal = v3_select(sooner, plane->axis[1], nearest->normal);
@@ -138,8 +148,14 @@ LT_INLINE vmask may_meet(arc_walk w, const collider *box, bool square, stretch l
 LT_INLINE void meet_box(volley v, vf step, const collider *box, bool square, vf number)
 {
     if (!ARC_BENT) {
+        /* In two loops, as one would wait for its divisions. */
+        vec3 faces[VOLLEY];
         for (int k = 0; k < v.count; k++) {
-            vmask sooner = line_meets_box(&v.arcs[k], box, square, &v.hits[k], v.wants_normals);
+            faces[k] = line_crossings(&v.arcs[k], box, square);
+        }
+        for (int k = 0; k < v.count; k++) {
+            vmask sooner =
+                line_meets_box(&v.arcs[k], box, square, faces[k], &v.hits[k], v.wants_normals);
             v.hits[k].shape = vf_select(sooner, number, v.hits[k].shape);
         }
         return;

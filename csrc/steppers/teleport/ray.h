@@ -153,9 +153,16 @@ LT_INLINE void score_landings(ray *r, int count, bool steady)
             [TRIPLES] = one,    [SHAKE] = history_add(&landing, point),
         };
         for (int i = 0; i < LANDING_SUMS; i++) {
-            sums[i] = steady ? vf_add(sums[i], values[i])
-                             : plus_where(i < TRIPLES ? hit : triple, sums[i], values[i]);
+            if (!steady) {
+                sums[i] = plus_where(i < TRIPLES ? hit : triple, sums[i], values[i]);
+            } else if (i != HITS && i != TRIPLES) {
+                sums[i] = vf_add(sums[i], values[i]);
+            }
         }
+    }
+    if (steady) {
+        sums[HITS] = vf_add(sums[HITS], vf_set((float)count));
+        sums[TRIPLES] = vf_add(sums[TRIPLES], vf_set((float)count));
     }
     for (int i = 0; i < LANDING_SUMS; i++) {
         s->sums[i].recent = sums[i];
@@ -177,15 +184,18 @@ LT_INLINE bool is_steady(const ray *r, int count)
 LT_INLINE void score_attempts(ray *r, const lane_picks *picks, const ray_step *steps, int count,
                               const lt_table *targets)
 {
+    const target_row *rows = targets->data;
     vf attempts = vf_zero(), on_pad = vf_zero();
     for (int k = 0; k < count; k++) {
         attempts = vf_add(attempts, vf_pick(picks, &steps[k].attempt));
     }
     for (size_t i = 0; i < targets->rows; i++) {
-        const vf target = vf_set(((const target_row *)targets->data)[i].shape);
+        const vf target = vf_set(rows[i].shape);
         for (int k = 0; k < count; k++) {
-            on_pad = plus_where(vf_equals(r->hits[k].shape, target), on_pad,
-                                vf_pick(picks, &steps[k].attempt));
+            /* Shapes are whole numbers, and an attempt is 0 or 1. */
+            vf other = vf_abs(vf_sub(r->hits[k].shape, target));
+            on_pad =
+                vf_add(on_pad, vf_max(vf_sub(vf_pick(picks, &steps[k].attempt), other), vf_zero()));
         }
     }
     add_where(&r->scores, ATTEMPTS, vm_all(), attempts);
