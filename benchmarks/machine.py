@@ -29,7 +29,10 @@ def unrelated(**spans):
 def with_sets(model, count):
     """A model of SETS unrelated sets, cut or repeated to another number."""
     picks = np.arange(count) % SETS
-    return model.replace(**{name: getattr(model, name)[picks] for name in model.swept_names()})
+    values = {name: getattr(model, name)[picks] for name in model.swept_names()}
+    if getattr(model, "filter", None) is not None:
+        values["filter"] = with_sets(model.filter, count)
+    return model.replace(**values)
 
 
 def on_backend(backend, run):

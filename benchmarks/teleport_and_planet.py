@@ -129,7 +129,8 @@ def differences(sets=256):
     print("| --- | ---: | ---: |")
     for name, case in cases().items():
         model = machine.with_sets(case.model, sets)
-        run = lt.simulate(model, case.input, rate=RATE).transpose("axis", "time", "set", ...)
+        run = lt.simulate(model, case.input, rate=RATE, progress=False)
+        run = run.transpose("axis", "time", "set", ...)
         if name == "Planet":
             body, path = xr_numpy.Body(model, RATE), []
             for move, _, jump in case.input.events().read(run.time.values).tolist():
