@@ -44,6 +44,21 @@ HAND = Interface(
     },
 )
 
+THROW = Interface(
+    "thrown",
+    {
+        "dt": Member(N, "The seconds since the last frame, or else step."),
+        "first": Member(B, "Whether this is the first, or the first after lost tracking."),
+        "position": Member(V3, "Of the object's centre of mass, as it is drawn."),
+        "rotation": Member(Q, "The object's, as it is drawn."),
+        "velocity": Member(V3, "Its body's; then what it would leave with.", settable=True),
+        "angular_velocity": Member(V3, "Its body's, in rad/s."),
+        "target_position": Member(V3, "Where the tracked hand would put its centre."),
+        "target_rotation": Member(Q, "The tracked rotation. No filter acts on these two."),
+    },
+    {},
+)
+
 CHARACTER = Interface(
     "body",
     {

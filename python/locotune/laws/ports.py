@@ -55,6 +55,10 @@ class PosePorts(Ports):
     kind = "pose"
 
 
+class ThrowPorts(Ports):
+    kind = "throw"
+
+
 class CharacterPorts(Ports):
     kind = "character"
 

@@ -8,7 +8,7 @@ import xarray as xr
 from locotune.core.component import Component
 from locotune.core.ranges import Range
 from locotune.core.traps import Case, Finding, beat, beating_display
-from locotune.laws import tree
+from locotune.laws import tree, written
 from locotune.laws.declarations import Param
 from locotune.laws.interfaces import CHARACTER
 from locotune.models.characters import scripts, traps
@@ -23,7 +23,6 @@ from locotune.models.characters.feed import (
 )
 from locotune.models.characters.in_python import run_in_python
 from locotune.models.characters.replay import CharacterReplayer
-from locotune.models.hands import written
 from locotune.models.platformers.players import Platformer
 from locotune.models.platformers.state import BodyState
 from locotune.motion import controls

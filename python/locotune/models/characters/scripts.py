@@ -5,6 +5,7 @@ from typing import Any
 
 from locotune.core.component import Component
 from locotune.laws.gdscript import Script
+from locotune.laws.written import summary_of
 from locotune.models.characters.feed import BODY
 
 _TEMPLATE = Path(__file__).with_name("godot") / "Character.gd"
@@ -25,9 +26,7 @@ def godot_component(character: Any) -> Component:
     parts = {
         "n": names,
         "copied": _COPIED,
-        "doc": printer.comment(
-            (type(character).__doc__ or "").rpartition("Parameters\n---")[0].strip()
-        ),
+        "doc": printer.comment(summary_of(type(character))),
         "step": printer.method(character.law.step),
         "laws": script.members(),
     }

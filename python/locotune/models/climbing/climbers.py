@@ -18,8 +18,8 @@ from locotune.core.state import as_state
 from locotune.core.traps import Case, Finding, beat, beating_display
 from locotune.models.climbing import hand_law
 from locotune.models.climbing.drag import CURVES, DragCurve, InverseDrag
-from locotune.models.climbing.drag_law import DragLaw, ProgramsFeed, drag_curve
-from locotune.models.climbing.feed import ClimbFeed
+from locotune.models.climbing.drag_law import DragLaw, drag_curve
+from locotune.models.climbing.feed import ClimbFeed, ProgramsFeed
 from locotune.models.climbing.replay import ClimbReplayer, PhysicsHandsReplayer
 from locotune.models.climbing.scripts import climber_component, gorilla_entries
 from locotune.models.climbing.state import ClimbState

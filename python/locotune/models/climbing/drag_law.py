@@ -4,7 +4,7 @@ import copy
 import inspect
 import sys
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from types import FunctionType
 from typing import Any, ClassVar
 
@@ -19,9 +19,8 @@ from locotune.laws.declarations import Param, as_constant
 from locotune.laws.ports import CurvePorts
 from locotune.laws.program import Program, compile_law
 from locotune.laws.source import LawError, Source
+from locotune.laws.written import row_of
 from locotune.models.climbing.drag import MOST_KNOTS, DragCurve
-from locotune.models.climbing.feed import ClimbFeed
-from locotune.models.hands.written import row_of
 
 _PREFIX = "drag_"
 _SLOTS = [f"drag_{name}_{i}" for i in range(MOST_KNOTS) for name in ("speed", "value")]
@@ -63,15 +62,6 @@ class DragLaw(DragCurve):
             return super().__reduce__()
         # Its name stands for the function. The tree goes along, as a worker may have no source.
         return _rebuild, (self.function, self.law, self.given)
-
-
-class ProgramsFeed(ClimbFeed):
-    def __init__(self, programs: Tables, *rest: Any) -> None:
-        super().__init__(*rest)
-        self._programs = programs
-
-    def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
-        return super().tables(values, tracing) | self._programs
 
 
 def _rebuild(function: FunctionType, law: tree.Law, given: dict[str, Any]) -> DragLaw:

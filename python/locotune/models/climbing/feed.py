@@ -107,3 +107,14 @@ class ClimbFeed(Feed):
 
     def explain(self, reason: str, values: Mapping[str, float]) -> str:
         return self.scene.fixed_from("scene_", values).explain_start(reason)
+
+
+class ProgramsFeed(ClimbFeed):
+    """With the programs of the hands' law and of a user's drag curve."""
+
+    def __init__(self, programs: Tables, *rest: Any) -> None:
+        super().__init__(*rest)
+        self._programs = programs
+
+    def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
+        return super().tables(values, tracing) | self._programs

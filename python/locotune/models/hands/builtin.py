@@ -10,8 +10,8 @@ from locotune.core.loops import Loop
 from locotune.core.ranges import Range, log_range
 from locotune.laws.check import check_class
 from locotune.laws.interfaces import HAND
-from locotune.laws.signatures import B, N
 from locotune.laws.tree import Law
+from locotune.laws.written import types_of
 from locotune.models.hands import linear, scripts, twins
 from locotune.models.hands.tracker import Tracker
 
@@ -22,8 +22,7 @@ def _and_rotation(**gains: Range) -> dict[str, Range]:
 
 @functools.cache
 def _checked(kind: type["_BuiltIn"], twin: type) -> Law:
-    types = {name: B if p.kind == "switch" else N for name, p in kind.parameters.items()}
-    return check_class(twin, HAND, types)
+    return check_class(twin, HAND, types_of(kind.parameters))
 
 
 class _BuiltIn(Tracker):

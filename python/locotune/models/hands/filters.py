@@ -15,11 +15,11 @@ from locotune.core.model import Model
 from locotune.core.parameters import Floats, Sweepable
 from locotune.core.ranges import Range
 from locotune.core.traps import Case, Finding
-from locotune.laws import tree
+from locotune.laws import tree, written
 from locotune.laws.declarations import Param
 from locotune.laws.interfaces import HAND, POSE
 from locotune.laws.signatures import V3, Q
-from locotune.models.hands import linear, scripts, traps, written
+from locotune.models.hands import linear, scripts, traps
 from locotune.models.hands.in_python import run_in_python
 from locotune.models.hands.interpreted import (
     BOTH,
@@ -65,7 +65,7 @@ class Filter(Model):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        written.adopt(cls, Filter, POSE, {}, MOST_OF_A_FILTER)
+        written.adopt(cls, Filter, POSE, {}, MOST_OF_A_FILTER, program_of)
 
     def __init__(
         self, *, side: str = USUAL_SIDE, joint: str | None = None, **values: Sweepable

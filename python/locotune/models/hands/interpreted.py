@@ -12,9 +12,9 @@ from locotune.core.engine import Stepper
 from locotune.core.model import Tables
 from locotune.core.parameters import Parameter
 from locotune.laws import tree
-from locotune.laws.ports import BodyPorts, HandPorts, Ports, PosePorts
+from locotune.laws.interfaces import HAND, THROW
+from locotune.laws.ports import BodyPorts, HandPorts, PosePorts, ThrowPorts
 from locotune.laws.program import Program, compile_law
-from locotune.laws.signatures import V3, B, N, Q
 from locotune.laws.source import LawError
 from locotune.models.hands.feed import HandFeed
 from locotune.models.hands.releases import Releases
@@ -34,31 +34,12 @@ OF_THROWS = _STEPPER.metrics.keys() - METRICS.keys()
 MOST_OF_A_FILTER = 24  # parameters
 MOST_OF_A_HAND = sum(p.name.startswith(_SLOT) for p in _STEPPER.parameters) - MOST_OF_A_FILTER
 
-THROW = tree.Interface(
-    "thrown",
-    {
-        "dt": tree.Member(N, "The seconds since the last frame, or else step."),
-        "first": tree.Member(B, "Whether this is the first, or the first after lost tracking."),
-        "position": tree.Member(V3, "Of the object's centre of mass, as it is drawn."),
-        "rotation": tree.Member(Q, "The object's, as it is drawn."),
-        "velocity": tree.Member(V3, "Its body's; then what it would leave with.", settable=True),
-        "angular_velocity": tree.Member(V3, "Its body's, in rad/s."),
-        "target_position": tree.Member(V3, "Where the tracked hand would put its centre."),
-        "target_rotation": tree.Member(Q, "The tracked rotation. No filter acts on these two."),
-    },
-    {},
-)
-
-
-class _ThrowPorts(Ports):
-    kind = "throw"
-
 
 @functools.lru_cache(256)
 def program_of(law: tree.Law, is_rigid: bool = False) -> Program:
     if law.interface is not None and law.interface.name == THROW.name:
-        return compile_law(law, _ThrowPorts())
-    if law.interface is None or law.interface.name != "hand":
+        return compile_law(law, ThrowPorts())
+    if law.interface is None or law.interface.name != HAND.name:
         return compile_law(law, PosePorts())
     return compile_law(law, BodyPorts() if is_rigid else HandPorts())
 

@@ -6,9 +6,10 @@ from typing import Any, ClassVar
 from locotune.core.component import Component
 from locotune.core.loops import Loop
 from locotune.core.ranges import Range
+from locotune.laws import written
 from locotune.laws.declarations import Param
 from locotune.laws.interfaces import HAND
-from locotune.models.hands import linear, scripts, written
+from locotune.models.hands import linear, scripts
 from locotune.models.hands.interpreted import BODY, METRICS, MOST_OF_A_HAND, program_of
 from locotune.models.hands.tracker import Tracker
 
@@ -26,7 +27,7 @@ class HandLaw(Tracker):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        written.adopt(cls, HandLaw, HAND, BODY, MOST_OF_A_HAND)
+        written.adopt(cls, HandLaw, HAND, BODY, MOST_OF_A_HAND, program_of)
         if cls.law is not None:
             cls.remembers = bool(cls.law.states or cls.law.histories)
 

@@ -10,6 +10,7 @@ from locotune.core.model import Model
 from locotune.laws import csharp, gdscript, tree
 from locotune.laws.printing import Printer, nodes_of
 from locotune.laws.tree import Law
+from locotune.laws.written import summary_of
 from locotune.models.hands.loads import Held
 
 # These describe the trial, and not the controller.
@@ -67,8 +68,7 @@ def _fields(printer: Printer, model: Model) -> dict[str, str]:
 
 
 def _parts(script: Any, printers: list[Any], *models: Model) -> dict[str, Any]:
-    written = ((type(model).__doc__ or "").rpartition("Parameters\n---")[0] for model in models)
-    docs = "\n\n".join(filter(None, map(str.strip, written)))
+    docs = "\n\n".join(filter(None, (summary_of(type(model)) for model in models)))
     return {
         "doc": printers[0].comment(docs),
         "step": printers[0].method(printers[0].law.step),

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from locotune.core.parameters import Parameter, Parameterized, Sweepable, as_floats
+from locotune.laws import written
 from locotune.laws.declarations import History, Param, State
+from locotune.laws.interfaces import THROW
 from locotune.maths import floor, lerp, vec3
-from locotune.models.hands import written
-from locotune.models.hands.interpreted import MOST_OF_A_FILTER, THROW
+from locotune.models.hands.interpreted import MOST_OF_A_FILTER, program_of
 from locotune.models.hands.releases import GRIP
 
 __all__ = ["XRI", "Body", "Estimator", "Mean"]
@@ -40,7 +41,7 @@ class Estimator(Parameterized):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        written.adopt(cls, Estimator, THROW, {}, MOST_OF_A_FILTER)
+        written.adopt(cls, Estimator, THROW, {}, MOST_OF_A_FILTER, program_of)
 
     def __init__(
         self,

@@ -13,7 +13,6 @@ from locotune.laws import tree
 from locotune.laws.check import check_class, namespace
 from locotune.laws.declarations import History, Param, State
 from locotune.laws.source import LawError
-from locotune.models.hands.interpreted import program_of
 
 _WEIGHTS = ("mass", "inertia")  # a script's own mass is its body's; its own drag need not be
 
@@ -34,7 +33,7 @@ def adopt(
     interface: tree.Interface,
     body: Mapping[str, Parameter],
     most: int,
-    compile: Callable[[tree.Law], object] = program_of,
+    compile: Callable[[tree.Law], object],
 ) -> None:
     """Give a new subclass of `base` its parameters and its checked law."""
     if all(name.startswith("__") for name in vars(cls)):
@@ -121,3 +120,8 @@ def usual_ranges_of(cls: Any) -> dict[str, Range]:
         return {name: Range(low, high, log=low > 0) for name, (low, high) in spans.items()}
     rows = (cls.parameters[name] for name in cls.declared)
     return {p.name: span for p in rows if (span := p.around(p.default, 3))}
+
+
+def summary_of(cls: type) -> str:
+    """What its author wrote of a class, without the list of parameters that was added."""
+    return (cls.__doc__ or "").rpartition("Parameters\n---")[0].strip()
