@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
@@ -64,7 +63,7 @@ _BUILT_IN = {
     **{("lerp", kind): f"{TYPES[kind]}.LerpUnclamped" for kind in (V2, V3)},
     **{("clamp_length", kind): f"{TYPES[kind]}.ClampMagnitude" for kind in (V2, V3)},
 }
-_NAMED = {
+_NAMED: dict[tuple[float, ...], str] = {
     (0, 0): "Vector2.zero",
     (0, 0, 0): "Vector3.zero",
     (1, 1, 1): "Vector3.one",
@@ -129,6 +128,7 @@ class Script:
 
 class CSharp(Printer):
     keywords, end = frozenset[str](), ";"  # an @ makes a name of a keyword
+    named_vectors = _NAMED
 
     def __init__(self, law: Law, script: Script, prefix: str) -> None:
         super().__init__(law, script.names, prefix)
@@ -146,16 +146,6 @@ class CSharp(Printer):
             lines.append(f"readonly {kind} {self.field(name)} = new {kind}({value.text}, {size})")
         return [f"{line};" for line in lines]
 
-    def restart(self) -> list[str]:
-        """Statements that put the state back to its start."""
-        return [
-            *(
-                f"{self.field(name)} = {self.constant(start.type, start.value).text};"
-                for name, start in self.law.states.items()
-            ),
-            *(f"{self.field(name)}.Clear();" for name in self.law.histories),
-        ]
-
     def variable_name(self, name: str) -> str:
         return field_name(name)
 
@@ -163,15 +153,11 @@ class CSharp(Printer):
         name = _capitalised(name)
         return f"Do{name}" if re.match("On[A-Z]", name) else name  # Unity would call it
 
-    def constant(self, kind: Type, value: Any) -> Code:
-        if kind is B:
-            return Code(str(value).lower())
-        if kind is N:
-            text = literal(value)
-            return Code(text, UNARY if text.startswith("-") else ATOM)
-        if known := _NAMED.get(tuple(value)):
-            return Code(known)
-        return call(f"new {TYPES[kind]}", *(Code(literal(number)) for number in value))
+    def number(self, value: float) -> str:
+        return literal(value)
+
+    def vector(self, kind: Type, *numbers: Code) -> Code:
+        return call(f"new {TYPES[kind]}", *numbers)
 
     def negation(self, node: tree.Unary, operand: Code) -> Code:
         if node.type is Q:
@@ -198,23 +184,16 @@ class CSharp(Printer):
     def choice(self, condition: Code, yes: Code, no: Code) -> Code:
         return Code(f"{condition.within(OR)} ? {yes.within(OR)} : {no.text}", CHOICE)
 
-    def primitive(self, node: tree.Primitive, arguments: list[Code]) -> Code:
-        kind = node.arguments[0].type
-        if node.name == node.type.value:
-            if all(isinstance(a, tree.Constant) and not a.name for a in node.arguments):
-                return self.constant(node.type, [vars(a)["value"] for a in node.arguments])
-            return call(f"new {TYPES[node.type]}", *arguments)
-        if node.name == "length" and kind is not Q:
+    def primitive(self, name: str, kind: Type, *arguments: Code) -> Code:
+        if name == "length" and kind is not Q:
             return Code(f"{arguments[0].within(ATOM)}.magnitude")
-        return self._call(node.name, kind, *arguments)
+        return self._call(name, kind, *arguments)
 
     def _call(self, name: str, kind: Type, *arguments: Code) -> Code:
         return call(_BUILT_IN.get((name, kind)) or self._script.support(name, kind), *arguments)
 
-    def declaration(self, kind: Type, name: str, value: Code | None) -> str:
-        # C# cannot see that a loop runs at least once, and so would find some variables unset.
-        zero = self.constant(kind, {N: 0.0, B: False, Q: (0, 0, 0, 1)}.get(kind, (0,) * kind.width))
-        return f"{TYPES[kind]} {name} = {(value or zero).text}"
+    def declaration(self, kind: Type, name: str, value: Code) -> str:
+        return f"{TYPES[kind]} {name} = {value.text}"
 
     def condition(self, test: Code, is_first: bool) -> str:
         return f"{'if' if is_first else 'else if'} ({test.text})"

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
@@ -24,7 +23,7 @@ from locotune.laws.printing import (
     plain_lines,
     words_of,
 )
-from locotune.laws.signatures import V2, V3, B, N, Q
+from locotune.laws.signatures import V2, V3, N, Q
 from locotune.laws.tree import Function, Law, Type
 
 _OF_NUMBERS = {
@@ -33,7 +32,7 @@ _OF_NUMBERS = {
 }
 _MAY_HIDE = '@warning_ignore_start("shadowed_variable")'
 _OPERATORS = {"%": "fposmod", "**": "pow"}
-_NAMED = {
+_NAMED: dict[tuple[float, ...], str] = {
     (0, 0): "Vector2.ZERO",
     (0, 0, 0): "Vector3.ZERO",
     (1, 1, 1): "Vector3.ONE",
@@ -113,6 +112,7 @@ class Script:
 
 class GDScript(Printer):
     keywords = RESERVED
+    named_vectors = _NAMED
 
     def __init__(self, law: Law, script: Script, prefix: str) -> None:
         super().__init__(law, script.names, prefix)
@@ -130,16 +130,6 @@ class GDScript(Printer):
             kind, value = self._script.history(start.type), self.constant(start.type, start.value)
             lines.append(f"var {self.field(name)} := {kind}.new({value.text}, {size})")
         return lines
-
-    def restart(self) -> list[str]:
-        """Statements that put the state back to its start."""
-        return [
-            *(
-                f"{self.field(name)} = {self.constant(start.type, start.value).text}"
-                for name, start in self.law.states.items()
-            ),
-            *(f"{self.field(name)}.clear()" for name in self.law.histories),
-        ]
 
     def variable_name(self, name: str) -> str:
         return _snake(name)
@@ -165,15 +155,11 @@ class GDScript(Printer):
         key = (node.name, node.type, repr(node.value))
         return self.names.claim(key, f"LAW_{name}" if is_reserved(name) else name)
 
-    def constant(self, kind: Type, value: Any) -> Code:
-        if kind is B:
-            return Code(str(value).lower())
-        if kind is N:
-            text = literal(value)
-            return Code(text, UNARY if text.startswith("-") else ATOM)
-        if known := _NAMED.get(tuple(value)):
-            return Code(known)
-        return call(TYPES[kind], *(Code(literal(number)) for number in value))
+    def number(self, value: float) -> str:
+        return literal(value)
+
+    def vector(self, kind: Type, *numbers: Code) -> Code:
+        return call(TYPES[kind], *numbers)
 
     def negation(self, node: tree.Unary, operand: Code) -> Code:
         if node.operator == "-":
@@ -190,12 +176,8 @@ class GDScript(Printer):
     def choice(self, condition: Code, yes: Code, no: Code) -> Code:
         return Code(f"{yes.within(OR)} if {condition.within(OR)} else {no.text}", CHOICE)
 
-    def primitive(self, node: tree.Primitive, arguments: list[Code]) -> Code:
-        name, kind, (first, *rest) = node.name, node.arguments[0].type, arguments
-        if name == node.type.value:
-            if all(isinstance(a, tree.Constant) and not a.name for a in node.arguments):
-                return self.constant(node.type, [vars(a)["value"] for a in node.arguments])
-            return call(TYPES[node.type], *arguments)
+    def primitive(self, name: str, kind: Type, *arguments: Code) -> Code:
+        first, *rest = arguments
         if (name, kind) in SUPPORT:
             return call(self._script.support(name, kind), *arguments)
         if name == "clamp":  # clampf gives another answer where the bounds cross
@@ -206,9 +188,8 @@ class GDScript(Printer):
             return call(_OF_NUMBERS[name], *arguments)
         return _method(first, {"clamp_length": "limit_length"}.get(name, name), *rest)
 
-    def declaration(self, kind: Type, name: str, value: Code | None) -> str:
-        zero = self.constant(kind, {N: 0.0, B: False, Q: (0, 0, 0, 1)}.get(kind, (0,) * kind.width))
-        return f"var {name}: {TYPES[kind]} = {(value or zero).text}"
+    def declaration(self, kind: Type, name: str, value: Code) -> str:
+        return f"var {name}: {TYPES[kind]} = {value.text}"
 
     def condition(self, test: Code, is_first: bool) -> str:
         return f"{'if' if is_first else 'elif'} {test.text}"

@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple, assert_never
 
 from locotune.laws import tree
@@ -19,6 +19,7 @@ _BINDING = {
     **dict.fromkeys("+-", SUM),
     **dict.fromkeys("*/", PRODUCT),
 }
+_ZEROS = {Type.NUMBER: 0.0, Type.BOOL: False, Type.QUAT: (0, 0, 0, 1)}
 
 
 class Code(NamedTuple):
@@ -115,6 +116,7 @@ class Printer(ABC):
 
     keywords: ClassVar[frozenset[str]]
     end: ClassVar[str] = ""  # of a statement
+    named_vectors: ClassVar[Mapping[tuple[float, ...], str]]
 
     def __init__(self, law: Law, names: Names, prefix: str = "") -> None:
         self.law, self.names, self.prefix = law, names, prefix
@@ -126,7 +128,10 @@ class Printer(ABC):
     @abstractmethod
     def function_name(self, name: str) -> str: ...
     @abstractmethod
-    def constant(self, kind: Type, value: Any) -> Code: ...
+    def number(self, value: float) -> str: ...
+
+    @abstractmethod
+    def vector(self, kind: Type, *numbers: Code) -> Code: ...
     @abstractmethod
     def negation(self, node: tree.Unary, operand: Code) -> Code: ...
     @abstractmethod
@@ -134,9 +139,11 @@ class Printer(ABC):
     @abstractmethod
     def choice(self, condition: Code, yes: Code, no: Code) -> Code: ...
     @abstractmethod
-    def primitive(self, node: tree.Primitive, arguments: list[Code]) -> Code: ...
+    def primitive(self, name: str, kind: Type, *arguments: Code) -> Code:
+        """A call of one that is no vector's constructor. `kind` is its first argument's."""
+
     @abstractmethod
-    def declaration(self, kind: Type, name: str, value: Code | None) -> str: ...
+    def declaration(self, kind: Type, name: str, value: Code) -> str: ...
     @abstractmethod
     def condition(self, test: Code, is_first: bool) -> str: ...
     @abstractmethod
@@ -173,6 +180,26 @@ class Printer(ABC):
             key: Any = (function.name, *function.arguments.values())
             return self.names.claim(key, self.member_name(function.name))
         return self.names.claim(function, self.member_name(self.prefix + function.name))
+
+    def constant(self, kind: Type, value: Any) -> Code:
+        if kind is Type.BOOL:
+            return Code(str(value).lower())
+        if kind is Type.NUMBER:
+            text = self.number(value)
+            return Code(text, UNARY if text.startswith("-") else ATOM)
+        if known := self.named_vectors.get(tuple(value)):
+            return Code(known)
+        return self.vector(kind, *(Code(self.number(number)) for number in value))
+
+    def restart(self) -> list[str]:
+        """Statements that put the state back to its start."""
+        lines = [
+            f"{self.field(name)} = {self.constant(start.type, start.value).text}"
+            for name, start in self.law.states.items()
+        ]
+        clear = self.function_name("clear")
+        lines += [f"{self.field(name)}.{clear}()" for name in self.law.histories]
+        return [line + self.end for line in lines]
 
     def constants(self) -> dict[str, tree.Constant]:
         found = (node for node in nodes_of(self.law) if isinstance(node, tree.Constant))
@@ -233,10 +260,19 @@ class Printer(ABC):
             case tree.Choice():
                 return self.choice(walk(node.condition), walk(node.yes), walk(node.no))
             case tree.Primitive():
-                return self.primitive(node, list(map(walk, node.arguments)))
+                return self._primitive(node)
             case tree.Call():
                 return call(f"{member}", *map(walk, node.arguments))
         raise TypeError(f"{node} is no part of the language.")
+
+    def _primitive(self, node: tree.Primitive) -> Code:
+        arguments = list(map(self.expression, node.arguments))
+        if node.name != node.type.value:
+            return self.primitive(node.name, node.arguments[0].type, *arguments)
+        numbers = [a.value for a in node.arguments if isinstance(a, tree.Constant) and not a.name]
+        if len(numbers) == len(arguments):
+            return self.constant(node.type, numbers)
+        return self.vector(node.type, *arguments)
 
     def _block(self, block: Block, outer: set[str]) -> list[str]:
         """Python's variables last for a whole function, and other languages' for one block. Each
@@ -253,7 +289,9 @@ class Printer(ABC):
                         kind, self._local(name), self.expression(statement.value)
                     )
                 else:
-                    lines.append(self.declaration(kind, self._local(name), None) + self.end)
+                    # C# cannot see that a loop runs at least once, and so would find some unset.
+                    zero = self.constant(kind, _ZEROS.get(kind, (0,) * kind.width))
+                    lines.append(self.declaration(kind, self._local(name), zero) + self.end)
             lines += [opens + self.end] if opens else self._statement(statement, declared)
         return lines
 

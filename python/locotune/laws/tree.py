@@ -211,7 +211,7 @@ class Function:
     returns: Type | None
     locals: dict[str, Type]  # each keeps one type, and is set before it is read
     body: Block
-    from_maths: bool  # a printer may call its engine's own function instead, where they agree
+    from_maths: bool  # the laws of one script then share it
 
 
 @dataclass(frozen=True, eq=False)
