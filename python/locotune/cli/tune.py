@@ -30,10 +30,9 @@ from typing import Any
 import locotune as lt
 from locotune.cli import output, reading, settings
 from locotune.core import clock
-from locotune.core.files import replacing
+from locotune.export import scripts
 
 _SUFFIXES = {".txt": "text", ".json": "json", ".cs": "unity", ".gd": "godot"}
-_SCRIPTS = {"unity": ".cs", "godot": ".gd"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -172,10 +171,10 @@ def run(arguments: argparse.Namespace) -> int:
     if limits.keys() & model.usual_limits(given).keys():
         space = _with_switches(space)
     forms = {arguments.format, path and _SUFFIXES[path.suffix.lower()]}
-    script = path if path and path.suffix.lower() in _SCRIPTS.values() else None
+    script = path if path and path.suffix.lower() in scripts.SUFFIXES.values() else None
     script = script or Path(f"Tuned{model.__name__}.cs")
-    for form in forms & _SCRIPTS.keys():
-        _check_exportable(space, script.with_suffix(_SCRIPTS[form]))
+    for form in forms & scripts.SUFFIXES.keys():
+        _check_exportable(space, script.with_suffix(scripts.SUFFIXES[form]))
     read = _read([*files, *arguments.held_out], own, arguments)
     inputs = {str(file): read[str(file)] for file in files}
     with warnings.catch_warnings():
@@ -201,13 +200,14 @@ def _report(best: lt.Tuned, arguments: argparse.Namespace, script: Path) -> int:
     path, printed = arguments.output, arguments.format
     written = path and _SUFFIXES[path.suffix.lower()]
     answered = best.feasible and not best.failure
-    withheld = bool({printed, written} & _SCRIPTS.keys()) and not answered and not arguments.force
+    withheld = (
+        bool({printed, written} & scripts.SUFFIXES.keys()) and not answered and not arguments.force
+    )
     if withheld:
-        printed = "text" if printed in _SCRIPTS else printed
-        written = None if written in _SCRIPTS else written
+        printed = "text" if printed in scripts.SUFFIXES else printed
+        written = None if written in scripts.SUFFIXES else written
     if written:
-        with replacing(path, arguments.force) as temporary:
-            temporary.write_text(_text(best, written, script, whole=True) + "\n", "utf-8")
+        scripts.write(path, _text(best, written, script, whole=True) + "\n", arguments.force)
     print(_text(best, printed, script, whole=False))
     if written and printed == "text":
         print(f"\nWrote {path}")
@@ -222,7 +222,7 @@ def _report(best: lt.Tuned, arguments: argparse.Namespace, script: Path) -> int:
 
 
 def _text(best: lt.Tuned, form: str, script: Path, whole: bool) -> str:
-    if suffix := _SCRIPTS.get(form):
+    if suffix := scripts.SUFFIXES.get(form):
         return lt.export.SCRIPTS[suffix](best, script.with_suffix(suffix), force=True).rstrip("\n")
     if form == "json":
         return json.dumps(best.document() if whole else best.summary(), indent=2, allow_nan=False)

@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +11,7 @@ from locotune._version import __version__
 from locotune.core.files import PathLike, as_path
 from locotune.export import scripts, values
 from locotune.io import logs
-from locotune.laws.csharp import KEYWORDS
-from locotune.laws.printing import plain_lines
+from locotune.laws import csharp
 
 _ENGINE = "unity"
 
@@ -64,21 +62,15 @@ def unity_text(given: Any, file: Path, rate: ArrayLike | None = None, force: boo
             scripts.NoScriptWarning,
             stacklevel=3,
         )
-        return _comment([*opening, f"{lack}.", *listing]) + "\n"
+        return scripts.comment("//", [*opening, f"{lack}.", *listing]) + "\n"
 
     steps = " or ".join(f"{1 / one:.7g}" for one in rates)
     timestep = f"Set Project Settings > Time > Fixed Timestep to {steps}."
     settings = values.settings_of(model, component.without)
-    variables = {
-        "model": model,
-        "v": {name: values.shown(value) for name, value in model.values.items()},
-        "opening": _comment([*opening, ""]),
-        "header": _comment([*opening, timestep, ""]),
+    variables = scripts.usual_variables(given, model, rates, csharp.literal) | {
+        "opening": scripts.comment("//", [*opening, ""]),
+        "header": scripts.comment("//", [*opening, timestep, ""]),
         "fields": "\n".join(values.fields(settings, component.names)),
-        "has_frame_rate": hasattr(getattr(given, "metrics", None), "frame_rate"),
-        "rates": scripts.in_hertz(rates),
-        "lowest_rate": values.literal(float(rates[0])),
-        "highest_rate": values.literal(float(rates[-1])),
     }
     return _named_after(file, component.template, variables | dict(component.parts))
 
@@ -101,7 +93,7 @@ def logger(path: PathLike = "LocotuneLogger.cs", *, overwrite: bool = False) -> 
 
 def _named_after(file: Path, template: Path, variables: dict[str, Any]) -> str:
     name = file.stem
-    if not (name.isidentifier() and re.fullmatch(r"\w+", name)) or name in KEYWORDS:
+    if not (name.isidentifier() and re.fullmatch(r"\w+", name)) or name in csharp.KEYWORDS:
         raise ValueError(
             f"Unity names a component after its file, and {name!r} is no name in C#. "
             "Use letters and digits, as in PhysicsHand.cs."
@@ -111,7 +103,3 @@ def _named_after(file: Path, template: Path, variables: dict[str, Any]) -> str:
     if re.search(rf"(?<![.\w]){name}\b", code):
         raise ValueError(f"the script has another use for the name {name!r}. Try My{name}.cs.")
     return scripts.render(_ENGINE, template, variables | {"name": name})
-
-
-def _comment(lines: Iterable[str]) -> str:
-    return "\n".join(f"// {' '.join(plain_lines(line))}".rstrip() for line in lines)

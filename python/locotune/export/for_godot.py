@@ -1,6 +1,5 @@
 """Write Godot scripts from a model's GDScript templates, and the shared ones in godot/."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,6 @@ from locotune.core.component import Component
 from locotune.core.files import PathLike, as_path
 from locotune.export import scripts, values
 from locotune.laws import gdscript
-from locotune.laws.printing import plain_lines
 
 _ENGINE = "godot"
 
@@ -55,16 +53,10 @@ def godot_text(given: Any, file: Path, rate: ArrayLike | None = None, force: boo
     ticks = " or ".join(f"{one:g}" for one in rates)
     where = f"Set Project Settings > Physics > Common > Physics Ticks per Second to {ticks}."
     settings = values.settings_of(model, component.without, mirrored=False)
-    variables = {
-        "model": model,
-        "v": {name: values.shown(value) for name, value in model.values.items()},
-        "opening": _comment([*opening, ""]),
-        "header": _comment([*opening, where, ""]),
+    variables = scripts.usual_variables(given, model, rates, gdscript.literal) | {
+        "opening": scripts.comment("#", [*opening, ""]),
+        "header": scripts.comment("#", [*opening, where, ""]),
         "fields": "\n".join(_fields(settings, component)),
-        "has_frame_rate": hasattr(getattr(given, "metrics", None), "frame_rate"),
-        "rates": scripts.in_hertz(rates),
-        "lowest_rate": gdscript.literal(float(rates[0])),
-        "highest_rate": gdscript.literal(float(rates[-1])),
     }
     return scripts.render(_ENGINE, component.template, variables | dict(component.parts))
 
@@ -81,7 +73,3 @@ def _fields(settings: list[values.Setting], component: Component) -> list[str]:
             lines.append(f"## {meaning.replace('[', '(').replace(']', ')')}")
         lines.append(f"@export var {name}: {kind} = {text}")
     return lines
-
-
-def _comment(lines: Iterable[str]) -> str:
-    return "\n".join(f"# {' '.join(plain_lines(line))}".rstrip() for line in lines)

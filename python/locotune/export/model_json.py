@@ -13,11 +13,12 @@ import xarray as xr
 
 from locotune.core import memory
 from locotune.core.errors import FormatError, TooLargeError, suggestion
-from locotune.core.files import PathLike, as_path, replacing
+from locotune.core.files import PathLike, as_path
 from locotune.core.model import Model, all_models, example_call
 from locotune.core.parameters import DEFINED, Parameterized
 from locotune.core.ranges import Range
 from locotune.core.state import State
+from locotune.export import scripts
 from locotune.motion import aims, controls, gestures
 from locotune.worlds import scenes, shapes, terrain
 
@@ -142,8 +143,7 @@ def to_json(model: Any, path: PathLike | None = None, *, overwrite: bool = False
         raise TypeError(f"to_json takes a model, such as {example_call()}, not {model!r:.60}.")
     text = json.dumps(document, indent=2, allow_nan=False)
     if path is not None:
-        with replacing(as_path(path), overwrite) as temporary:
-            temporary.write_text(text + "\n", "utf-8")
+        scripts.write(as_path(path), text + "\n", overwrite)
     return text
 
 

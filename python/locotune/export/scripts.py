@@ -1,6 +1,7 @@
 """What a script for any engine needs: the model and its rates, and templates filled in."""
 
 import functools
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,8 @@ from locotune.core.clock import PARAMETERS
 from locotune.core.files import replacing
 from locotune.core.model import Model, example_call
 from locotune.core.parameters import Floats
+from locotune.export import values
+from locotune.laws.printing import plain_lines
 
 
 class NoScriptWarning(UserWarning):
@@ -53,14 +56,32 @@ def subject_of(
     rates = np.unique(np.asarray(checked))
     opening = [
         f"{type(model).__name__}, written by locotune {__version__}.",
-        f"Tuned for {in_hertz(rates)}"
+        f"Tuned for {_in_hertz(rates)}"
         + (", which is assumed as no rate was given." if rate is None else "."),
     ]
     return model, rates, opening
 
 
-def in_hertz(rates: Floats) -> str:
+def _in_hertz(rates: Floats) -> str:
     return " and ".join(f"{one:g}" for one in rates) + " Hz"
+
+
+def comment(mark: str, lines: Iterable[str]) -> str:
+    return "\n".join(f"{mark} {' '.join(plain_lines(line))}".rstrip() for line in lines)
+
+
+def usual_variables(
+    given: Any, model: Model, rates: Floats, literal: Callable[[float], str]
+) -> dict[str, Any]:
+    """What the templates of every engine may read. `literal` prints a number in their language."""
+    return {
+        "model": model,
+        "v": {name: values.shown(value) for name, value in model.values.items()},
+        "has_frame_rate": hasattr(getattr(given, "metrics", None), "frame_rate"),
+        "rates": _in_hertz(rates),
+        "lowest_rate": literal(float(rates[0])),
+        "highest_rate": literal(float(rates[-1])),
+    }
 
 
 def render(engine: str, template: Path, variables: dict[str, Any]) -> str:
