@@ -1,1 +1,1 @@
-"""From sweeps to answers. These verbs run a model only through `sweep` and `simulate`."""
+"""From sweeps to answers. These verbs know a model only by the protocol in core/model.py."""

@@ -5,12 +5,12 @@ import warnings
 from collections.abc import Iterator, Sequence
 from typing import Any, overload
 
+from locotune.analysis.space import require_one_set
 from locotune.core import clock
 from locotune.core.batch import sweep
 from locotune.core.display import Block, Shown
 from locotune.core.inputs import labelled
 from locotune.core.model import Model, require_model
-from locotune.core.parameters import Parameterized
 from locotune.core.traps import Case, Finding, TrapWarning
 
 
@@ -65,15 +65,12 @@ def check(
         or 60 Hz for a 2D model.
     """
     require_model(model, "check")
-    inputs = labelled(input)
-    for part in (*model.parts().values(), *(inputs or {0: input}).values()):
-        if isinstance(part, Parameterized):
-            part.require_fixed("check needs")
+    require_one_set(model, input, "check")
     rate = clock.PARAMETERS["rate"].check_scalar(rate, "check")
     if frame_rate is not None:
         frame_rate = clock.PARAMETERS["frame_rate"].check_scalar(frame_rate, "check")
     subject = f"{type(model).__name__} at {rate:g} Hz on"
-    if inputs is None:
+    if (inputs := labelled(input)) is None:
         origin, findings = _findings(model, input, rate, frame_rate)
         used = model.used(input)
         return Findings(f"{subject} {origin}{f' ({used})' if used else ''}", findings)

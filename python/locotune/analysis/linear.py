@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from locotune.core import clock, loops, memory
 from locotune.core.errors import check_choice
 from locotune.core.grid import Grid, coordinates
-from locotune.core.linear import LinearHand, loop_of, values_of
+from locotune.core.linear import LinearHand, loop_of
 from locotune.core.loops import PARTS
 from locotune.core.model import Model, require_model
 
@@ -38,7 +38,7 @@ def stability(hand: Model, *, rate: ArrayLike = 50, part: str = "position") -> x
     """
     require_model(hand, "stability")
     part = check_choice(part, PARTS, "part")
-    values = values_of(hand) | {"rate": clock.PARAMETERS["rate"].check(rate, "stability")}
+    values = hand.all_values() | {"rate": clock.PARAMETERS["rate"].check(rate, "stability")}
     grid = Grid.of(values)
     sets = math.prod(grid.shape)
     memory.require(20 * sets, f"the poles of {sets:,} sets", "Use fewer values.")

@@ -14,15 +14,14 @@ from locotune.analysis.matching import needless
 from locotune.analysis.population import Values, as_population
 from locotune.analysis.robust import Prober, Spread, doubts, spreads
 from locotune.analysis.scoring import Scorer, Scores
-from locotune.analysis.space import Space, check_count, generator, progress_of
+from locotune.analysis.space import Space, check_count, generator, progress_of, require_one_set
 from locotune.analysis.tuned import side_by_side, spread_in_words
 from locotune.core import clock
 from locotune.core.batch import simulate
 from locotune.core.display import Block, amount, listed
 from locotune.core.errors import suggestion
-from locotune.core.inputs import labelled
 from locotune.core.model import Model, require_model
-from locotune.core.parameters import Floats, Parameterized
+from locotune.core.parameters import Floats
 from locotune.core.ranges import Range
 
 _NOT_WORTH_A_CHANGE = 1.01  # times the cost
@@ -128,9 +127,7 @@ def retime(
     require_model(model, "retime")
     rate = clock.PARAMETERS["rate"].check_scalar(rate, "retime")
     to = clock.PARAMETERS["rate"]._replace(name="to").check_scalar(to, "retime")
-    for part in (*model.parts().values(), *(labelled(input) or {0: input}).values()):
-        if isinstance(part, Parameterized):
-            part.require_fixed("retime needs")
+    require_one_set(model, input, "retime")
     if evaluations is not None:
         check_count(evaluations, "evaluations", 10)
     old = Space("retime", model, input, {"rate": rate}, threads)

@@ -10,7 +10,6 @@ import xarray as xr
 
 from locotune.core import clock
 from locotune.core.batch import sweep
-from locotune.core.display import amount
 from locotune.core.grid import coordinates
 from locotune.core.inputs import MOTION, join, labelled
 from locotune.core.model import Model, require_model
@@ -30,6 +29,13 @@ def check_count(value: object, label: str, least: int) -> int:
     if int(value) < least:
         raise ValueError(f"{label} is {value}, but it must be at least {least}.")
     return int(value)
+
+
+def require_one_set(model: Model, input: Any, verb: str) -> None:
+    """Refuse whatever is swept in a model or in its inputs."""
+    for part in (*model.parts().values(), *(labelled(input) or {0: input}).values()):
+        if isinstance(part, Parameterized):
+            part.require_fixed(f"{verb} needs")
 
 
 def generator(seed: int) -> np.random.Generator:
@@ -115,10 +121,10 @@ class Space:
             values[name] = clipped(found, span.low, span.high)
         return values
 
-    def rounded(self, values: Mapping[str, Floats]) -> dict[str, Floats]:
-        """As an answer prints them, though never outside the range."""
+    def rounded(self, values: Mapping[str, Floats], digits: int = 4) -> dict[str, Floats]:
+        """By default as an answer prints them, though never outside the range."""
         return {
-            name: np.clip([float(amount(v)) for v in values[name]], span.low, span.high)
+            name: np.clip([float(f"{v:.{digits}g}") for v in values[name]], span.low, span.high)
             if self.parameters[name].kind == "real"
             else values[name]
             for name, span in self.ranges.items()

@@ -12,9 +12,9 @@ import locotune as lt
 from locotune.cli.output import print_table
 from locotune.core import engine, memory
 from locotune.recorder.openxr import describe_runtime
+from locotune.recorder.web import source as web
 
 _REQUIRED = ("numpy", "xarray", "h5py", "h5netcdf", "matplotlib", "tqdm", "psutil", "filelock")
-_FOR_WEB = ("aiohttp", "cryptography", "platformdirs")
 _NO_MANIFEST = "none found; sweeps need none"
 
 
@@ -71,7 +71,7 @@ def _capture_rows() -> list[tuple[str, str]]:
 
 def _web_capture() -> str:
     # Double quotes suit every shell, Windows' too.
-    return "ready" if all(map(_version, _FOR_WEB)) else 'it needs: pip install "locotune[web]"'
+    return "ready" if all(map(_version, web.LIBRARIES)) else 'it needs: pip install "locotune[web]"'
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -18,11 +18,6 @@ _THREE_DECIBELS = 10 ** (-3 / 20)
 _DURATION = Parameter("duration", "s", 1, 0, 1e5, "")
 
 
-def values_of(hand: Model) -> dict[str, Any]:
-    """Its own values, and those of a filter or the like as they are named in a sweep."""
-    return {p + name: v for p, part in hand.parts().items() for name, v in part.values.items()}
-
-
 def loop_of(hand: Model, values: Mapping[str, Any], rate: Any, part: str, verb: str) -> loops.Loop:
     if (loop := hand.loop(values, rate, part)) is None:
         raise TypeError(
@@ -39,7 +34,7 @@ class LinearHand(Shown):
 
     def __init__(self, hand: Model, rate: float, part: str) -> None:
         self.model, self.rate, self.part = hand, rate, part
-        self._form = loop_of(hand, values_of(hand), rate, part, "linearize").reduced()
+        self._form = loop_of(hand, hand.all_values(), rate, part, "linearize").reduced()
         self._offsets = self._form.offsets()
         opened = self._form.change - np.outer(self._form.commanded, self._form.command)
         self._opened = np.where(np.abs(opened) < 1e-14, 0, opened)  # its integrators are exact

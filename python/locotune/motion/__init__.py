@@ -1,1 +1,1 @@
-"""Motions: the schema, files, resampling, and scripted and synthetic motion."""
+"""Motions: the schema, resampling, and scripted motions, aims and controls."""

@@ -11,7 +11,14 @@ from locotune.io.journal import Journal, handle_of
 from locotune.io.storage import VERSION, VERSION_KEY
 from locotune.motion.schema import DEVICES
 from locotune.recorder.runtimes import habits_of
-from locotune.recorder.samples import BODY_COLUMNS, SAMPLE_COLUMNS, Rows, event_type, sample_type
+from locotune.recorder.samples import (
+    BODY_COLUMNS,
+    SAMPLE_COLUMNS,
+    TRUST_FLAGS,
+    Rows,
+    event_type,
+    sample_type,
+)
 
 BLOCK_ROWS = 1024
 METADATA = (
@@ -64,7 +71,7 @@ class Contents:
         if lead := self.habits.recentre_lead:
             for moment in self.events["event_time"][self.events["event_kind"] == b"recentre"]:
                 unsure = (moment - lead <= rows["time"]) & (rows["time"] <= moment)
-                for name in ("tracked", "aim_tracked", "joint_tracked"):
+                for name in TRUST_FLAGS:
                     rows[name][unsure] = False
 
     def attributes(self) -> dict[str, str | int | float]:

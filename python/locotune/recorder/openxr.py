@@ -14,7 +14,7 @@ from locotune.core.errors import CaptureError
 from locotune.io.journal import Journal, handle_of
 from locotune.recorder.faults import advice, require_extension
 from locotune.recorder.samples import as_json
-from locotune.recorder.source import HISTORY_SECONDS, Settings, Status
+from locotune.recorder.source import HISTORY_SECONDS, Settings, Status, disk_fault
 
 if TYPE_CHECKING:
     from locotune._capture import _Recorder, _Status
@@ -148,5 +148,5 @@ def _connect(recorder: "_Recorder", wait: float) -> tuple[dict[str, str], str]:
 
 def _fault_of(status: "_Status") -> str:
     if number := status["disk_error"]:
-        return f"the take ended early, as the disk took no more ({os.strerror(number)})."
+        return disk_fault(os.strerror(number))
     return advice(status["fault"], status["detail"]) if status["fault"] else ""

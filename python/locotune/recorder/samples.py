@@ -13,6 +13,7 @@ from locotune.motion.schema import conform
 
 Rows = NDArray[np.void]
 LABEL_BYTES = _journal.LABEL_BYTES
+TRUST_FLAGS = ("tracked", "aim_tracked", "joint_tracked")  # a jump of the origin clears them all
 
 
 class Column(NamedTuple):

@@ -36,6 +36,10 @@ class Status:
     trouble: str = ""
 
 
+def disk_fault(reason: str | None) -> str:
+    return f"the take ended early, as the disk took no more ({reason})."
+
+
 class Source(Protocol):
     description: dict[str, str]
 

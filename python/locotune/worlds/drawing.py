@@ -8,7 +8,7 @@ from matplotlib import patches
 from matplotlib.axes import Axes
 
 from locotune.core.axes import axes_or_new
-from locotune.core.drawing import SOLID, VIEWS, frame
+from locotune.core.drawing import SOLID, VIEWS, add_fan, check_run, frame, shade_of
 from locotune.core.errors import check_choice
 from locotune.core.parameters import Floats
 from locotune.worlds.scenes import Scenery
@@ -69,3 +69,16 @@ def each_scene(scenery: Scenery, run: xr.Dataset) -> list[Scenery]:
     )
     rows = sorted(set(zip(*columns, strict=True))) or [()]
     return [scenery.fixed_from("scene_", dict(zip(names, row, strict=True))) for row in rows]
+
+
+def fan_in_scene(
+    scenery: Scenery, run: xr.Dataset, trace: str, color: str | None, view: str, ax: Axes | None
+) -> Axes:
+    """The path of one trace for each set, over every scene that the run sweeps."""
+    shade, paths = shade_of(check_run(run, trace), color), run[trace]
+    points = paths.where(~run["diverged"]).values.reshape(-1, 3)
+    points = points[np.isfinite(points).all(axis=1)]
+    for fixed in each_scene(scenery, run):
+        canvas = draw_world(fixed, points if len(points) else None, view, ax)
+        ax = canvas.ax
+    return add_fan(canvas.ax, paths, shade, canvas.columns)

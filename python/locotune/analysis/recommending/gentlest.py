@@ -104,12 +104,7 @@ class Seeker:
             self._sweepers.append(Sweeper(self.space, metrics))
 
     def rounded(self, points: Floats) -> dict[str, Floats]:
-        values = self.space.values(points)
-        for name, span in self.space.ranges.items():
-            if self.space.parameters[name].kind == "real":
-                short = [float(f"{value:.{_DIGITS}g}") for value in values[name]]
-                values[name] = np.clip(short, span.low, span.high)
-        return values
+        return self.space.rounded(self.space.values(points), _DIGITS)
 
     def measure(self, values: Values) -> Measures:
         problem, count = self.problem, count_of(values)

@@ -1,1 +1,1 @@
-"""2D characters on Godot's `move_and_slide`, and what they can reach."""
+"""2D characters on Godot's `move_and_slide`."""

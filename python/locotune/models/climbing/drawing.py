@@ -6,17 +6,9 @@ from matplotlib import patches
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from locotune.core.drawing import (
-    BESIDE,
-    Drawing,
-    Painter,
-    add_fan,
-    check_run,
-    settings,
-    shade_of,
-)
+from locotune.core.drawing import BESIDE, Drawing, Painter, settings
 from locotune.motion import quaternions
-from locotune.worlds.drawing import View, draw_world, each_scene
+from locotune.worlds.drawing import View, draw_world, fan_in_scene
 from locotune.worlds.scenes import Scenery
 from locotune.worlds.shapes import BOX, CAPSULE, Geometry
 
@@ -98,13 +90,7 @@ class ClimbDrawing(Drawing):
 
     def fan(self, run: xr.Dataset, color: str | None, view: str, ax: Axes | None) -> Axes:
         """Each set's head."""
-        shade, heads = shade_of(check_run(run, self.marker), color), run[self.marker]
-        points = heads.where(~run["diverged"]).values.reshape(-1, 3)
-        points = points[np.isfinite(points).all(axis=1)]
-        for fixed in each_scene(self._scenery(), run):
-            canvas = draw_world(fixed, points if len(points) else None, view, ax)
-            ax = canvas.ax
-        return add_fan(canvas.ax, heads, shade, canvas.columns)
+        return fan_in_scene(self._scenery(), run, self.marker, color, view, ax)
 
     def _scenery(self) -> Scenery:
         if not isinstance(self.scene, Scenery):

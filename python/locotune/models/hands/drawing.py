@@ -8,11 +8,11 @@ from matplotlib import patches
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from locotune.core.drawing import BESIDE, Drawing, Painter, add_fan, check_run, settings, shade_of
+from locotune.core.drawing import BESIDE, Drawing, Painter, settings
 from locotune.core.parameters import Floats
 from locotune.models.hands.loads import Held, tip_of
 from locotune.motion import quaternions
-from locotune.worlds.drawing import View, draw_world, each_scene
+from locotune.worlds.drawing import View, draw_world, fan_in_scene
 from locotune.worlds.scenes import Scene, Scenery
 from locotune.worlds.shapes import BOX, Geometry
 
@@ -102,13 +102,7 @@ class HandDrawing(Drawing):
         """Each set's grip."""
         if not isinstance(self.scene, Scenery):
             return super().fan(run, color, view, ax)
-        shade, grips = shade_of(check_run(run, "position"), color), run["position"]
-        points = grips.where(~run["diverged"]).values.reshape(-1, 3)
-        points = points[np.isfinite(points).all(axis=1)]
-        for fixed in each_scene(self.scene, run):
-            canvas = draw_world(fixed, points if len(points) else None, view, ax)
-            ax = canvas.ax
-        return add_fan(canvas.ax, grips, shade, canvas.columns)
+        return fan_in_scene(self.scene, run, "position", color, view, ax)
 
     def _has_body(self, run: xr.Dataset) -> bool:
         return isinstance(self.scene, Scenery) or "holds" in run.attrs

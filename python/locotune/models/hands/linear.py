@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from locotune.core.linear import values_of
 from locotune.core.loops import PARTS, Loop, least_stable
 from locotune.laws import arrays
 from locotune.laws.arrays import choose, minus, plus, times
@@ -137,7 +136,7 @@ def hand_loop(hand: Any, values: Mapping[str, Any], rate: Any, part: str) -> Loo
             "overshoot, settling_time and diverged, or use check. For the empty one, leave out "
             "holds=."
         )
-    values = {**values_of(hand), **values}
+    values = {**hand.all_values(), **values}
     stages = {"law": (hand.law, {**values, **_STILL})}
     for prefix, own in hand.parts().items():
         if own is hand.filter:

@@ -7,7 +7,6 @@ import numpy as np
 import xarray as xr
 
 from locotune.core.batch import simulate, sweep
-from locotune.core.demands import MOST_OVERSHOOT as MOST_OVERSHOOT
 from locotune.core.demands import Demand
 from locotune.core.model import Model, model_named
 from locotune.core.parameters import Floats

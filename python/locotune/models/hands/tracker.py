@@ -8,7 +8,7 @@ import xarray as xr
 from numpy.typing import ArrayLike
 
 from locotune.core.batch import sweep
-from locotune.core.demands import Demand
+from locotune.core.demands import MOST_OVERSHOOT, Demand
 from locotune.core.errors import check_choice
 from locotune.core.model import Limits, Model
 from locotune.core.parameters import Parameterized, Sweepable
@@ -20,16 +20,19 @@ from locotune.models.hands.feed import HandFeed
 from locotune.models.hands.filters import Filter, follow_options, joint_of
 from locotune.models.hands.held_feed import HeldFeed
 from locotune.models.hands.in_python import run_in_python
-from locotune.models.hands.interpreted import OF_THROWS, Interpreted, LawFeed, interpreted
+from locotune.models.hands.interpreted import (
+    BOTH,
+    OF_THROWS,
+    POSITION,
+    ROTATION,
+    Interpreted,
+    LawFeed,
+    interpreted,
+)
 from locotune.models.hands.loads import Held
 from locotune.models.hands.releases import Releases
 from locotune.models.hands.replay import HandReplayer
-from locotune.models.hands.ringing import (
-    MOST_OVERSHOOT,
-    hand_demands,
-    rotation_overshoot,
-    step_trial,
-)
+from locotune.models.hands.ringing import hand_demands, rotation_overshoot, step_trial
 from locotune.models.hands.scripts import RIG_VELOCITY
 from locotune.models.hands.smoothers import FILTERS
 from locotune.models.hands.state import HandState
@@ -46,7 +49,6 @@ from locotune.worlds.shapes import COMBINE_MODES
 if TYPE_CHECKING:
     from locotune.core.drawing import Drawing
 
-_POSITION, _ROTATION = 1, 2  # the parts in csrc/steppers/hands/tables.h
 _BRIEF = Step(duration=0.01)
 _OF_CONTACT = {
     *("press_force", "peak_force", "chatter", "penetration", "passed_through", "recovery_time"),
@@ -228,13 +230,13 @@ class Tracker(Model):
 
     def parts_for(self, metric: str) -> int:
         if (run := self._interpreted()) and run.is_coupled:
-            return _POSITION | _ROTATION
+            return BOTH
         # A step counts once if either part is limited, which ties them only if both can be.
         if metric != "capped":
             return super().parts_for(metric)
         position, rotation = self._has_limits()
         rotation = rotation or self.is_limited("max_angular_velocity")
-        return (_POSITION if position else 0) | (_ROTATION if rotation or not position else 0)
+        return (POSITION if position else 0) | (ROTATION if rotation or not position else 0)
 
     def _has_limits(self) -> tuple[bool, bool]:
         """Whether the law can limit its position, and its rotation."""
@@ -259,21 +261,21 @@ class Tracker(Model):
     @classmethod
     def _parts_of(cls, name: str) -> int:
         """A law that does not say which part a parameter acts on is taken at its name."""
-        if (parts := cls.parameters[name].parts) in (_POSITION, _ROTATION):
+        if (parts := cls.parameters[name].parts) in (POSITION, ROTATION):
             return parts
-        return _ROTATION if name.startswith("rotation_") else _POSITION | _ROTATION
+        return ROTATION if name.startswith("rotation_") else BOTH
 
     @classmethod
     def ranges_for(cls, metrics: Collection[str]) -> dict[str, Range]:
-        asked = {_ROTATION if name.startswith("angle") else _POSITION for name in metrics}
+        asked = {ROTATION if name.startswith("angle") else POSITION for name in metrics}
         return {k: v for k, v in cls.usual_ranges().items() if cls._parts_of(k) & sum(asked)}
 
     @classmethod
     def usual_limits(cls, searched: Collection[str], overshoot: Any = None) -> Limits:
         low, high = overshoot or (None, MOST_OVERSHOOT)
         gains = [cls._parts_of(name) for name in cls.usual_ranges() if name in searched]
-        limits: Limits = {"overshoot": (low, high)} if any(p & _POSITION for p in gains) else {}
-        return limits | ({rotation_overshoot: (None, high)} if _ROTATION in gains else {})
+        limits: Limits = {"overshoot": (low, high)} if any(p & POSITION for p in gains) else {}
+        return limits | ({rotation_overshoot: (None, high)} if ROTATION in gains else {})
 
     def retime_factor(self, rate: float, to: float) -> float:
         return gain_factor(rate, to)

@@ -11,7 +11,7 @@ import numpy as np
 
 from locotune.io.journal import Journal
 from locotune.recorder.samples import encode_event, encode_metadata, encode_samples
-from locotune.recorder.source import HISTORY_SECONDS, Settings, Status
+from locotune.recorder.source import HISTORY_SECONDS, Settings, Status, disk_fault
 from locotune.recorder.web.batch import Batch, Event, MalformedError, read_time
 from locotune.recorder.web.poses import Samples
 from locotune.recorder.web.timeline import Timeline
@@ -148,7 +148,7 @@ class Ledger:
             self._journal.append(records)
         except OSError as error:
             self._ended = True
-            self._fault = f"the take ended early, as the disk took no more ({error.strerror})."
+            self._fault = disk_fault(error.strerror)
             raise
         self._bytes += len(records)
 

@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from locotune.core.parameters import Flags
 from locotune.motion.schema import JOINTS
 from locotune.recorder.samples import blank_samples
 from locotune.recorder.web.batch import ABSENT, EMULATED, JOINT, TRACKED, Frames
 
 Samples = NDArray[np.void]
-Flags = NDArray[np.bool_]
 
 # OpenXR's location and velocity flags, and its session states.
 _VALID, _ROTATION_TRACKED, _POSITION_TRACKED, _LINEAR, _ANGULAR = 3, 4, 8, 16, 32

@@ -16,7 +16,7 @@ from locotune.recorder.web.usb import reversed_port
 
 _COUNTDOWN = Parameter("countdown", "s", 3, 0, 3600, "")
 _DRAIN_SECONDS = 30  # for a page that is still catching up when the take is stopped
-_LIBRARIES = ("aiohttp", "cryptography", "platformdirs")
+LIBRARIES = ("aiohttp", "cryptography", "platformdirs")
 
 
 class WebXR:
@@ -31,7 +31,7 @@ class WebXR:
         port: int | None = None,
         countdown: int | None = None,
     ) -> None:
-        if missing := [name for name in _LIBRARIES if not importlib.util.find_spec(name)]:
+        if missing := [name for name in LIBRARIES if not importlib.util.find_spec(name)]:
             raise CaptureError(
                 f'capture from a browser needs {", ".join(missing)}: pip install "locotune[web]"'
             )

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from locotune.motion.schema import SIDES
-from locotune.recorder.samples import button_names
+from locotune.recorder.samples import TRUST_FLAGS, button_names
 from locotune.recorder.web.batch import Event, Frames
 from locotune.recorder.web.poses import Samples, as_samples
 
@@ -48,7 +48,7 @@ class Timeline:
     def _mark_jumps(self, samples: Samples, jumps: np.ndarray) -> None:
         time = samples["time"]
         latest = np.maximum.accumulate(np.where(jumps, time, self._jumped))
-        for name in ("tracked", "aim_tracked", "joint_tracked"):
+        for name in TRUST_FLAGS:
             samples[name][time - latest < _JUMP_SECONDS] = False
         self._jumped = latest[-1]
 
