@@ -194,6 +194,20 @@ def test_rotation_overshoot_is_that_of_a_real_turn():
     np.testing.assert_allclose(lt.rotation_overshoot(lt.sweep(hand, rate=90)), expected, atol=1e-4)
 
 
+@pytest.mark.parametrize("holds", [None, lt.Held(centre_z=0)])
+def test_rotation_overshoot_follows_godots_step(holds):
+    gains = {"rotation_kp": [1000, 2000], "rotation_kd": 5, "rotation_ki": 0}
+    hand = lt.PIDHand(**gains, angular_damping=20, gravity=0, engine="godot", holds=holds)
+    turn = lt.simulate(hand, lt.Step(distance=0, angle=10, duration=2), rate=60).rotation
+    expected = np.degrees(2 * np.arcsin(turn.sel(quat="y").max("time"))) / 10 - 1
+    np.testing.assert_allclose(lt.rotation_overshoot(lt.sweep(hand, rate=60)), expected, atol=1e-3)
+
+
+def test_rotation_overshoot_refuses_a_filter():
+    with pytest.raises(TypeError, match="sweep of a hand"):
+        lt.rotation_overshoot(lt.sweep(lt.Smoothing(), lt.Step()))
+
+
 def test_a_known_front():
     """Between two bowls, the front is the line that joins their centres."""
     bowls = {

@@ -105,13 +105,15 @@ def rotation_overshoot(result: xr.Dataset) -> xr.DataArray:
     Use it as a constraint, as in ``subject_to={rotation_overshoot: (None, 0.05)}``.
     """
     kind = model_named(result.attrs.get("model", ""))
-    if kind is None or "overshoot" not in kind.metrics:
+    if kind is None or not hasattr(kind, "turns_as_it_moves"):
         raise TypeError("rotation_overshoot takes the sweep of a hand tracker.")
 
     def value(name: str) -> Any:
         return xr.DataArray(result[name].variable) if name in result.coords else result.attrs[name]
 
     hand, like = kind(), result["diverged"]
+    if result.attrs.get("engine") == "godot":
+        hand = hand.replace(engine="godot")
     if "holds" in result.attrs:
         load = {f"holds_{name}": value(f"holds_{name}") for name in Held.parameters}
         given = {name: own for name, own in load.items() if np.any(own)}  # an inertia of 0 is none
