@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -151,6 +152,13 @@ def test_doctor_through_python_m():
     )
     assert f"instruction set  {engine.backend()}" in done.stdout
     assert "HDF5" in done.stdout
+
+
+def test_doctor_lists_every_dependency(capsys):
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
+    main(["doctor"])
+    listed = {line.split(" ")[0] for line in capsys.readouterr().out.splitlines()}
+    assert {re.match(r"[\w-]+", one)[0] for one in project["dependencies"]} <= listed
 
 
 def test_a_climbers_scene_curve_cube_and_gesture_take_settings(run):

@@ -14,7 +14,10 @@ from locotune.core import engine, memory
 from locotune.recorder.openxr import describe_runtime
 from locotune.recorder.web import source as web
 
-_REQUIRED = ("numpy", "xarray", "h5py", "h5netcdf", "matplotlib", "tqdm", "psutil", "filelock")
+_REQUIRED = (
+    *("numpy", "scipy", "pandas", "xarray", "pymoo", "h5py", "h5netcdf", "pyarrow"),
+    *("matplotlib", "jinja2", "tabulate", "tqdm", "psutil", "filelock"),
+)
 _NO_MANIFEST = "none found; sweeps need none"
 
 
