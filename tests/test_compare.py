@@ -250,3 +250,11 @@ def test_info_and_convert_take_what_load_takes(run):  # noqa: F811
     assert Path("take.png").read_bytes().startswith(PNG)
     assert run(f"convert bare.txt bare.h5 {flags} --handedness right")[2] == ""
     assert_allclose(lt.load("bare.h5").position, MOTION.position)
+
+
+def test_a_climbers_log_without_a_position_says_so(tmp_path):
+    names = [f"{device}_target_{axis}" for device in ("head", "left", "right") for axis in "xyz"]
+    rows = [["time", *names], *([f"{step / 50}", *"1" * len(names)] for step in range(5))]
+    (file := tmp_path / "log.csv").write_text("".join(",".join(row) + "\n" for row in rows))
+    with pytest.raises(ValueError, match="the log has no position"):
+        lt.compare(lt.SpringClimb(), file)

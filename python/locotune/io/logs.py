@@ -154,7 +154,7 @@ def _as_run(
             values = np.where(usable[:, None], unit_length, np.nan)
             log.coords["quat"] = list(labels)
         log[name] = (("time", dim), values, {"units": unit})
-    if "head_target" in log:
+    if "head_target" in log and "position" in log:
         log["head_position"] = (log["position"] + log["head_target"]).assign_attrs(units="m")
         del log["head_target"]
     targets = [own for name, own in log.items() if "target" in str(name) and name in _UNITS]
