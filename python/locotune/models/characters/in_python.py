@@ -16,7 +16,7 @@ def run_in_python(model: Any, input: Any, rate: float) -> xr.Dataset:
     if swept := run["diverged"].dims:
         raise ValueError(f"{swept[0]} is swept, and run_in_python needs one value.")
     seen: dict[str, Any] = {
-        name: run[name].values for name in run.data_vars if "time" in run[name].dims
+        str(name): run[name].values for name in run.data_vars if "time" in run[name].dims
     }
     first = {"velocity": (model.initial or BodyState()).velocity, "on_wall": 0, "on_ceiling": 0}
     seen |= {name: np.array([value, *seen[name][:-1]]) for name, value in first.items()}
