@@ -13,7 +13,8 @@ __all__ = ["Null", "Reactive", "Timeline", "from_motion", "from_samples"]
 PAD: Any
 
 class Events(NamedTuple):
-    """The stick takes each value at its time. The button is down from each press to its release."""
+    """The stick takes each value at its time. The button is down from each press to its release.
+    In a stack, the arrays have a leading axis."""
 
     times: Floats
     moves: Floats
@@ -28,11 +29,13 @@ class Events(NamedTuple):
     def sampled(cls, seconds: Floats, moves: Floats, down: Floats, pressed: Any = ...) -> Self:
         """`pressed` marks the presses that `down` does not show: taps, and one on another."""
 
-    def read(self, at: Floats) -> NDArray[np.float32]:
-        """PAD at each time. A press is latched, so a tap between two steps is not lost."""
+    def columns(self, at: Floats) -> dict[str, NDArray[Any]]:
+        """PAD at ascending times. A press is latched, so a tap between two steps is not lost."""
 
-    def columns(self, at: Floats) -> dict[str, NDArray[np.float32]]:
-        """The same, by name."""
+    def read(self, at: Floats) -> NDArray[np.float32]:
+        """The same, side by side."""
+
+def _passed(events: Floats, at: Floats) -> NDArray[np.intp]: ...
 
 class Controls(Parameterized, ABC, metaclass=ABCMeta):
     """What a 2D model takes as its input."""

@@ -1,13 +1,13 @@
 # Written by docs/generate.py, so that editors complete every parameter.
 from abc import ABC, ABCMeta, abstractmethod
+from collections.abc import Mapping
 from typing import Any, Self
 
-from locotune.core.parameters import Parameterized, Sweepable
-from locotune.worlds.shapes import (
-    Box,
-    Material,
-    Shape,
+from locotune.core.parameters import (
+    Parameterized,
+    Sweepable,
 )
+from locotune.worlds.shapes import Box, Material, Shape
 
 __all__ = ["Arena", "Chimney", "Corner", "Floor", "Ledge", "Pad", "Pole", "Scene", "Table", "Wall"]
 MOST_SHAPES: Any
@@ -19,6 +19,7 @@ class Scenery(Parameterized, ABC, metaclass=ABCMeta):
     def shapes(self) -> dict[str, Shape]:
         """The shapes by name."""
 
+    def stackable(self, prefix: str, rows: int | None = ...) -> dict[str, int | None]: ...
     def explain_start(self, reason: str) -> str:
         """A stepper's reason for refusing a start, with the shape's name for its number."""
 
@@ -33,6 +34,8 @@ class Scene(Scenery):
     def __init__(self, /, *unnamed: Shape, **named: Shape) -> None: ...
     def shapes(self) -> dict[str, Shape]: ...
     def arguments(self) -> dict[str, Any]: ...
+    def stackable(self, prefix: str, rows: int | None = ...) -> dict[str, int | None]: ...
+    def _stack(self, changes: Mapping[str, Any]) -> Self: ...
     def replace(self, /, **changes: Any) -> Self:
         """A copy with shapes added or exchanged, or parameters such as `rock_radius` changed."""
 
