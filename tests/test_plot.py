@@ -228,3 +228,10 @@ def test_a_ray_that_never_hits_is_not_said_to_have_diverged():
     hit, miss = (lt.sweep(lt.StraightRay(pitch=pitch)) for pitch in (-30, 30))
     assert not miss.diverged
     assert lt.plot.before_after(hit, miss, metrics="reach").texts[-1].get_text() == "undefined"
+
+
+def test_an_animation_plays_with_no_network():
+    model = lt.SlopeWalker()
+    player = lt.plot.animation(model, lt.simulate(model), speed=90)._repr_html_()
+    assert "https://" not in player
+    assert "pause</button>" in player

@@ -1,5 +1,6 @@
 """How a model's runs are drawn in its world, and what those pictures share."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -28,13 +29,28 @@ VIEWS = {"side": ("z", "y"), "front": ("x", "y"), "top": ("x", "z")}
 _MOST_FRAMES, _MOST_PATHS = 300, 2000
 
 Painter = Callable[[int], list[Artist]]
+_BUTTONS = {
+    "minus": "slower",
+    "fast-backward": "first",
+    "step-backward": "previous",
+    "play fa-flip-horizontal": "reverse",
+    "step-forward": "next",
+    "fast-forward": "last",
+    "plus": "faster",
+}
+
+
+def _offline(player: str) -> str:
+    """Matplotlib's player, with words in place of the icons that it would fetch."""
+    player = re.sub(r"<link [^>]*>", "", player)
+    return re.sub(r'<i class="fa fa-([^"]*)"></i>', lambda i: _BUTTONS.get(i[1], i[1]), player)
 
 
 class Animation(FuncAnimation):
     """Plays by itself as a notebook cell's result; `save` writes it to a file."""
 
     def _repr_html_(self) -> str:
-        return self.to_jshtml()
+        return _offline(self.to_jshtml())
 
 
 def animate(ax: Axes, paint: Painter, time: Floats, speed: float) -> Animation:
