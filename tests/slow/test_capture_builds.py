@@ -16,8 +16,7 @@ from web import client
 
 NAME = "übung 左手.h5"  # in Windows' Western code page, and outside it
 CORE_TESTS = ["engine", "files", "formats", "motion", "pinned", "released", "tables"]
-# Fuzzing is slow there, and the climbers' pinned results differ by a few roundings of float32.
-CHOSEN = "not damaged and not cut_anywhere and not (pinned and Climb)"
+CHOSEN = "not damaged and not cut_anywhere"  # fuzzing is slow there
 
 pytestmark = pytest.mark.timeout(1800)
 
