@@ -88,6 +88,9 @@ bool lt_frames_start(lt_runtime *xr)
     frames->thread = (lt_thread){.main = submit_frames, .argument = xr};
     lt_monitor_init(&frames->monitor);
     frames->started = lt_thread_start(&frames->thread);
+    if (!frames->started) {
+        lt_monitor_destroy(&frames->monitor);
+    }
     return frames->started || lt_runtime_fail(xr, "resources", "no thread");
 }
 

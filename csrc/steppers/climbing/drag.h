@@ -1,6 +1,6 @@
 /* Drag curves: the factor on the body's drag, by the speed of a touching hand. Each class in
- * models/drag.py owns some of these parameters. A curve that a user has written takes over those
- * of the knots. */
+ * models/climbing/drag.py owns some of these parameters. A curve that a user has written takes over
+ * those of the knots. */
 #ifndef LT_CLIMB_DRAG_H
 #define LT_CLIMB_DRAG_H
 

@@ -212,9 +212,8 @@ LT_INLINE void take_step(planet *group, int count, const pad_step *pad, double h
     }
 }
 
-static void run_abreast(planet *group, const lt_lanes *lanes, int count)
+static void run_abreast(const lt_tile *tile, planet *group, const lt_lanes *lanes, int count)
 {
-    const lt_tile *tile = lanes->tile;
     const double rate = tile->batch->rate, step_time = 1 / rate;
     const lt_table *steps = &tile->batch->tables[TABLE_steps];
     for (int i = 0; i < count; i++) {
@@ -254,7 +253,7 @@ static void run(const lt_tile *tile)
             int left = tile->count - first;
             lanes[count++] = (lt_lanes){tile, first, left < LT_LANES ? left : LT_LANES};
         }
-        run_abreast(group, lanes, count);
+        run_abreast(tile, group, lanes, count);
     }
     free(memory);
 }

@@ -53,7 +53,7 @@ def beat(
     rate: float,
     display: float,
     more: str = "",
-    cure: str = "interpolate the Rigidbody",
+    cure: str = "interpolate the body",
     **numbers: Any,
 ) -> Finding:
     """The finding for such a display. `more` says what it does to this model."""
