@@ -93,6 +93,12 @@ def build_driver(tmp_path, call, require):
 
 
 @pytest.fixture
+def quick_build():
+    """Variables for a build whose speed does not matter."""
+    return {"LOCOTUNE_CFLAGS": "-O1 -Wall -Wextra -Werror", "LOCOTUNE_LEAVE_OUT": "avx512"}
+
+
+@pytest.fixture
 def checkout(tmp_path):
     """A copy of the sources, to build in without touching the editable install."""
     litter = shutil.ignore_patterns(".*", "build", "dist", "*.so", "*.egg-info", "__pycache__")

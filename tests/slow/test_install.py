@@ -69,14 +69,15 @@ def test_the_wheel_captures_from_monado(dist, install, call, tmp_path):
 
 
 def test_the_sdist(dist, install):
-    assert "no OpenXR runtime answered" in install(dist[".gz"])("locotune", "doctor")
+    run = install(dist[".gz"], LOCOTUNE_CFLAGS="-Wall -Wextra -Werror")  # as the wheel, for ccache
+    assert "no OpenXR runtime answered" in run("locotune", "doctor")
 
 
-def test_a_git_url_where_the_capture_libraries_are_missing(checkout, install, call):
+def test_a_git_url_where_the_capture_libraries_are_missing(checkout, install, call, quick_build):
     call("git", "init", cwd=checkout)
     call("git", "add", ".", cwd=checkout)
     call("git", "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "Copy", cwd=checkout)
-    run = install(f"git+file://{checkout}", PKG_CONFIG_LIBDIR="/nowhere", LOCOTUNE_CFLAGS="-O1")
+    run = install(f"git+file://{checkout}", PKG_CONFIG_LIBDIR="/nowhere", **quick_build)
     assert "built without" in run("locotune", "doctor")
 
 

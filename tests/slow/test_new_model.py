@@ -19,13 +19,10 @@ assert lt.export.from_json(lt.export.to_json(best.model)) == best.model
 """
 
 
-def test_two_files_and_a_line(checkout, tmp_path, call):
+def test_two_files_and_a_line(checkout, tmp_path, call, quick_build):
     page = (checkout / "docs/new-model.md").read_text(encoding="utf-8")
     shell, python, *_ = re.findall(r"```\w.*?\n(.*?)```", page, re.DOTALL)
-    env = os.environ | {
-        "PKG_CONFIG_LIBDIR": "/nowhere",
-        "LOCOTUNE_CFLAGS": "-O1 -Wall -Wextra -Werror",
-    }
+    env = os.environ | quick_build | {"PKG_CONFIG_LIBDIR": "/nowhere"}
     aside = f'pip() {{ {sys.executable} -m pip "$@" --no-deps --target {tmp_path}/site; }}\n'
     call("sh", "-ec", aside + shell, cwd=checkout, env=env)
     env = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "MPLBACKEND": "Agg"}

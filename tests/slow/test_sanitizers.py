@@ -9,12 +9,14 @@ import pytest
 import emulation
 import locotune as lt
 from cases import still
+from locotune.core import engine
 
 
 def test_the_extension_under_address_and_undefined_behaviour_sanitizers(checkout, call, run_tests):
     sanitize = "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
     build = os.environ | {
-        "LOCOTUNE_CFLAGS": f"{sanitize} -O1 -g -fno-wrapv -DLT_CHECKED",
+        "LOCOTUNE_CFLAGS": f"{sanitize} -O1 -g1 -fno-wrapv -DLT_CHECKED",
+        "LOCOTUNE_LEAVE_OUT": " ".join({"avx2", "avx512"} - set(engine.backends())),
         "LDFLAGS": sanitize,
     }
     call(
