@@ -128,6 +128,14 @@ def test_a_hand_with_no_gain_that_matters_is_still_judged():
     assert "change nothing here: unused" in " ".join(best.used)
 
 
+def test_a_tolerance_that_is_only_just_within_reach_does_not_send_the_gain_to_its_limit():
+    # Gravity alone keeps an infinitely stiff hand g h^2 = 3.924 mm off, at 50 Hz.
+    best = lt.recommend(lt.PDHand(), steady(seconds=1), rate=50, within=0.004)
+    assert best.feasible
+    assert 0.003924 < best.value <= 0.004
+    assert best.model.frequency < 2000
+
+
 def test_an_answer_is_saved_whole(best, tmp_path):
     best.save(path := tmp_path / "best.json")
     again = lt.load_answer(path, MOTION)

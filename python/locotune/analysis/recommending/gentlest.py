@@ -179,10 +179,14 @@ class Seeker:
             was, best = best, self._evolve(limits, any_will_do)
             if not best.met and (best.errors * 1.01 > was.errors).all():
                 break
-        if best.met or not best.calm or any_will_do:
+        most = np.array(limits.tolerances)
+        short = best.errors > _AIM * most
+        if not short.any() or not best.calm or any_will_do:
             return best
-        missed = best.errors > limits.tolerances
-        near = np.maximum(limits.tolerances, best.errors * np.where(missed, _NEAR, 1) / _AIM)
+        # The search has made the error least at any cost. Give up a little of it, but never a
+        # tolerance that was only just met.
+        eased = np.where(best.errors > most, _NEAR * best.errors, (best.errors + most) / 2)
+        near = np.where(short, eased / _AIM, most)
         return self._evolve(Limits(tuple(near), limits.overshoot), False)._replace(limits=limits)
 
 
