@@ -34,7 +34,7 @@ def marked(take):
     return take.isel(time=np.searchsorted(take.time.values, times))
 
 
-@pytest.mark.filterwarnings("ignore:.*upright head")  # the fed rotations are random
+@pytest.mark.filterwarnings("ignore:controllers.h5")  # the fed poses are random, and no body's
 def test_what_was_fed_comes_back(session):
     take = lt.load(session[0] / "controllers.h5", jumps="keep")  # the fed poses begin with one
     held, (poses, velocities, inputs) = marked(take), monado_takes.fed()

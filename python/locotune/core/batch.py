@@ -185,13 +185,13 @@ def _result(
         coords["time"] = xr.Variable("time", times, {"units": "s", "long_name": "time"})
         widths = {trace.width for trace in (*model.stepper.traces, *feed.traces)}
         for width in widths & _DIM_OF_WIDTH.keys():
-            coords[_DIM_OF_WIDTH[width]] = _components(width)
+            coords[_DIM_OF_WIDTH[width]] = _components(width).copy()
     return xr.Dataset(variables, coords, _attributes(model, feed, grid))
 
 
 @functools.cache
 def _components(width: int) -> xr.Variable:
-    """Kept, because pandas is slow to make an index of text. A Dataset takes a copy."""
+    """Kept, because pandas is slow to make an index of text. Copy it, or it tracks every use."""
     dim = _DIM_OF_WIDTH[width]
     return xr.Variable(dim, COMPONENTS[dim][:width]).to_index_variable()
 
