@@ -107,9 +107,12 @@ $(VENV)/has-locotune: $(BUILD_FILES) | $(BIN)/python
 	touch $@
 
 # Test builds assert the C code's invariants. There is one build, so each kind outdates the others.
+# AVX-512 is slow to compile, so it is left out where it could not run. `dist` always builds it.
 $(VENV)/has-test $(VENV)/has-slow: CHECKS := -DLT_CHECKED
+$(VENV)/has-%: LEFT_OUT = $(shell ! test -r /proc/cpuinfo || grep -q avx512dq /proc/cpuinfo || echo avx512)
 $(VENV)/has-%: $(BUILD_FILES) | $(BIN)/python packages
 	rm -f $(VENV)/has-*
-	LOCOTUNE_CFLAGS="$(WARNINGS) $(CHECKS)" $(BIN)/python -m pip install --quiet $(LOCKED) --editable '.[$*]'
+	LOCOTUNE_CFLAGS="$(WARNINGS) $(CHECKS)" LOCOTUNE_LEAVE_OUT="$(LEFT_OUT)" \
+		$(BIN)/python -m pip install --quiet $(LOCKED) --editable '.[$*]'
 	$(BIN)/python -m compileall -q python
 	touch $@ $(VENV)/has-locotune

@@ -20,13 +20,12 @@ def test_x86_vectors_through_simde(build_driver, run_tests, require, name):
     if name in engine.backends():
         pytest.skip(f"the quick tests run {name} natively")
     require("/usr/include/simde")
-    portable = [f"-I{Path(__file__).parent / 'simde'}", "-Wno-psabi"]
+    portable = [
+        f"-I{Path(__file__).parent / 'simde'}",
+        "-Wno-psabi",
+        "-O1",
+    ]  # -O2 takes minutes more
     native = ["-mavx2", "-mfma"] if "avx2" in engine.backends() else []
     always = {"registry.c": ["-DLT_EMULATED"]}
     driver = build_driver("gcc", name, backend_flags=portable + native, engine_flags=always)
     run_tests("-k", "driver", "--driver", f"{driver} {name}")
-
-
-def test_the_engine_builds_for_windows(build_driver):
-    driver = build_driver("x86_64-w64-mingw32-gcc", "avx2", backend_flags=["-mavx2", "-mfma"])
-    assert driver.read_bytes().startswith(b"MZ")

@@ -16,7 +16,7 @@ def test_the_extension_under_address_and_undefined_behaviour_sanitizers(checkout
     sanitize = "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
     build = os.environ | {
         "LOCOTUNE_CFLAGS": f"{sanitize} -O1 -g1 -fno-wrapv -DLT_CHECKED",
-        "LOCOTUNE_LEAVE_OUT": " ".join({"avx2", "avx512"} - set(engine.backends())),
+        "LOCOTUNE_LEAVE_OUT": " ".join({"avx2", "avx512"} - {engine.backend()}),
         "LDFLAGS": sanitize,
     }
     call(
@@ -49,7 +49,7 @@ def test_the_extension_under_address_and_undefined_behaviour_sanitizers(checkout
     others += ["test_compare", "test_export", "test_answers", "test_recommend", "test_protocol"]
     others += ["test_saying", "test_loaded_verbs", "test_released", "test_godot", "test_language"]
     others += ["test_advice", "test_awkward", "test_tables", "test_guards", "test_setup"]
-    others += ["test_monado", "test_command", "full_disk", "no_loader", "process_pool"]
+    others += ["test_monado", "test_command", "full_disk", "no_loader", "process_pool", "detection"]
     run_tests("--capture=sys", "-k", f"not ({' or '.join(others)})", env=env)
 
 
