@@ -20,11 +20,8 @@ def test_x86_vectors_through_simde(build_driver, run_tests, require, name):
     if name in engine.backends():
         pytest.skip(f"the quick tests run {name} natively")
     require("/usr/include/simde")
-    portable = [
-        f"-I{Path(__file__).parent / 'simde'}",
-        "-Wno-psabi",
-        "-O1",
-    ]  # -O2 takes minutes more
+    quick = "-O1"  # at -O2, SIMDe takes minutes more to compile
+    portable = [f"-I{Path(__file__).parent / 'simde'}", "-Wno-psabi", quick]
     native = ["-mavx2", "-mfma"] if "avx2" in engine.backends() else []
     always = {"registry.c": ["-DLT_EMULATED"]}
     driver = build_driver("gcc", name, backend_flags=portable + native, engine_flags=always)

@@ -177,7 +177,9 @@ class Parameterized:
     _is_stack = False  # its arrays are paired, and stand for so many fixed objects
 
     def __init_subclass__(cls, parameters: tuple[Parameter, ...] = ()) -> None:
-        DEFINED[cls.__name__] = cls
+        # The package is imported lazily, so its classes may come after a user's of the same name.
+        if cls.__name__ not in DEFINED or not cls.__module__.startswith("locotune."):
+            DEFINED[cls.__name__] = cls
         if parameters:
             cls.declare(*parameters)
 
