@@ -156,8 +156,8 @@ def _show(value: Value) -> str:
     return f"<{value.size} values{over}, {float(value.min()):g} to {float(value.max()):g}>"
 
 
-def is_built_in(value: object) -> bool:
-    return type(value).__module__.startswith("locotune.")
+def is_built_in(cls: type) -> bool:
+    return cls.__module__.startswith("locotune.")
 
 
 def _rebuild(cls: type["Parameterized"], arguments: dict[str, Any]) -> "Parameterized":
@@ -178,7 +178,7 @@ class Parameterized:
 
     def __init_subclass__(cls, parameters: tuple[Parameter, ...] = ()) -> None:
         # The package is imported lazily, so its classes may come after a user's of the same name.
-        if cls.__name__ not in DEFINED or not cls.__module__.startswith("locotune."):
+        if cls.__name__ not in DEFINED or not is_built_in(cls):
             DEFINED[cls.__name__] = cls
         if parameters:
             cls.declare(*parameters)
@@ -272,7 +272,7 @@ class Parameterized:
     def stackable(self, prefix: str, rows: int | None = None) -> dict[str, int | None]:
         """For `Feed.stackable`. A count, a switch or a duration changes the size of the tables,
         and a user's class is written for one value at a time."""
-        names = self.swept_names() if is_built_in(self) else ()
+        names = self.swept_names() if is_built_in(type(self)) else ()
         return {
             prefix + name: rows
             for name in names

@@ -15,7 +15,7 @@ from locotune.core import memory
 from locotune.core.errors import FormatError, TooLargeError, suggestion
 from locotune.core.files import PathLike, as_path
 from locotune.core.model import Model, all_models, example_call
-from locotune.core.parameters import DEFINED, Parameterized
+from locotune.core.parameters import DEFINED, Parameterized, is_built_in
 from locotune.core.ranges import Range
 from locotune.core.state import State
 from locotune.export import scripts
@@ -32,10 +32,6 @@ _INFINITIES = {"Infinity": math.inf, "-Infinity": -math.inf}  # JSON has no numb
 # Their classes go by a module's name too, as users write them.
 _MODULES = (aims, controls, gestures, scenes, shapes, terrain)
 _OWN = "own."  # before the name of a user's class, if one of the package's has the same
-
-
-def _is_ours(cls: type) -> bool:
-    return cls.__module__.startswith("locotune.")
 
 
 def _descendants(cls: type[Any]) -> Iterator[type]:
@@ -55,9 +51,9 @@ def _classes(supplied: Iterable[type] = ()) -> dict[str, Any]:
         if isinstance(cls := getattr(module, name), type)
     }
     others = [Range, *_descendants(State), *_descendants(Parameterized)]
-    ours = (cls for cls in others if _is_ours(cls) and cls not in named.values())
+    ours = (cls for cls in others if is_built_in(cls) and cls not in named.values())
     named |= {c.__name__: c for c in ours if c.__name__[0] != "_" and not inspect.isabstract(c)}
-    own = {cls.__name__: cls for cls in (*DEFINED.values(), *supplied) if not _is_ours(cls)}
+    own = {cls.__name__: cls for cls in (*DEFINED.values(), *supplied) if not is_built_in(cls)}
     return named | {_OWN * (name in named) + name: cls for name, cls in own.items()}
 
 
@@ -65,9 +61,9 @@ def _encode(value: Any, names: dict[type, str]) -> Any:
     def tagged(kind: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
         return {"type": kind, "parameters": {k: _encode(v, names) for k, v in arguments.items()}}
 
-    if isinstance(value, Parameterized) and not _is_ours(type(value)):
+    if isinstance(value, Parameterized) and not is_built_in(type(value)):
         name = type(value).__name__
-        taken = any(_is_ours(cls) and own == name for cls, own in names.items())
+        taken = any(is_built_in(cls) and own == name for cls, own in names.items())
         names = names | {type(value): _OWN * taken + name}
     if isinstance(value, Parameterized) and type(value) in names:
         # A model's defaults are written too, so that the file means the same if one changes.

@@ -77,7 +77,7 @@ class Scene(Scenery):
     options = arguments
 
     def stackable(self, prefix: str, rows: int | None = MOST_SHAPES) -> dict[str, int | None]:
-        is_ours = all(map(is_built_in, self._shapes.values()))
+        is_ours = all(is_built_in(type(shape)) for shape in self._shapes.values())
         return super().stackable(prefix, rows) if is_ours else {}
 
     def _stack(self, changes: Mapping[str, Any]) -> Self:
