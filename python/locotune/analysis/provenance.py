@@ -22,7 +22,7 @@ def digest(input: Any) -> str:
     return f"sha256:{found.hexdigest()}"
 
 
-def _pieces(value: Any) -> Iterator[bytes]:
+def _pieces(value: Any) -> Iterator[bytes | memoryview]:
     if isinstance(value, xr.Dataset):
         yield from _pieces(
             {str(k): value.variables[k].values for k in sorted(value.variables, key=str)}
@@ -38,7 +38,7 @@ def _pieces(value: Any) -> Iterator[bytes]:
             yield from _pieces(item)
     elif (array := np.asarray(value)).dtype.kind in "biufmM":
         yield repr(array.shape).encode()
-        yield array.astype("<f8").tobytes()
+        yield np.ascontiguousarray(array, "<f8").ravel().data
     else:
         yield repr(array.tolist()).encode()
 

@@ -1,10 +1,11 @@
 """Score populations on the objectives and constraints of a search."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
+from numpy.typing import NDArray
 
 from locotune.analysis import goals
 from locotune.analysis.goals import Constraint, Objective
@@ -40,6 +41,7 @@ class Scorer:
         self.over = check_choice(over, ("worst", "mean"), "over")
         self._named = metrics if metrics is None or isinstance(metrics, str) else list(metrics)
         self._whole = self._sweeper(space, objectives, constraints)
+        self._last: tuple[dict[str, bytes], Runs] | None = None
 
         samples = sum(i.sizes.get("time", 0) for i in space.inputs.values() if _is_recorded(i))
         self._early = [c for c in constraints if c.quantity.input_free and samples > _LONG_INPUT]
@@ -53,6 +55,13 @@ class Scorer:
     ) -> Sweeper:
         read = [*(o.quantity for o in objectives), *(c.quantity for c in constraints)]
         return Sweeper(space, goals.metrics_for(read, space, self._named))
+
+    def _runs(self, values: Values) -> Runs:
+        """An answer is asked several questions in turn, and is run once for all of them."""
+        key = {name: column.tobytes() for name, column in values.items()}
+        if self._last is None or self._last[0] != key:
+            self._last = key, self._whole(values)
+        return self._last[1]
 
     def on(self, space: Space, *more: Constraint) -> "Scorer":
         """The same wishes for other inputs, or with more constraints."""
@@ -79,7 +88,7 @@ class Scorer:
     def reported(self, values: Values) -> Floats:
         """Each set's objectives as a user reads them. One that goes toward zero keeps the sign
         that it has in its worst condition."""
-        runs = self._whole(values)
+        runs = self._runs(values)
         found = self._scores(runs, []).costs
         for column, objective in zip(found.T, self.objectives, strict=True):
             column *= objective.sign
@@ -97,7 +106,7 @@ class Scorer:
 
     def splits_by_motion(self, values: Values) -> bool:
         """False if a user's function weighs the motions together, so none has its own score."""
-        runs = self._whole(values)
+        runs = self._runs(values)
         wishes: list[Objective | Constraint] = [*self.objectives, *self.constraints]
         return all(
             wish.quantity.input_free
@@ -109,13 +118,13 @@ class Scorer:
         """The constraints that the first set breaks, in words."""
         if not self.constraints:
             return []
-        runs = self._whole(values)
+        runs = self._runs(values)
         missed = (c.miss(c.quantity.values(runs)[0]) for c in self.constraints)
         return [words for words in missed if words]
 
     def binding(self, values: Values, within: float) -> list[Constraint]:
         """The constraints to whose limit the first set comes within this share."""
-        runs = self._whole(values)
+        runs = self._runs(values)
         return [
             constraint
             for constraint in self.constraints
@@ -128,8 +137,11 @@ class Scorer:
         ]
 
     def _scores(self, runs: Runs, constraints: Sequence[Constraint]) -> Scores:
-        diverged = np.asarray(runs.diverged.any(axis=1))
-        costs = np.column_stack([self._reduced(o.costs(runs), (1, 2)) for o in self.objectives])
+        diverged = _worst(runs.arrays["diverged"])
+        costs = np.empty((len(diverged), len(self.objectives)))
+        for column, objective in enumerate(self.objectives):
+            own = objective.costs(runs)
+            costs[:, column] = _worst(own) if self.over == "worst" else self._reduced(own, (1, 2))
         costs[diverged] = np.nan
         return Scores(costs, _violation(runs, constraints), diverged)
 
@@ -139,8 +151,15 @@ class Scorer:
 
 
 def _violation(runs: Runs, constraints: Sequence[Constraint]) -> Floats:
-    excesses = (c.excess(c.quantity.values(runs)).max(axis=(1, 2)) for c in constraints)
-    return sum(excesses, np.zeros(count_of(runs.values)))
+    violation = np.zeros(count_of(runs.values))
+    for constraint in constraints:
+        violation += _worst(constraint.excess(constraint.quantity.values(runs)))
+    return violation
+
+
+def _worst(values: NDArray[Any]) -> NDArray[Any]:
+    """Of each set, over its motions and conditions."""
+    return values.reshape(-1) if values.size == len(values) else values.max(axis=(1, 2))
 
 
 def _is_recorded(input: object) -> bool:

@@ -1,6 +1,5 @@
 """SciPy's differential evolution over the unit cube, a whole population to a call."""
 
-import statistics
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,6 +16,7 @@ _LARGEST, _INFEASIBLE, UNUSABLE = 1e30, 1e40, 1e80
 # The search reaches this far past the cube and is clipped, so that a bound is met exactly.
 MARGIN = 0.05
 _MUTATION, _RECOMBINATION = (0.4, 1.0), 0.9
+_TIGHT = 1e-6  # a population within so small a cube has nowhere left to go
 
 
 def ranked(cost: Floats, violation: Floats | float = 0.0) -> Floats:
@@ -69,13 +69,19 @@ def _best1bin() -> Callable[..., Floats]:
             count, dimensions = population.shape
             first = rng.integers(count, size=count)
             second = (first + rng.integers(1, count, size=count)) % count
-            steps = rng.uniform(*_MUTATION) * (population[first] - population[second])
+            apart = population.take(first, 0) - population.take(second, 0)
+            mutants = population[0] + rng.uniform(*_MUTATION) * apart
             crossed = rng.random(population.shape) < _RECOMBINATION
             crossed[np.arange(count), rng.integers(dimensions, size=count)] = True
-            parents, trials = population, list(np.where(crossed, population[0] + steps, population))
+            parents, trials = population, list(np.where(crossed, mutants, population))
         return trials[member]
 
     return trial
+
+
+def _is_tight(points: Floats) -> bool:
+    first, last = (min(max(points.item(row, 0), 0), 1) for row in (0, -1))  # which mostly tell
+    return bool(abs(first - last) < _TIGHT and np.ptp(clipped(points, 0, 1), axis=0).max() < _TIGHT)
 
 
 def evolve(
@@ -97,7 +103,7 @@ def evolve(
     found, dimensions = Found(start[0]), start.shape[1]
 
     def evaluate(points: Floats) -> Floats:
-        points = clipped(points, 0, 1)
+        points = clipped(points, 0.0, 1.0)
         costs = cost(points)
         found.evaluations += len(points)
         found.tried.append((points, costs))
@@ -106,10 +112,10 @@ def evolve(
         return costs
 
     def settled(intermediate_result: Any) -> bool:
-        costs = intermediate_result.population_energies
-        points = clipped(intermediate_result.population, 0, 1)
-        is_tight = abs(points[0, 0] - points[-1, 0]) < 1e-6 and np.ptp(points, axis=0).max() < 1e-6
-        level = statistics.median(costs.tolist()) - found.cost <= tolerance * abs(found.cost)
+        costs = np.sort(intermediate_result["population_energies"])
+        median = (costs[len(costs) // 2] + costs[(len(costs) - 1) // 2]) / 2
+        level = median - found.cost <= tolerance * abs(found.cost)
+        is_tight = _is_tight(intermediate_result["population"])
         found.converged = bool(level or is_tight or found.cost <= enough)
         return found.converged
 
@@ -125,7 +131,7 @@ def evolve(
         if not found.evaluations:
             given = start[: max(count // 2, 1)]
             scouts[: len(given)] = given
-        points, costs = np.r_[points, scouts], np.r_[costs, evaluate(scouts)]
+        points, costs = np.vstack([points, scouts]), np.append(costs, evaluate(scouts))
         best = np.argsort(costs, kind="stable")[:population]
         points, costs = points[best], costs[best]
 

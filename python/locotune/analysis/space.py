@@ -113,12 +113,14 @@ class Space:
         """Each range's values at points of the unit cube, which are along the last axis."""
         values = {}
         for (name, span), share in zip(self.ranges.items(), points.T, strict=True):
-            parameter, found = self.parameters[name], self._stretched(name).at(share)
-            if parameter.kind != "real":
-                found = np.round(found)
-            at_default = np.abs(found - parameter.default) <= 1e-14 * (span.high - span.low)
-            found = np.where(at_default, parameter.default, found)
-            values[name] = clipped(found, span.low, span.high)
+            parameter = self.parameters[name]
+            if parameter.kind == "real":
+                found = span.at(share)
+                if span.low <= (default := parameter.default) <= span.high:
+                    found[np.abs(found - default) <= 1e-14 * (span.high - span.low)] = default
+            else:
+                found = clipped(np.round(self._stretched(name).at(share)), span.low, span.high)
+            values[name] = found
         return values
 
     def rounded(self, values: Mapping[str, Floats], digits: int = 4) -> dict[str, Floats]:
@@ -136,7 +138,8 @@ class Space:
         return Range(span.low - half, span.high + half, log=span.log) if half else span
 
     def coordinates(self, points: Floats) -> dict[str, xr.Variable]:
-        return coordinates(self.columns(points), self.parameters)
+        own = coordinates(self.values(points), self.parameters)
+        return {name: xr.Variable(SET, column.data, column.attrs) for name, column in own.items()}
 
     def columns(self, points: Floats) -> dict[str, xr.DataArray]:
         return {name: xr.DataArray(v, dims=SET) for name, v in self.values(points).items()}
