@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import locotune as lt
 from cases import waving
 from locotune import Range
+from locotune.analysis import search
 from locotune.core.model import MODELS
 
 MOTION = waving(seconds=2)
@@ -59,6 +60,23 @@ def test_it_repeats_by_seed_whatever_the_threads():
     xr.testing.assert_identical(first.trials, same.trials)
     assert not first.trials.equals(other.trials)
     assert first.evaluations <= 300
+
+
+@pytest.mark.parametrize("brood", [1, 3])
+def test_evolution_follows_a_bent_valley_and_keeps_to_its_budget(brood):
+    def rosenbrock(points):  # least at (0.75, 0.75)
+        x, y = 4 * points.T - 2
+        return 1 + (1 - x) ** 2 + 100 * (y - x**2) ** 2
+
+    def evolved(evaluations):
+        random = np.random.default_rng(0)
+        return search.evolve(rosenbrock, np.zeros(2), evaluations, 128, random, brood=brood)
+
+    found, cut_short = evolved(10_000), evolved(1300)
+    assert found.converged
+    assert found.point == pytest.approx([0.75, 0.75], abs=1e-3)
+    assert not cut_short.converged
+    assert 1000 < len(cut_short.points) == cut_short.evaluations <= 1300
 
 
 @pytest.mark.parametrize("model", MODELS.values())

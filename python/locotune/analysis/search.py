@@ -57,23 +57,28 @@ class Found:
         return np.array(chosen)
 
 
-def _best1bin() -> Callable[..., Floats]:
-    """SciPy's strategy of that name, drawn for a whole generation at once. Its own shuffles the
+def _offspring(parents: Floats, brood: int, rng: np.random.Generator) -> Floats:
+    """SciPy's "best1bin" over (brood, parent, dimension), drawn at once. Its own shuffles the
     population for each member, which was measured at a third of a short tuning's time."""
+    count, dimensions = parents.shape
+    first = rng.integers(count, size=(brood, count))
+    second = (first + rng.integers(1, count, size=first.shape)) % count
+    apart = parents.take(first, 0) - parents.take(second, 0)
+    mutants = parents[0] + rng.uniform(*_MUTATION, (brood, 1, 1)) * apart
+    crossed = rng.random((first.size, dimensions)) < _RECOMBINATION
+    crossed[np.arange(first.size), rng.integers(dimensions, size=first.size)] = True
+    return np.where(crossed.reshape(mutants.shape), mutants, parents)
+
+
+def _strategy(breed: Callable[[Floats], Floats]) -> Callable[..., Floats]:
+    """Hand SciPy, which asks for a member at a time, trials that are bred for all at once."""
     parents: Any = None
     trials: list[Floats] = []
 
     def trial(member: int, population: Floats, rng: np.random.Generator) -> Floats:
         nonlocal parents, trials
         if population is not parents:
-            count, dimensions = population.shape
-            first = rng.integers(count, size=count)
-            second = (first + rng.integers(1, count, size=count)) % count
-            apart = population.take(first, 0) - population.take(second, 0)
-            mutants = population[0] + rng.uniform(*_MUTATION) * apart
-            crossed = rng.random(population.shape) < _RECOMBINATION
-            crossed[np.arange(count), rng.integers(dimensions, size=count)] = True
-            parents, trials = population, list(np.where(crossed, mutants, population))
+            parents, trials = population, list(breed(population))
         return trials[member]
 
     return trial
@@ -92,10 +97,13 @@ def evolve(
     random: np.random.Generator,
     enough: float = -np.inf,
     tolerance: float = 1e-4,
+    brood: int = 1,
 ) -> Found:
     """Minimise a `ranked` cost, from a Sobol sample and one or more points to `start` with.
 
     It stops early once half the population is within `tolerance` of the best, or at `enough`.
+    With a `brood`, each member has that many offspring, and the best is its trial. A smaller
+    population then does as well from as many sets, in far fewer generations.
     """
     from scipy.optimize import differential_evolution
 
@@ -135,14 +143,28 @@ def evolve(
         best = np.argsort(costs, kind="stable")[:population]
         points, costs = points[best], costs[best]
 
-    known = [costs]
+    if brood > 1:
+        population = 3 * population // 4
+    known = [costs[:population]]  # what SciPy will ask for next, if it has been run already
+
+    def breed(parents: Floats) -> Floats:
+        offspring = _offspring(parents, brood, random).reshape(-1, dimensions)
+        if brood == 1:
+            return offspring
+        outside = np.abs(offspring - 0.5) > 0.5 + MARGIN  # redrawn, as SciPy would
+        offspring[outside] = widened(random.random(np.count_nonzero(outside)))
+        own = evaluate(offspring)
+        fittest = own.reshape(brood, -1).argmin(axis=0) * population + np.arange(population)
+        known.append(own[fittest])
+        return np.asarray(offspring[fittest])
+
     try:
         differential_evolution(
             lambda columns: known.pop() if known else evaluate(columns.T),
             [(-MARGIN, 1 + MARGIN)] * dimensions,
-            strategy=_best1bin(),
-            maxiter=(evaluations - found.evaluations) // population,
-            init=points,
+            strategy=_strategy(breed),
+            maxiter=(evaluations - found.evaluations) // (brood * population),
+            init=points[:population],
             tol=0,
             rng=random,
             callback=settled,

@@ -15,6 +15,10 @@ from locotune.analysis.space import generator
 from locotune.core.display import amount
 from locotune.core.parameters import Flags, Floats
 
+# On a short input a generation costs more than its sets do, so each is given more of them. A
+# search with a small budget has too few generations for that.
+_BROOD, _AMPLE = 3, 8000
+
 
 class Trials(NamedTuple):
     """The sets of a search, in order."""
@@ -120,7 +124,10 @@ class Solver:
             return ranks
 
         start = space.point(space.defaults())
-        found = search.evolve(cost, start, self.evaluations, space.population, random, enough)
+        brood = 1 if space.splits or self.evaluations < _AMPLE else _BROOD
+        found = search.evolve(
+            cost, start, self.evaluations, space.population, random, enough, brood=brood
+        )
         trials = Trials(*map(np.concatenate, zip(*tried, strict=True)))
         if found.cost == search.UNUSABLE:
             raise goals.nothing_scored(space, found.evaluations, not trials.diverged.all())
