@@ -2,13 +2,10 @@
 #include "bind/bind.h"
 
 #include "engine/stepper.h"
-#include "steppers/characters/ports.h"
+#include "laws/ports.h"
 
 static const law_ports *find_ports(const char *name)
 {
-    if (strcmp(character_ports.name, name) == 0) {
-        return &character_ports;
-    }
     for (const law_ports *const *ports = law_all_ports; *ports; ports++) {
         if (strcmp((*ports)->name, name) == 0) {
             return *ports;

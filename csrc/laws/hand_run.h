@@ -4,16 +4,11 @@
 #ifndef LT_LAW_HAND_RUN_H
 #define LT_LAW_HAND_RUN_H
 
+#include "laws/slots.h"
 #include "laws/throws.h"
 #include "steppers/hands/jump.h"
 
 /* clang-format off */
-
-/* Python names these after the parameters of the law, the filter and the throw's estimator. */
-#define SLOT(X, name) X(name, "1", LT_REAL, 0, -INFINITY, INFINITY, BOTH, "")
-#define SLOTS(X, name) \
-    SLOT(X, name##0) SLOT(X, name##1) SLOT(X, name##2) SLOT(X, name##3) \
-    SLOT(X, name##4) SLOT(X, name##5) SLOT(X, name##6) SLOT(X, name##7)
 
 #define LAW_HAND_PARAMS(X) \
     X(_is_coupled, "1", LT_CHOICE, 0, 0, 1, BOTH, "Position and rotation affect each other.") \
@@ -21,8 +16,7 @@
     X(mass, "kg", LT_REAL, 1, 1e-6, 1e9, POSITION, "The hand's mass, for forces.") \
     X(inertia, "kg m^2", LT_REAL, 1.0 / 600, 1e-9, 1e9, ROTATION, "Moment of inertia about every axis, for torques; the default is a 0.1 m cube of 1 kg.") \
     HAND_PARAMS(X) \
-    SLOTS(X, _slot_a) SLOTS(X, _slot_b) SLOTS(X, _slot_c) SLOTS(X, _slot_d) \
-    SLOTS(X, _slot_e) SLOTS(X, _slot_f) SLOTS(X, _slot_g) SLOTS(X, _slot_h)
+    LAW_64_SLOTS(X, _slot, BOTH) /* for the law, the filter and the throw's estimator */
 
 #define LAW_HAND_TABLES(X) \
     HAND_TABLES(X) \

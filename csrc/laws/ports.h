@@ -65,6 +65,20 @@ enum { LAW_POSITION = 1, LAW_ROTATION = 2 }; /* the parts of steppers/hands/tabl
 #define CURVE_INPUTS(X) X(CURVE, argument, 1, 0)
 #define CURVE_OUTPUTS(X) X(CURVE, result, 1, ~0u)
 
+#define CHARACTER_INPUTS(X) \
+    X(CHARACTER, dt, 1, 0) \
+    X(CHARACTER, move, 1, 0) \
+    X(CHARACTER, jump, 1, 0) \
+    X(CHARACTER, jump_pressed, 1, 0) \
+    X(CHARACTER, on_floor, 1, 0) \
+    X(CHARACTER, on_wall, 1, 0) \
+    X(CHARACTER, on_ceiling, 1, 0) \
+    X(CHARACTER, floor_normal, 2, 0) \
+    X(CHARACTER, wall_normal, 2, 0) \
+    X(CHARACTER, velocity, 2, 0)
+
+#define CHARACTER_OUTPUTS(X) X(CHARACTER, new_velocity, 2, 1)
+
 /* clang-format on */
 
 #define LAW_PORT_ID(kind, name, ...) kind##_##name,
@@ -84,8 +98,9 @@ LAW_DEFINE_PORTS(hand, HAND);
 LAW_DEFINE_PORTS(pose, POSE);
 LAW_DEFINE_PORTS(throw, THROW);
 LAW_DEFINE_PORTS(curve, CURVE);
+LAW_DEFINE_PORTS(character, CHARACTER);
 
-static const law_ports *const law_all_ports[] = {&hand_ports, &pose_ports, &throw_ports,
-                                                 &curve_ports, NULL};
+static const law_ports *const law_all_ports[] = {&hand_ports,  &pose_ports,      &throw_ports,
+                                                 &curve_ports, &character_ports, NULL};
 
 #endif

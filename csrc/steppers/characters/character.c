@@ -2,7 +2,7 @@
 #include "steppers/characters/tables.h"
 
 /* clang-format off */
-#define PARAMS(X) CHARACTER_PARAMS(X) LAW_SLOTS(X)
+#define PARAMS(X) CHARACTER_PARAMS(X) LAW_48_SLOTS(X, _slot, ALL)
 
 #define TRACES(X) \
     PLAYER_TRACES(X) \

@@ -48,16 +48,7 @@ static bool starts_clear(character *ch)
         vf own = vf_neg(separation_of(c, n->edge, ch->body.position).gap);
         depth = vf_select(vm_and_not(n->lanes, n->one_way), vf_max(depth, own), depth);
     }
-    for (int lane = 0; lane < LT_LANES && lane < ch->lanes.count; lane++) {
-        if (vf_get(&depth, lane) > START_OVERLAP * vf_get(&c->pixel, lane)) {
-            char reason[LT_REASON_SIZE];
-            snprintf(reason, sizeof reason, "the body starts %.0f mm inside the terrain",
-                     1000 * vf_get(&depth, lane));
-            lt_refuse(ch->lanes.tile, ch->lanes.first + lane, reason);
-            return false;
-        }
-    }
-    return true;
+    return accept_start(ch->lanes, vf_gt(depth, vf_mul(vf_set(START_OVERLAP), c->pixel)), depth);
 }
 
 static void set_up_body(slider *b, const params *p, const lt_tile *tile)

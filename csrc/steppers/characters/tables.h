@@ -4,19 +4,10 @@
 
 #include "dynamics/slide.h"
 #include "laws/machine.h"
-#include "steppers/characters/ports.h"
+#include "laws/slots.h"
 #include "steppers/platformers/trial.h"
 
 /* clang-format off */
-
-/* Room for a law's own parameters, which Python names. */
-#define SLOT(X, name) X(name, "1", LT_REAL, 0, -INFINITY, INFINITY, ALL, "")
-#define SLOTS(X, name) \
-    SLOT(X, name##0) SLOT(X, name##1) SLOT(X, name##2) SLOT(X, name##3) \
-    SLOT(X, name##4) SLOT(X, name##5) SLOT(X, name##6) SLOT(X, name##7)
-#define LAW_SLOTS(X) \
-    SLOTS(X, _slot_a) SLOTS(X, _slot_b) SLOTS(X, _slot_c) SLOTS(X, _slot_d) SLOTS(X, _slot_e) \
-    SLOTS(X, _slot_f)
 
 /* name, unit, kind, default, low, high, parts, doc */
 #define CHARACTER_PARAMS(X) \

@@ -1,4 +1,5 @@
 /* Climbing on physics hands: while a hand touches, a spring pulls the body by the hand's error. */
+#include "laws/slots.h"
 #include "steppers/climbing/drag.h"
 #include "steppers/pd_gains.h"
 
@@ -35,15 +36,12 @@
     X(cube_z, "m", LT_REAL, -0.5, -1e5, 1e5, ALL, "Where its centre starts, backward.") \
     X(law_present, "1", LT_CHOICE, 0, 0, 1, ALL, "") \
     X(law_feed_forward, "1", LT_SWITCH, 1, 0, 1, ALL, "") \
-    FROM_LAW(X, mass) FROM_LAW(X, inertia) FROM_LAW(X, gravity) FROM_LAW(X, drives_acceleration) \
-    FROM_LAW(X, linear_damping) FROM_LAW(X, angular_damping) FROM_LAW(X, max_angular_velocity)
+    LAW_SLOT(X, law_mass, ALL) LAW_SLOT(X, law_inertia, ALL) LAW_SLOT(X, law_gravity, ALL) \
+    LAW_SLOT(X, law_drives_acceleration, ALL) LAW_SLOT(X, law_linear_damping, ALL) \
+    LAW_SLOT(X, law_angular_damping, ALL) LAW_SLOT(X, law_max_angular_velocity, ALL)
 
-/* From the hand that is given as the law. Python names the slots after its other parameters. */
-#define FROM_LAW(X, name) X(law_##name, "1", LT_REAL, 0, -INFINITY, INFINITY, ALL, "")
-#define FOUR(X, name) FROM_LAW(X, name##0) FROM_LAW(X, name##1) FROM_LAW(X, name##2) FROM_LAW(X, name##3)
-#define SIXTEEN(X, name) FOUR(X, name##0) FOUR(X, name##1) FOUR(X, name##2) FOUR(X, name##3)
-
-#define PARAMS(X) OWN_PARAMS(X) DRAG_PARAMS(X) SIXTEEN(X, _slot_a) SIXTEEN(X, _slot_b) SIXTEEN(X, _slot_c)
+/* Those that start with law_ are from the hand that is given as the law. */
+#define PARAMS(X) OWN_PARAMS(X) DRAG_PARAMS(X) LAW_48_SLOTS(X, law__slot, ALL)
 
 #define METRICS(X) \
     CLIMB_METRICS(X) \

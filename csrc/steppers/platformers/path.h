@@ -21,6 +21,22 @@ static inline path_scores path_from(vec2 origin)
     return (path_scores){.origin = origin, .top = origin.y, .goal_step = vf_set(INFINITY)};
 }
 
+/* False, and the run is refused, if any body `is_inside` the terrain, by `depth`. */
+static inline bool accept_start(lt_lanes lanes, vmask is_inside, vf depth)
+{
+    vf flags = vf_count(is_inside);
+    for (int lane = 0; lane < LT_LANES && lane < lanes.count; lane++) {
+        if (vf_get(&flags, lane) != 0) {
+            char reason[LT_REASON_SIZE];
+            snprintf(reason, sizeof reason, "the body starts %.0f mm inside the terrain",
+                     1000 * vf_get(&depth, lane));
+            lt_refuse(lanes.tile, lanes.first + lane, reason);
+            return false;
+        }
+    }
+    return true;
+}
+
 /* By the step's bounds and not its end, so that a fast body cannot skip a thin goal. */
 LT_INLINE vmask meets_goal(const params *p, vec2 from, vec2 to)
 {

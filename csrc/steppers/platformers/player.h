@@ -52,14 +52,9 @@ static bool starts_clear(player *pl)
     body->touching.count = 0;
     for (int i = 0; i < body->candidates; i++) {
         vf gap = vf_select(body->candidate[i].lanes, body->candidate[i].apart.gap, vf_zero());
-        for (int lane = 0; lane < pl->lanes.count; lane++) {
-            if (vf_get(&gap, lane) < -START_OVERLAP) {
-                char reason[LT_REASON_SIZE];
-                snprintf(reason, sizeof reason, "the body starts %.0f mm inside the terrain",
-                         -1000 * (vf_get(&gap, lane) + SLOP));
-                lt_refuse(pl->lanes.tile, pl->lanes.first + lane, reason);
-                return false;
-            }
+        if (!accept_start(pl->lanes, vf_lt(gap, vf_set(-START_OVERLAP)),
+                          vf_sub(vf_set(-SLOP), gap))) {
+            return false;
         }
     }
     return true;
