@@ -46,6 +46,13 @@ def restart(s, values):
 
 
 @inline
+def keep(out, at, s, first):
+    """Copy a block's sums, which are its rows from `first` on."""
+    for i in range(len(s) - first):
+        out[at + i] = s[first + i]
+
+
+@inline
 def get(s, at):
     return s[at], s[at + L], s[at + 2 * L]
 

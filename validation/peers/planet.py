@@ -34,6 +34,11 @@ DRIFT, COUNT, SLIP, SHIFT, ANGLE, WRONG, TWIN_SIZE = (OWN + row for row in lanes
 
 
 @inline
+def unit(a):
+    return times(ONE / np.sqrt(dot(a, a)), a)
+
+
+@inline
 def from_centre(s, i):
     return s[AT + i], s[AT + L + i] + s[RADIUS + i], s[AT + 2 * L + i]
 
@@ -68,10 +73,13 @@ def is_due(s, i, now, slow):
 
 
 @inline
+def walking(s, i, move):
+    return times(move * s[SPEED + i], cross(get(s, UP + i), get(s, RIGHT + i)))
+
+
+@inline
 def controlled(s, i, move, steers, jumps, falls):
-    up = get(s, UP + i)
-    walk = times(move * s[SPEED + i], cross(up, get(s, RIGHT + i)))
-    velocity = get(s, VELOCITY + i)
+    up, walk, velocity = get(s, UP + i), walking(s, i, move), get(s, VELOCITY + i)
     return plus(walk if steers else velocity, jumps * s[JUMP + i] - falls * s[FALL + i], up)
 
 
@@ -94,7 +102,7 @@ def control(s, move, jump, ground, now, slow):
 def walk(s, move, now, slow):
     due = np.int32(0)
     for i in range(L):
-        put(s, VELOCITY + i, times(move * s[SPEED + i], cross(get(s, UP + i), get(s, RIGHT + i))))
+        put(s, VELOCITY + i, walking(s, i, move))
         due = np.int32(due | np.int32(is_due(s, i, now, slow)))
     return due
 
@@ -159,8 +167,7 @@ def twin_move(s, t, i, velocity, lands, rate):
 def twin_step(s, t, move, rate, walks):
     if walks:
         for i in range(L):
-            velocity = times(move * t[SPEED + i], cross(get(t, UP + i), get(t, RIGHT + i)))
-            twin_move(s, t, i, velocity, False, rate)
+            twin_move(s, t, i, walking(t, i, move), False, rate)
     else:
         for i in range(L):
             twin_move(s, t, i, twin_control(s, t, i, move), s[LANDS + i] > 0, rate)
@@ -183,7 +190,7 @@ def exact_turn(s, i):
 def recentre(s, t, i, move):
     was, (v0, w0) = get(s, AT + i), exact_turn(s, i)
     local = rotate(times(-ONE, get(s, TURN + i)), s[TURN + 3 * L + i], from_centre(s, i))
-    x, y, z = times(ONE / np.sqrt(dot(local, local)), local)
+    x, y, z = unit(local)
     k = ONE / np.sqrt(x * x + z * z + (ONE + y) * (ONE + y))
     put(s, TURN + i, (-k * z, ZERO, k * x))
     s[TURN + 3 * L + i] = k * (ONE + y)
@@ -216,8 +223,7 @@ def recentre(s, t, i, move):
 def realign(s, t, ground):
     for i in range(L):
         up, right = get(t, UP + i), get(t, RIGHT + i)
-        level = plus(right, -dot(right, up), up)
-        level = times(1 / np.sqrt(dot(level, level)), level)
+        level = unit(plus(right, -dot(right, up), up))
         right = level if (s[FLYING + i] > 0) & may_steer(s, i, ground) else right
         put(t, RIGHT + i, right)
         put(s, RIGHT + i, right)
@@ -254,10 +260,8 @@ def run(moves, jumps, rate, ground, slow, given, s, t, out):
                 continue
             events = step(s, f32(1 / rate), f32(rate), ground)
             twin_step(s, t, move, rate, walks and not due)
-        for i in range(SIZE - JITTER):
-            out[block, i] = s[JITTER + i]
-        for i in range(TWIN_SIZE - DRIFT):
-            out[block, SIZE - JITTER + i] = t[DRIFT + i]
+        lanes.keep(out[block], 0, s, JITTER)
+        lanes.keep(out[block], SIZE - JITTER, t, DRIFT)
 
 
 def sweep(planet, move, jump, rate):

@@ -35,25 +35,30 @@ GIVEN, WEIGHTS, PLACE, TARGET, FIRST, LAST, MOVE, STREAK, SUMS, SIZE = lanes.row
 HITS, ON_PAD, REACH, TRIPLES, SHAKE, SPREAD, OFF = (SUMS + L * row for row in range(7))
 
 
+@inline
+def mixed(s, at, forward, up):
+    return s[at] * forward + s[at + L] * up
+
+
 # Each kind gives its lead and bend along one axis, from those of forward, up and the world's up.
 @inline
 def straight(s, i, forward, up, _):
-    return s[i] * forward + s[i + L] * up, ZERO
+    return mixed(s, i, forward, up), ZERO
 
 
 @inline
 def bezier(s, i, forward, up, _):
-    return s[i] * forward + s[i + L] * up, s[i + 2 * L] * forward + s[i + 3 * L] * up
+    return mixed(s, i, forward, up), mixed(s, i + 2 * L, forward, up)
 
 
 @inline
 def projectile(s, i, forward, up, vertical):
-    return s[WEIGHTS + i] * forward + s[WEIGHTS + L + i] * up, s[WEIGHTS + 2 * L + i] * vertical
+    return mixed(s, WEIGHTS + i, forward, up), s[WEIGHTS + 2 * L + i] * vertical
 
 
 @inline
 def throw(s, i, forward, up, gravity, extra):
-    time = abs(s[i] * forward + s[i + L] * up) * (f32(2) / gravity) + extra
+    time = abs(mixed(s, i, forward, up)) * (f32(2) / gravity) + extra
     put(s, WEIGHTS + i, (s[i] * time, s[i + L] * time, -HALF * gravity * time * time))
 
 
@@ -171,8 +176,7 @@ def kernel(curve, crossing):
                     y = origin[1] + offset(s, i, 1, forward, up, world_up, t, square)
                     z = origin[2] + offset(s, i, 2, forward, up, world_up, t, square)
                     score(s, i, origin, (x, y, z))
-            for i in range(SIZE - SUMS):
-                out[block, i] = s[SUMS + i]
+            lanes.keep(out[block], 0, s, SUMS)
 
     return run
 

@@ -114,8 +114,7 @@ def run(heads, aims, sticks, select, reaction, centred, flight, given, s, out):
                     teleport(s, i, now, head, to, land(s, i, earlier, chords, gravity, extra))
         for i in range(L):
             read_stick(s, i, ZERO, ZERO)
-        for i in range(SIZE - X):
-            out[block, i] = s[X + i]
+        lanes.keep(out[block], 0, s, X)
 
 
 def sweep(rig, motion, rate):
