@@ -35,8 +35,8 @@ class DragCurve(Parameterized, ABC):
     def choices(self) -> dict[str, float]:
         return {"drag_kind": self._kind}
 
-    def printed(self, engine: str) -> str:
-        """The body of the script's function of `speed`."""
+    def csharp(self) -> str:
+        """The body of the Unity script's function of `speed`."""
         return self._csharp
 
     def __call__(self, speed: ArrayLike) -> Any:
@@ -150,7 +150,7 @@ class PiecewiseDrag(
         )
         return p["value_0"] + sum(rises)
 
-    def printed(self, engine: str) -> str:
+    def csharp(self) -> str:
         rises = [
             f"factor += (dragValue{i} - dragValue{i - 1}) * "
             f"Mathf.InverseLerp(dragSpeed{i - 1}, dragSpeed{i}, speed);"

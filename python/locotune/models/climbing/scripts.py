@@ -60,7 +60,7 @@ def climber_component(climber: Any, without: Collection[str]) -> Component:
     }
     fields = {name: hands.field(name) for name in climber.parameters}
     if (law := getattr(climber.drag, "law", None)) is None:
-        parts["drag"] = climber.drag.printed("unity")
+        parts["drag"] = climber.drag.csharp()
     else:
         curve = script.add(law, "drag_")
         own = {f"drag_{name}": curve.field(name) for name in list(law.step.arguments)[1:]}
