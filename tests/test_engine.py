@@ -1,8 +1,10 @@
 """What the batch engine promises: the same bits whatever the batch, and good manners."""
 
 import ctypes
+import io
 import platform
 import signal
+import sys
 import threading
 from pathlib import Path
 
@@ -203,6 +205,7 @@ def test_the_callers_floating_point_mode_is_left_alone():
 
 
 def test_a_bar_appears_only_on_a_long_run(monkeypatch, capsys):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setattr("locotune.core.progress.QUIET_SECONDS", 1e9)
     lt.sweep(lt.PDHand(), MOTION)
     assert capsys.readouterr() == ("", "")
@@ -212,6 +215,24 @@ def test_a_bar_appears_only_on_a_long_run(monkeypatch, capsys):
     lt.sweep(lt.PDHand(), MOTION)
     printed = capsys.readouterr()
     assert (printed.out, "PDHand: 100%" in printed.err) == ("", True)
+
+
+def test_a_log_gets_no_bar_unless_it_is_asked_for(monkeypatch, capsys):
+    monkeypatch.setattr("locotune.core.progress.QUIET_SECONDS", 0)
+    lt.sweep(lt.PDHand(), MOTION)
+    assert capsys.readouterr() == ("", "")
+    lt.sweep(lt.PDHand(), MOTION, progress=True)
+    assert "PDHand: 100%" in capsys.readouterr().err
+    monkeypatch.setattr(sys, "stderr", None)  # as under pythonw
+    lt.sweep(lt.PDHand(), MOTION)
+
+
+def test_a_notebook_gets_a_bar_though_it_is_no_terminal(monkeypatch):
+    cell = type("OutStream", (io.StringIO,), {"__module__": "ipykernel.iostream"})()
+    monkeypatch.setattr("locotune.core.progress.QUIET_SECONDS", 0)
+    monkeypatch.setattr(sys, "stderr", cell)
+    lt.sweep(lt.PDHand(), MOTION)
+    assert "PDHand: 100%" in cell.getvalue()
 
 
 def test_the_fastest_instruction_set_is_chosen_unless_overridden(monkeypatch):

@@ -1,9 +1,11 @@
 """A progress bar that costs nothing until a run turns out to be long."""
 
+import sys
 import time
 from typing import Any, Self
 
 QUIET_SECONDS = 1.0
+_NOTEBOOKS = ("ipykernel.", "marimo.")
 
 
 def check_progress(progress: object) -> None:
@@ -11,11 +13,24 @@ def check_progress(progress: object) -> None:
         raise TypeError(f"progress must be True, False or None, not {progress!r}.")
 
 
+def _is_watched(stream: Any) -> bool:
+    """Whether it is a terminal or a notebook's cell. In a log, each redrawn bar would stay."""
+    if any(kind.__module__.startswith(_NOTEBOOKS) for kind in type(stream).__mro__):
+        return True
+    try:
+        return bool(stream.isatty())
+    except (AttributeError, ValueError):  # there is none, or it is closed
+        return False
+
+
 class Progress:
-    """`show` is True for a bar at once, False for none, and None for one after a second."""
+    """`show` is True for a bar at once, and False for none. None is for one after a second, if
+    someone can see it."""
 
     def __init__(self, label: str, total: int, show: bool | None) -> None:
         check_progress(show)
+        if show is None and not _is_watched(sys.stderr):
+            show = False
         self._label, self._total, self._finished = label, total, 0
         self._due = time.monotonic() + {True: 0, None: QUIET_SECONDS, False: float("inf")}[show]
         self._bar: Any = None
