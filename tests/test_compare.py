@@ -258,3 +258,31 @@ def test_a_climbers_log_without_a_position_says_so(tmp_path):
     (file := tmp_path / "log.csv").write_text("".join(",".join(row) + "\n" for row in rows))
     with pytest.raises(ValueError, match="the log has no position"):
         lt.compare(lt.SpringClimb(), file)
+
+
+@pytest.mark.parametrize("absent", [["velocity"], ["angular_velocity"]])
+def test_a_log_that_starts_in_motion_needs_no_velocities(absent):
+    hand = lt.JointHand(rotation_damping=0.5)
+    log = game(hand).isel(time=slice(40, None)).drop_vars(absent)
+    found = lt.compare(hand, log, tolerance=1e-5, angle_tolerance=1e-2)
+    assert found.agrees, found
+
+
+def test_a_load_starts_with_its_centres_velocity():
+    hand = lt.PDHand(holds=lt.loads.Sword())
+    log = lt.simulate(hand, MOTION).isel(time=slice(40, None))
+    for own in log, log.drop_vars(["velocity", "angular_velocity"]):
+        assert lt.compare(hand, own, tolerance=2e-6).agrees
+
+
+@pytest.mark.parametrize(
+    ("hand", "lack"),
+    [
+        (lt.JointHand(holds=lt.loads.Hammer()), "the engine's own velocities"),
+        (lt.PDHand(filter=lt.OneEuro()), "what the script remembers"),
+    ],
+)
+def test_a_start_in_motion_is_named_and_no_setting_is_blamed(hand, lack):
+    log = lt.simulate(hand, waving(seconds=1.5), rate=72).isel(time=slice(40, None))
+    found = lt.compare(hand, log)
+    assert (found.agrees, found.singled_out, lack in found.cause) == (False, False, True)

@@ -135,6 +135,10 @@ class Replayer:
             return None
         return self.model.replace(initial=initial), log.isel(time=slice(row + 1, None))
 
+    def unseen_at_start(self, log: xr.Dataset) -> list[str]:
+        """What a replay lacks if this log starts in motion, in words."""
+        return ["what the script remembers"] if self.remembers else []
+
     def variants(self, log: xr.Dataset) -> Iterator[Variant]:
         """Known ways for a game to differ, to be tried before single settings, likeliest first."""
         return iter(())

@@ -152,10 +152,12 @@ def likely_cause(
         left, nearest, _ = trials[0]
         share = min(1 - left / gap, 0.99)
         words += f" The nearest guess closes only {share:.0%} of the gap: that {nearest}."
-    if resume and step < 50 and replayer.remembers:
-        words += (
-            " The log also starts in motion, without what the script remembers: log from the start."
-        )
+    if lacks := replayer.unseen_at_start(log):
+        unseen = listed(lacks)
+        if resume and step < 50:
+            words += f" The log also starts in motion, without {unseen}: log from the start."
+        elif step == 0:
+            words += f" If the log starts in motion, it lacks {unseen}: log from the start."
     return Cause(" ".join([words, *replayer.remarks(log)]), False)
 
 

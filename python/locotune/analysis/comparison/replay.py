@@ -34,11 +34,23 @@ def frame_rate_of(model: Model, log: xr.Dataset) -> float | None:
     return log.attrs.get("frame_rate") if model.replayer().rows_are_frames else None
 
 
+def _first_full_row(model: Model, log: xr.Dataset) -> int:
+    """A velocity that was not logged takes two rows."""
+    traces = (trace.name for trace in model.replayer().traces())
+    speeds = [name for name in traces if name.endswith("velocity") and name not in log]
+    poses = (
+        name.replace("angular_velocity", "rotation").replace("velocity", "position")
+        for name in speeds
+    )
+    return int(any(pose in log for pose in poses))
+
+
 def replay(model: Model, log: xr.Dataset, resume: bool) -> xr.Dataset:
-    """From the model's own start; or, to `resume`, from the state in the log's first row."""
+    """From the model's own start; or, to `resume`, from the first state that the log holds."""
     rate, frame_rate = log.attrs["rate"], frame_rate_of(model, log)
     if resume:
-        if frame_rate or not (resumed := model.replayer().resumed(log, 0, rate)):
+        row = _first_full_row(model, log)
+        if frame_rate or not (resumed := model.replayer().resumed(log, row, rate)):
             raise ValueError(f"{type(model).__name__} cannot start from a row of a log.")
         model, log = resumed
     rows = log.sizes["time"]

@@ -22,6 +22,11 @@ WHERE = {
 }
 
 
+def _has_only_moves(log: xr.Dataset) -> bool:
+    """A body's velocity is its centre's, which only a game logs. Any other is the grip's move."""
+    return "velocity" not in log or "locotune_version" in log.attrs
+
+
 class HandReplayer(Replayer):
     inputs = (
         Trace("target_position", "m", 3, "Target position"),
@@ -57,17 +62,26 @@ class HandReplayer(Replayer):
 
     def start(self, log: xr.Dataset, row: int, rate: float) -> dict[str, Any]:
         state, load = logged_state(log, row, rate, turns=True), self.model.holds
-        # A body's velocity is its centre's, and only a game logs that. Any other is the grip's.
-        is_grips = "velocity" not in log or "locotune_version" in log.attrs
-        if load and is_grips and state.keys() >= {"rotation", "velocity", "angular_velocity"}:
+        if (
+            load
+            and _has_only_moves(log)
+            and state.keys() >= {"rotation", "velocity", "angular_velocity"}
+        ):
             load = load.replace(
                 **{name: load.parameters[name].default for name in load.swept_names()}
             )
             arm = quaternions.rotate(
                 state["rotation"], [load.centre_x, load.centre_y, load.centre_z]
             )
-            state["velocity"] = state["velocity"] + np.cross(state["angular_velocity"], arm)
+            back = quaternions.from_rotation_vector(-state["angular_velocity"] / rate)
+            state["velocity"] = state["velocity"] + (arm - quaternions.rotate(back, arm)) * rate
         return state
+
+    def unseen_at_start(self, log: xr.Dataset) -> list[str]:
+        """The engine's last pass over a joint changes the velocity after the body has moved."""
+        is_guessed = vars(self.model).get("holds") is not None and _has_only_moves(log)
+        own = "the engine's own velocities, which a load on a joint needs"
+        return super().unseen_at_start(log) + [own] * is_guessed
 
     def _is_godots(self, log: xr.Dataset) -> bool:
         """A filter alone has no body, and so no engine."""
