@@ -13,6 +13,7 @@ from cases import waving
 from locotune import Range
 from locotune.analysis import search
 from locotune.core.model import MODELS
+from locotune.maths import quat, slerp
 
 MOTION = waving(seconds=2)
 HAND = lt.PDHand(frequency=Range(5, 200, log=True), damping=Range(0.2, 3))
@@ -219,6 +220,41 @@ def test_rotation_overshoot_follows_godots_step(holds):
     turn = lt.simulate(hand, lt.Step(distance=0, angle=10, duration=2), rate=60).rotation
     expected = np.degrees(2 * np.arcsin(turn.sel(quat="y").max("time"))) / 10 - 1
     np.testing.assert_allclose(lt.rotation_overshoot(lt.sweep(hand, rate=60)), expected, atol=1e-3)
+
+
+class Trailing(lt.Filter):
+    """Counts frames, and so depends on the frame rate."""
+
+    time = lt.Param(0.1, "1", low=0, high=1)  # as filter_time, a PIDHand has that name too
+    rotation = lt.State(quat(0, 0, 0, 1))
+
+    def step(self, pose):
+        self.rotation = slerp(self.rotation, pose.rotation, 1 if pose.first else self.time)
+        pose.rotation = self.rotation
+
+
+RINGING = {"rotation_kp": 900, "rotation_kd": 20, "rotation_ki": 0}
+
+
+@pytest.mark.parametrize(
+    ("hand", "timing"),
+    [
+        (lt.JointHand(rotation_damping=0.3, max_force=[1, np.inf]), {}),
+        (lt.JointHand(rotation_damping=1, max_torque=[0.1, 2, np.inf]), {}),
+        (lt.JointHand(rotation_damping=0.3, max_angular_velocity=[1, np.inf]), {}),
+        (lt.PIDHand(**RINGING, max_acceleration=3, max_angular_acceleration=[5, 50]), {}),
+        (lt.VelocityHand(rotation_damping=0.2, max_angular_velocity_change=[0.3, 5]), {}),
+        (lt.PDHand(rotation_damping=0.2, filter=lt.OneEuro(rotation_beta=[0, 20])), {}),
+        (lt.PIDHand(**RINGING, filter=Trailing(time=[0.1, 0.5])), {"frame_rate": 180}),
+    ],
+)
+def test_rotation_overshoot_has_the_hands_filter_and_its_limits_on_rotation(hand, timing):
+    (name,) = (result := lt.sweep(hand, lt.Step(), rate=90, **timing)).diverged.dims
+    step, expected = lt.Step(distance=0, angle=10, duration=2), []
+    for value in result[name].values:
+        turn = hand.with_values({name: value}).run_in_python(step, rate=90, **timing).rotation
+        expected.append(max(np.degrees(2 * np.arcsin(turn.sel(quat="y").max())) / 10 - 1, 0))
+    np.testing.assert_allclose(lt.rotation_overshoot(result), expected, atol=1e-3)
 
 
 def test_rotation_overshoot_refuses_a_filter():

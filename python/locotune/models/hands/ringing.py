@@ -66,6 +66,19 @@ def _answer(way: Floats, size: float, rate: float) -> tuple[Floats, Floats]:
     return peak, np.maximum(way.max(axis=-1) / size - 1, 0)
 
 
+def _after_a_step(
+    hand: Model, distance: float, angle: float, rate: float, **options: Any
+) -> xr.Dataset:
+    slower = min(rate, options.get("frame_rate", rate))
+    jump = Step(distance=distance, angle=angle, start=1.99 / slower, duration=_WATCHED + 2 / slower)
+    return simulate(hand.undisturbed(), jump, rate=rate, progress=False, **options)
+
+
+def _yaw(run: xr.Dataset) -> Floats:
+    rotation = run["rotation"].values
+    return np.asarray(2 * np.arctan2(rotation[..., 1], rotation[..., 3]))
+
+
 def step_trial(hand: Model, rate: Any, threads: int | None) -> xr.Dataset:
     """Measured on the hand's path alone, so that it means the same for any law. NaN if unstable."""
     if np.ndim(rate):
@@ -74,22 +87,19 @@ def step_trial(hand: Model, rate: Any, threads: int | None) -> xr.Dataset:
         return xr.concat(each, rates.dims[0] if rates.ndim == 1 else "rate")
 
     def answer_to(distance: float, angle: float, *metrics: str) -> xr.Dataset:
-        jump = Step(distance=distance, angle=angle, start=1.5 / rate, duration=_WATCHED + 2 / rate)
-        still = hand.undisturbed()
-        return simulate(still, jump, rate=rate, metrics=metrics, threads=threads, progress=False)
+        return _after_a_step(hand, distance, angle, rate, metrics=metrics, threads=threads)
 
     # A sudden move swings a load round, which is no overshoot of the turn.
     apart = hand.holds is not None
     run = answer_to(_MOVE, 0 if apart else _TURN, "overshoot")
     turn = answer_to(0, _TURN) if apart else run
-    position, rotation = run["position"].values, turn["rotation"].values
+    position = run["position"].values
     lost = run["diverged"].values | turn["diverged"].values
     with np.errstate(all="ignore"):
-        yaw = 2 * np.arctan2(rotation[..., 1], rotation[..., 3])
         mirror = -1 if hand.side == "left" else 1
         shove, past = _answer(mirror * (position[..., 0] - position[..., :1, 0]), _MOVE, rate)
         moved = shove, np.maximum(past, run["overshoot"].values)  # which watches for longer
-        turned = _answer(mirror * yaw, np.radians(_TURN), rate)
+        turned = _answer(mirror * _yaw(turn), np.radians(_TURN), rate)
     sets = run["diverged"].dims
     return xr.Dataset(
         {
@@ -100,32 +110,40 @@ def step_trial(hand: Model, rate: Any, threads: int | None) -> xr.Dataset:
 
 
 def rotation_overshoot(result: xr.Dataset) -> xr.DataArray:
-    """The overshoot of a small turn, for each set of a hand's sweep; NaN where it is unstable.
+    """The overshoot of a 10 degree turn, for each set of a hand's sweep; NaN where it is unstable.
 
+    The hand has its filter, its load and its limits on rotation.
     Use it as a constraint, as in ``subject_to={rotation_overshoot: (None, 0.05)}``.
     """
     kind = model_named(result.attrs.get("model", ""))
     if kind is None or not hasattr(kind, "turns_as_it_moves"):
         raise TypeError("rotation_overshoot takes the sweep of a hand tracker.")
 
-    def value(name: str) -> Any:
-        return xr.DataArray(result[name].variable) if name in result.coords else result.attrs[name]
+    def values(*names: str) -> dict[str, Any]:
+        return {
+            name: xr.DataArray(result[name].variable) if name in result.coords else attrs[name]
+            for name in names
+        }
 
-    hand, like = kind(), result["diverged"]
-    if result.attrs.get("engine") == "godot":
-        hand = hand.replace(engine="godot")
-    if "holds" in result.attrs:
-        load = {f"holds_{name}": value(f"holds_{name}") for name in Held.parameters}
-        given = {name: own for name, own in load.items() if np.any(own)}  # an inertia of 0 is none
-        given |= {name: value(name) for name in (*kind.parameters, "rate")}
-        found = _by_trial(hand.replace(holds=Held()), given)
-    elif hand.turns_as_it_moves:  # so it is the `overshoot` of a hand that moves by those gains
-        names = {name: name_in(kind.parameters, name, "rotation") for name in kind.parameters}
-        twin = hand.replace(**{name: value(turned) for name, turned in names.items()})
-        run = sweep(twin, hand.brief_input(), rate=value("rate"), metrics="overshoot")
-        found = run["overshoot"].variable
+    attrs, like = result.attrs, result["diverged"]
+    hand = kind().replace(engine=attrs.get("engine", "unity"))
+    given = values(*kind.parameters, "rate")
+    if "filter" in attrs:
+        hand = hand.replace(filter=_filter_of(attrs["filter"]))
+        ((prefix, filter),) = hand.owned_parts().items()
+        given |= values(*(prefix + name for name in filter.parameters))
+        given |= values(*{"frame_rate"} & {*attrs, *result.coords})  # at which a filter runs
+    if "holds" in attrs:
+        hand = hand.replace(holds=Held())
+        load = values(*(f"holds_{name}" for name in Held.parameters))
+        given |= {name: own for name, own in load.items() if np.any(own)}  # an inertia of 0 is none
+    if hand.filter or hand.holds or not hand.turns_as_it_moves:
+        found = _by_trial(hand, given)
     else:
-        found = _by_trial(hand, {name: value(name) for name in (*kind.parameters, "rate")})
+        found = _by_twin(hand, given)
+        is_capped = np.isfinite(xr.DataArray(given["max_angular_velocity"]).variable)
+        if is_capped.any():  # a move has no such cap
+            found = xr.DataArray(_by_trial(hand, given)).where(is_capped, found).variable
     spread = xr.DataArray(found).broadcast_like(xr.DataArray(like.variable)).values
     return xr.DataArray(spread, like.coords, like.dims, "rotation_overshoot")
 
@@ -133,15 +151,37 @@ def rotation_overshoot(result: xr.Dataset) -> xr.DataArray:
 rotation_overshoot.input_free = True  # type: ignore[attr-defined]
 
 
+def _filter_of(described: str) -> Model:
+    name = described.partition("(")[0]
+    if (kind := model_named(name)) is None:
+        raise TypeError(f"rotation_overshoot needs this sweep's filter. Define or import {name}.")
+    return kind()
+
+
+def _by_twin(hand: Model, values: dict[str, Any]) -> xr.Variable:
+    """The `overshoot` of a hand that moves as this one turns. That is quicker than a trial."""
+    turned = {name: values[name_in(hand.parameters, name, "rotation")] for name in hand.parameters}
+    if hand.position_limit:
+        turned[hand.position_limit] = values[hand.rotation_limit] * _MOVE / math.radians(_TURN)
+    run = sweep(
+        hand.replace(**turned), hand.brief_input(), rate=values["rate"], metrics="overshoot"
+    )
+    return run["overshoot"].variable
+
+
 def _by_trial(hand: Model, values: dict[str, Any]) -> xr.Variable:
-    """One trial for each rate, since a rate may be paired with the gains."""
+    """One trial for each timing, since a rate may be paired with the gains."""
     columns = dict(zip(values, xr.broadcast(*map(xr.DataArray, values.values())), strict=True))
-    rates = columns.pop("rate")
-    found = np.empty(rates.shape)
-    for rate in np.unique(rates):
-        own = rates.values == rate
-        sets = {name: xr.DataArray(v.values[own], dims="set") for name, v in columns.items()}
-        found[own] = step_trial(hand.with_values(sets), rate, None)[
-            "turn_overshoot"
-        ].values.squeeze()
-    return xr.Variable(rates.dims, found)
+    like = columns["rate"]
+    names = [name for name in ("rate", "frame_rate") if name in columns]
+    timings = np.stack([columns.pop(name).values.ravel() for name in names], axis=1)
+    found = np.empty(like.size)
+    for timing in np.unique(timings, axis=0):
+        own = (timings == timing).all(axis=1)
+        sets = {k: xr.DataArray(v.values.ravel()[own], dims="set") for k, v in columns.items()}
+        tried = hand.with_values(sets).replace(interpolation=False)
+        run = _after_a_step(tried, 0, _TURN, **dict(zip(names, timing, strict=True)))
+        with np.errstate(all="ignore"):
+            past = _answer(_yaw(run), math.radians(_TURN), timing[0])[1]
+        found[own] = np.where(run["diverged"].values, np.nan, past).ravel()
+    return xr.Variable(like.dims, found.reshape(like.shape))
