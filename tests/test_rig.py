@@ -11,6 +11,7 @@ from scipy.spatial.transform import Rotation
 
 import locotune as lt
 from cases import paired
+from locotune.core.runner import Reused
 from locotune.motion.aims import Aim
 from locotune.worlds.scenes import Pad, Scene
 from locotune.worlds.shapes import Anchor, Area, Box, Plane
@@ -224,6 +225,39 @@ def test_a_set_does_not_depend_on_its_neighbours_or_on_tracing(backend):
         alone = rig.replace(**{name: getattr(rig, name)[i] for name in rig.swept_names()})
         run = lt.simulate(alone, motion, metrics=rig.metrics)
         xr.testing.assert_equal(run, together.isel(set=i, drop=True))
+
+
+@pytest.mark.parametrize(
+    "rotation", [(0, 0.6, 0, 0.8), (0.1, 0.5, 0, 0.8)], ids=["level", "tipped"]
+)
+@pytest.mark.parametrize("scene", [Pad(width=3), random_rig().scene], ids=["pad", "slope"])
+@pytest.mark.parametrize(
+    "ray",
+    [
+        lt.ProjectileRay(),
+        lt.ProjectileRay(reference_up_x=0.1),
+        lt.BezierRay(sample_count=paired(3 + np.arange(150) // 7)),
+    ],
+    ids=["falling", "leaning", "sampled"],
+)
+def test_a_sweeps_short_ways_give_the_bits_of_a_run_of_every_frame(backend, rotation, scene, ray):
+    """A sweep runs vectors side by side, and spares a level rig its products with zero."""
+    rig = random_rig(150, ray=ray, initial={"rotation": rotation}, current_xri=True)
+    rig = rig.replace(scene=scene, turn_delay=0, match_orientation=False)
+    motion = busy_player(5)
+    motion.thumbstick[50:, 1] = 0
+    motion.thumbstick[:, 2, 1] = np.roll(motion.thumbstick.values[:, 2, 0], 37)
+    swept, run = lt.sweep(rig, motion), lt.simulate(rig, motion, metrics=rig.metrics)
+    assert swept.landing_error.any()
+    xr.testing.assert_equal(swept.to_array(), run[[*rig.metrics, "diverged"]].to_array())
+
+
+def test_a_search_keeps_tables_for_each_way_of_tracking():
+    motion = busy_player(4)
+    reused = Reused(motion)
+    for stationary in False, True, [False, True]:
+        rig = lt.Rig(stationary=stationary)
+        xr.testing.assert_equal(lt.sweep(rig, reused), lt.sweep(rig, motion))
 
 
 def test_nothing_is_made_or_counted_while_tracking_is_lost():

@@ -160,6 +160,10 @@ CASES = {
         aims.Aim(select=[(r(0, 0.9), 0.2)], right_stick=[(r(0, 1), r(0, 1))], duration=1),
     ),
     "Rig-aim": lambda r: (lt.Rig(), aim(r)),
+    "Rig-seated": lambda r: (
+        lt.Rig(stationary=True, reaction_time=r(0, 0.3), activation_timeout=r(0, 0.2)),
+        aims.Aim(head_yaw=r(-90, 90), select=[(0.1, 0.3)], right_stick=1, kick=2, duration=1),
+    ),
     "PDHand-Sine": lambda r: (lt.PDHand(frequency=r(2, 20)), sine(r)),
     "PDHand-straight": lambda r: (lt.PDHand(), lt.Sine(frequency=r(0.3, 4), duration=2)),
     "PDHand-long": lambda r: (lt.PDHand(), lt.Sine(angle=r(0, 400), duration=11)),

@@ -21,6 +21,7 @@ PyObject *lt_py_check_law(PyObject *module, PyObject *args);
 PyObject *lt_py_run(PyObject *module, PyObject *args);
 PyObject *lt_py_track_poses(PyObject *module, PyObject *args);
 PyObject *lt_py_track_changes(PyObject *module, PyObject *args);
+PyObject *lt_py_aim_rows(PyObject *module, PyObject *args);
 
 typedef PyObject *(*lt_row_builder)(const void *rows, int i);
 

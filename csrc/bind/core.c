@@ -30,6 +30,7 @@ static PyMethodDef functions[] = {
     {"run", lt_py_run, METH_VARARGS, NULL},
     {"track_poses", lt_py_track_poses, METH_VARARGS, NULL},
     {"track_changes", lt_py_track_changes, METH_VARARGS, NULL},
+    {"aim_rows", lt_py_aim_rows, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };
 

@@ -1,6 +1,7 @@
-/* Resampling, for Python. */
+/* Resampling and aims, for Python. */
 #include "bind/bind.h"
 
+#include "motion/aim.h"
 #include "motion/track.h"
 
 /* `versions` is 0 unless it is a stack, and `columns` 0 unless it has several. */
@@ -110,4 +111,43 @@ PyObject *lt_py_track_changes(PyObject *module, PyObject *args)
         PyEval_RestoreThread(thread);
     }
     return pair;
+}
+
+PyObject *lt_py_aim_rows(PyObject *module, PyObject *args)
+{
+    (void)module;
+    PyObject *given, *centred;
+    if (!PyArg_ParseTuple(args, "OO", &given, &centred)) {
+        return NULL;
+    }
+    npy_intp shape[] = {LT_ANY_SIZE, LT_ANY_SIZE, sizeof(lt_pose) / sizeof(double)};
+    PyArrayObject *poses =
+        lt_borrow_array(given, "poses", NPY_FLOAT64, NPY_ARRAY_C_CONTIGUOUS, 3, shape);
+    if (!poses) {
+        return NULL;
+    }
+    npy_intp versions = PyArray_DIM(poses, 0), count = PyArray_DIM(poses, 1);
+    const lt_pose *centres = NULL;
+    if (centred != Py_None) {
+        PyArrayObject *array =
+            lt_borrow_array(centred, "centres", NPY_FLOAT64, NPY_ARRAY_C_CONTIGUOUS, 2,
+                            (npy_intp[]){versions, shape[2]});
+        if (!array) {
+            return NULL;
+        }
+        centres = PyArray_DATA(array);
+    }
+    npy_intp sizes[] = {versions, count, sizeof(aim_row) / sizeof(float)};
+    PyObject *rows = PyArray_SimpleNew(3, sizes, NPY_FLOAT32);
+    if (rows) {
+        const lt_pose *from = PyArray_DATA(poses);
+        aim_row *to = PyArray_DATA((PyArrayObject *)rows);
+        PyThreadState *thread = PyEval_SaveThread();
+        for (npy_intp i = 0; i < versions; i++) {
+            lt_aim_rows(from + i * count, (size_t)count, centres ? centres + i : NULL,
+                        to + i * count);
+        }
+        PyEval_RestoreThread(thread);
+    }
+    return rows;
 }

@@ -27,6 +27,8 @@ LT_INLINE vf vf_flip_sign(vf a, vf sign)
 }
 LT_INLINE vmask vf_lt(vf a, vf b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
 LT_INLINE vmask vf_le(vf a, vf b) { return _mm256_cmp_ps(a, b, _CMP_LE_OQ); }
+LT_INLINE vmask vf_equals(vf a, vf b) { return _mm256_cmp_ps(a, b, _CMP_EQ_OQ); }
+LT_INLINE vmask vf_differs(vf a, vf b) { return _mm256_cmp_ps(a, b, _CMP_NEQ_OQ); }
 LT_INLINE vf vf_select(vmask mask, vf yes, vf no) { return _mm256_blendv_ps(no, yes, mask); }
 LT_INLINE vmask vm_and(vmask a, vmask b) { return _mm256_and_ps(a, b); }
 LT_INLINE vmask vm_or(vmask a, vmask b) { return _mm256_or_ps(a, b); }

@@ -28,6 +28,8 @@ LT_INLINE vf vf_flip_sign(vf a, vf sign)
 }
 LT_INLINE vmask vf_lt(vf a, vf b) { return vcltq_f32(a, b); }
 LT_INLINE vmask vf_le(vf a, vf b) { return vcleq_f32(a, b); }
+LT_INLINE vmask vf_equals(vf a, vf b) { return vceqq_f32(a, b); }
+LT_INLINE vmask vf_differs(vf a, vf b) { return vorrq_u32(vcltq_f32(a, b), vcltq_f32(b, a)); }
 LT_INLINE vf vf_select(vmask mask, vf yes, vf no) { return vbslq_f32(mask, yes, no); }
 LT_INLINE vmask vm_and(vmask a, vmask b) { return vandq_u32(a, b); }
 LT_INLINE vmask vm_or(vmask a, vmask b) { return vorrq_u32(a, b); }

@@ -23,6 +23,9 @@ LT_INLINE vf vf_max(vf a, vf b) { return a > b ? a : b; }
 LT_INLINE vf vf_flip_sign(vf a, vf sign) { return a * copysignf(1.0f, sign); }
 LT_INLINE vmask vf_lt(vf a, vf b) { return a < b; }
 LT_INLINE vmask vf_le(vf a, vf b) { return a <= b; }
+LT_INLINE vmask vf_equals(vf a, vf b) { return a == b; }
+/* Like the other comparisons, it is false of NaN. */
+LT_INLINE vmask vf_differs(vf a, vf b) { return (a < b) | (b < a); }
 LT_INLINE vf vf_select(vmask mask, vf yes, vf no) { return mask ? yes : no; }
 LT_INLINE vmask vm_and(vmask a, vmask b) { return a & b; }
 LT_INLINE vmask vm_or(vmask a, vmask b) { return a | b; }

@@ -40,7 +40,6 @@ LT_INLINE vf vf_clamp(vf a, vf low, vf high) { return vf_min(vf_max(a, low), hig
 LT_INLINE vf vf_limit(vf a, vf most) { return vf_clamp(a, vf_neg(most), most); }
 LT_INLINE vmask vf_gt(vf a, vf b) { return vf_lt(b, a); }
 LT_INLINE vmask vf_ge(vf a, vf b) { return vf_le(b, a); }
-LT_INLINE vmask vf_differs(vf a, vf b) { return vm_or(vf_lt(a, b), vf_lt(b, a)); }
 LT_INLINE vmask vm_none(void) { return vf_lt(vf_zero(), vf_zero()); }
 LT_INLINE vmask vm_all(void) { return vf_le(vf_zero(), vf_zero()); }
 LT_INLINE vmask vm_not(vmask mask) { return vm_and_not(vm_all(), mask); }
@@ -48,8 +47,6 @@ LT_INLINE vmask vm_not(vmask mask) { return vm_and_not(vm_all(), mask); }
 /* A switch is stored as 0 or 1. */
 LT_INLINE vmask vf_is_on(vf flag) { return vf_gt(flag, vf_zero()); }
 LT_INLINE vf vf_count(vmask mask) { return vf_select(mask, vf_set(1.0f), vf_zero()); }
-
-LT_INLINE vmask vf_equals(vf a, vf b) { return vm_and(vf_le(a, b), vf_le(b, a)); }
 
 /* For a value that is used many times. GCC would read it from memory for each, and a short loop
  * then waits for its loads. */

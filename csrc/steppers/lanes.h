@@ -38,15 +38,49 @@ static inline double lanes_exact(lt_lanes lanes, size_t param, int lane)
     return column->values[(lanes.tile->first + (size_t)set) * column->stride];
 }
 
+static inline bool lanes_sweep(lt_lanes lanes, size_t param)
+{
+    return lanes.tile->batch->params[param].stride != 0;
+}
+
+static inline void lanes_exact_all(lt_lanes lanes, size_t param, double *values)
+{
+    const lt_column *column = &lanes.tile->batch->params[param];
+    if (column->stride && lanes.count == LT_LANES) {
+        memcpy(values, column->values + lanes.tile->first + lanes.first, LT_LANES * sizeof *values);
+        return;
+    }
+    for (int lane = 0; lane < LT_LANES; lane++) {
+        values[lane] = lanes_exact(lanes, param, lane);
+    }
+}
+
+LT_INLINE vf vf_narrow(const double *values)
+{
+    float own[LT_LANES];
+    EACH_LANE (lane) {
+        own[lane] = (float)values[lane];
+    }
+    vf narrow;
+    memcpy(&narrow, own, sizeof own);
+    return narrow;
+}
+
+static inline vf lanes_param(lt_lanes lanes, size_t param)
+{
+    if (!lanes_sweep(lanes, param)) {
+        return vf_set((float)lanes_exact(lanes, param, 0));
+    }
+    double values[LT_LANES];
+    lanes_exact_all(lanes, param, values);
+    return vf_narrow(values);
+}
+
 /* Fill a struct made with LT_PARAM_LANES. */
 static inline void lanes_read_params(lt_lanes lanes, void *params, size_t size)
 {
     for (size_t i = 0; i < size / sizeof(vf); i++) {
-        vf *values = (vf *)params + i;
-        *values = vf_set((float)lanes_exact(lanes, i, 0));
-        for (int lane = 1; lanes.tile->batch->params[i].stride && lane < LT_LANES; lane++) {
-            vf_put(values, lane, lanes_exact(lanes, i, lane));
-        }
+        ((vf *)params)[i] = lanes_param(lanes, i);
     }
 }
 

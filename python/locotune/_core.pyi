@@ -61,3 +61,7 @@ def track_changes(
     track: _Track, before: _Floats, after: _Floats, /
 ) -> tuple[NDArray[np.float32], _Flags]:
     """The move and the turn between each pair of times, and whether `after` is tracked."""
+
+def aim_rows(poses: _Floats, centres: _Floats | None, /) -> NDArray[np.float32]:
+    """The position, forward and up of each version's poses; with `centres`, a pose for each
+    version, from that one's position and heading."""

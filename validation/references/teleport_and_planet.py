@@ -128,7 +128,7 @@ class World:
         shapes = model.scene.shapes()
         self.shapes = list(shapes.values())
         self.geometries = [shape.geometry() for shape in self.shapes]
-        chosen = target_names(model.scene, model.targets)
+        chosen = target_names(model.scene.shapes(), model.targets)
         self.is_target = np.array([name in chosen for name in shapes] + [False])
 
     def cast(self, points):

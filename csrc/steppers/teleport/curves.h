@@ -3,6 +3,7 @@
 #define LT_XR_CURVES_H
 
 #include "geometry/arcs.h"
+#include "motion/aim.h"
 #include "steppers/lanes.h"
 
 enum { ALL = 1 }; /* nothing in a ray or a rig is independent */
@@ -56,9 +57,6 @@ typedef struct {
 #define PLACEMENT_COLUMNS(X) X(vec3, position, ) X(quat, rotation, )
 LT_DEFINE_ROW(placement, PLACEMENT_COLUMNS);
 
-#define AIM_COLUMNS(X) X(float, position, [3]) X(float, forward, [3]) X(float, up, [3])
-LT_DEFINE_ROW(aim_row, AIM_COLUMNS);
-
 typedef struct {
     vec3 position, forward, up;
 } aim;
@@ -67,22 +65,27 @@ typedef struct {
     vf sine, cosine;
 } angle;
 
-/* A share of a parameter in degrees. */
+/* A share of a parameter in degrees, which is at most half a turn. Taylor's series in float64 is
+ * as exact as the library's functions, and takes all lanes at once. */
 static inline angle angles_of(lt_lanes lanes, size_t param, double share)
 {
-    angle a;
-    double last = NAN, sine = 0, cosine = 0;
-    for (int lane = 0; lane < LT_LANES; lane++) {
-        double degrees = share * lanes_exact(lanes, param, lane);
-        if (degrees != last) {
-            last = degrees;
-            sine = sin(degrees / DEGREES);
-            cosine = cos(degrees / DEGREES);
-        }
-        vf_put(&a.sine, lane, sine);
-        vf_put(&a.cosine, lane, cosine);
+    double x[LT_LANES], sine[LT_LANES], cosine[LT_LANES];
+    lanes_exact_all(lanes, param, x);
+    EACH_LANE (lane) {
+        x[lane] = share * x[lane] / DEGREES;
+        sine[lane] = cosine[lane] = 1;
     }
-    return a;
+    for (int n = 28; n > 0; n -= 2) {
+        const double odd = 1.0 / (n * (n + 1)), even = 1.0 / (n * (n - 1));
+        EACH_LANE (lane) {
+            sine[lane] = 1 - x[lane] * x[lane] * odd * sine[lane];
+            cosine[lane] = 1 - x[lane] * x[lane] * even * cosine[lane];
+        }
+    }
+    EACH_LANE (lane) {
+        sine[lane] *= x[lane];
+    }
+    return (angle){vf_narrow(sine), vf_narrow(cosine)};
 }
 
 LT_INLINE aim aim_pick(const lane_picks *picks, const aim_row *row)
@@ -98,6 +101,11 @@ LT_INLINE aim aim_tilted(aim a, angle tilt)
 }
 
 LT_INLINE vec3 world_up(void) { return (vec3){vf_zero(), vf_set(1.0f), vf_zero()}; }
+
+LT_INLINE vmask is_off_vertical(vec3 up)
+{
+    return vm_or(vf_is_on(vf_add(vf_abs(up.x), vf_abs(up.z))), vf_differs(up.y, vf_set(1.0f)));
+}
 
 LT_INLINE vec3 to_world(const placement *rig, vec3 point)
 {
@@ -118,7 +126,13 @@ LT_INLINE arc straight_arc(const straight_params *p, aim a)
 /* The reference frame, as a point and a unit up. */
 typedef struct {
     vec3 base, up;
+    bool is_level; /* its up is known to be the world's */
 } reference_frame;
+
+LT_INLINE vf along_up(reference_frame frame, vec3 v)
+{
+    return frame.is_level ? v.y : v3_dot(v, frame.up);
+}
 
 LT_INLINE vec3 reference_up(const projectile_params *p)
 {
@@ -131,17 +145,17 @@ LT_INLINE reference_frame projectile_frame(const projectile_params *p, vec3 up,
 {
     vmask fixed = vf_is_on(p->world_reference);
     return (reference_frame){v3_select(fixed, v3_zero(), rig->position),
-                             v3_select(fixed, up, quat_rotate(rig->rotation, up))};
+                             v3_select(fixed, up, quat_rotate(rig->rotation, up)), false};
 }
 
 LT_INLINE arc projectile_arc(const projectile_params *p, vf samples, vmask current,
                              reference_frame frame, aim a)
 {
-    vf rise = vf_mul(p->velocity, v3_dot(a.forward, frame.up));
+    vf rise = vf_mul(p->velocity, along_up(frame, a.forward));
     vf change = vf_mul(vf_set(2.0f), vf_abs(rise)); /* of the upward speed, in the flight */
     vmask is_signed = vm_or(current, vf_is_on(p->signed_flight_time));
     if (vm_any(is_signed)) {
-        vf above = v3_dot(v3_sub(a.position, frame.base), frame.up);
+        vf above = along_up(frame, v3_sub(a.position, frame.base));
         /* XRI takes the distance, so a hand under the frame counts as over it. */
         vf height = vf_add(vf_select(current, vf_abs(above), above), vf_set(0.1f));
         vf gained = vf_mul(vf_add(p->acceleration, p->acceleration), vf_max(height, vf_zero()));
@@ -155,7 +169,7 @@ LT_INLINE arc projectile_arc(const projectile_params *p, vf samples, vmask curre
 
 static inline reference_frame rig_frame(const placement *rig)
 {
-    return (reference_frame){rig->position, quat_rotate(rig->rotation, world_up())};
+    return (reference_frame){rig->position, quat_rotate(rig->rotation, world_up()), false};
 }
 
 LT_INLINE arc bezier_arc(const bezier_params *p, vf samples, vmask current, reference_frame frame,

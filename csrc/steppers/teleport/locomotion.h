@@ -7,8 +7,7 @@
 
 enum { STRAIGHT, PROJECTILE, BEZIER };
 enum { NOBODY, SNAP_TURN, TELEPORT }; /* owners of the lock; users' providers follow */
-enum { ROOM_SCALE, STATIONARY, SPACES };
-enum { DEVICES = 2 };
+enum { DEVICES = 2, AIM_CELLS = sizeof(aim_row) / sizeof(float) };
 enum { BACK = 2 }; /* the side of a turn by 180 degrees; left is -1 and right is 1 */
 
 /* clang-format off */
@@ -63,10 +62,7 @@ enum { BACK = 2 }; /* the side of a turn by 180 degrees; left is -1 and right is
     X(state, "1", sizeof(rig_state) / sizeof(vf), "A rig_state, from which a run can go on")
 #define TRACES(X) LINE_TRACES(X) OWN_TRACES(X)
 
-#define POSES_COLUMNS(X) X(float, head, [3]) X(float, gaze, [3]) X(aim_row, aim, )
-
 #define STEP_COLUMNS(X) \
-    X(rig_poses, poses, [SPACES]) /* held while they are lost */ \
     X(float, head_tracked, ) X(float, aim_tracked, ) X(float, select, ) \
     X(float, sticks, [DEVICES]) X(float, sticks_y, [DEVICES]) X(float, stick_lengths, [DEVICES]) \
     X(float, unchanged, ) /* frames after this one that differ from it only in their poses */
@@ -88,15 +84,18 @@ enum { BACK = 2 }; /* the side of a turn by 180 degrees; left is -1 and right is
     X(vf, request, )        /* WAITING or HOLDING */ \
     X(destination, to, )
 
+/* Poses are held while they are lost. If sets differ in `stationary`, the poses for room-scale
+ * tracking are followed by as many for that. */
 #define TABLES(X) \
     X(steps, LT_ROWS(float, rig_step))    /* for each frame */ \
+    X(heads, LT_ROWS(float, aim_row), LT_BY_LANE) \
+    X(aims, LT_ROWS(float, aim_row), LT_BY_LANE) \
     X(start, LT_ROWS(vf, rig_state))      /* one */ \
     SCENE_TABLE(X) \
     TARGETS_TABLE(X) \
     X(guests, LT_ROWS(float, guest_step)) /* for each frame, or none */
 /* clang-format on */
 
-LT_DEFINE_ROW(rig_poses, POSES_COLUMNS);
 LT_DEFINE_ROW(rig_step, STEP_COLUMNS);
 LT_DEFINE_ROW(guest_step, GUEST_COLUMNS);
 LT_DEFINE_ROW(rig_state, STATE_COLUMNS);
@@ -124,10 +123,19 @@ typedef struct {
     bool rests;
 } flick;
 
+/* A device's pose in each frame, as each lane tracks it. */
+typedef struct {
+    const aim_row *rows;
+    lane_picks picks;
+} tracked_poses;
+
 typedef struct {
     params p;
     lt_lanes lanes;
     const rig_step *steps;
+    tracked_poses head, hand;
+    int ray_kind;
+    bool traces;
     const lt_table *targets;
     lane_picks target_picks;
     struct {
@@ -135,11 +143,21 @@ typedef struct {
     } frames;
     angle tilt, half_turn;
     vec3 reference_up;
+    vf raised;     /* by the camera's offset */
     float centred; /* a stick within this is at rest for every lane */
+    bool turns_at_once;
+    bool falls_down; /* a projectile's up is the rig's, or the world's */
+    const scene *world;
 
     rig_state s;
-    rig_events events;
+    bool is_upright; /* the rig turns only about y, so products with zero can be left out */
 
+    /* From here on, a run starts from zeros. */
+    rig_events events;
+    size_t frame;          /* the next to take */
+    const arc_hit *sights; /* while that waits for a cast: where it will be */
+    vmask looks;           /* and the lanes that need it */
+    unsigned passes;       /* each takes a frame, or a run of them */
     vsum sums[METRIC_COUNT];
     flick flicks[DEVICES];
     vmask turn_repeats, asked;
@@ -147,7 +165,6 @@ typedef struct {
     vec3 meant;
 
     line drawn;
-    scene world;
 } locomotion;
 
 LT_INLINE void tally(locomotion *l, int metric, vmask mask)
@@ -160,9 +177,11 @@ LT_INLINE void set_where(vf *field, vmask mask, float value)
     *field = vf_select(mask, vf_set(value), *field);
 }
 
-LT_INLINE void signal_event(vf *bits, int provider, vmask mask)
+LT_INLINE void signal_event(const locomotion *l, vf *bits, int provider, vmask mask)
 {
-    *bits = vf_add(*bits, vf_select(mask, vf_set((float)(1 << (provider - 1))), vf_zero()));
+    if (LT_RARELY(l->traces)) {
+        *bits = vf_add(*bits, vf_select(mask, vf_set((float)(1 << (provider - 1))), vf_zero()));
+    }
 }
 
 LT_INLINE vmask lock_held_by(const locomotion *l, int provider)
@@ -174,9 +193,9 @@ LT_INLINE vmask lock_held_by(const locomotion *l, int provider)
 LT_INLINE vmask lock_begin(locomotion *l, int provider, vmask asks)
 {
     vmask granted = vm_and(asks, lock_held_by(l, NOBODY));
-    signal_event(&l->events.busy, provider,
+    signal_event(l, &l->events.busy, provider,
                  vm_and_not(vm_and_not(asks, granted), lock_held_by(l, provider)));
-    signal_event(&l->events.started, provider, granted);
+    signal_event(l, &l->events.started, provider, granted);
     set_where(&l->s.owner, granted, (float)provider);
     set_where(&l->s.lock_age, granted, 0);
     return granted;
@@ -184,7 +203,7 @@ LT_INLINE vmask lock_begin(locomotion *l, int provider, vmask asks)
 
 LT_INLINE void lock_end(locomotion *l, int provider, vmask holders)
 {
-    signal_event(&l->events.ended, provider, holders);
+    signal_event(l, &l->events.ended, provider, holders);
     set_where(&l->s.owner, holders, NOBODY);
 }
 
@@ -204,26 +223,46 @@ LT_INLINE void lock_expire(locomotion *l)
     set_where(&l->s.owner, expired, NOBODY);
 }
 
-/* A tracked direction or point, in the rig. */
-LT_INLINE vec3 by_space(const locomotion *l, const float *room_scale, const float *stationary)
+/* The short ways give the same bits, but for the sign of a zero, which only a trace would show. */
+LT_INLINE void note_if_upright(locomotion *l)
 {
-    return v3_select(vf_is_on(l->p.stationary), v3_set(stationary), v3_set(room_scale));
+    vec3 axis = l->s.rig.rotation.v;
+    l->is_upright = !l->traces && !vm_any(vf_is_on(vf_add(vf_abs(axis.x), vf_abs(axis.z))));
 }
 
-LT_INLINE vec3 with_offset(const locomotion *l, vec3 point)
+/* quat_rotate, for a rotation about y. */
+LT_INLINE vec3 yaw_rotate(quat q, vec3 a)
 {
-    point.y = vf_add(point.y, vf_mul(l->p.stationary, l->p.camera_offset));
-    return point;
+    vf twice = vf_add(q.v.y, q.v.y), by_z = vf_mul(twice, a.z), by_x = vf_mul(twice, a.x);
+    return (vec3){vf_sub(vf_fma(q.w, by_z, a.x), vf_mul(q.v.y, by_x)), a.y,
+                  vf_sub(vf_fnma(q.w, by_x, a.z), vf_mul(q.v.y, by_z))};
 }
 
-LT_INLINE vec3 camera_in_rig(const locomotion *l, const rig_step *step)
+LT_INLINE vec3 rig_rotate(bool upright, quat q, vec3 a)
 {
-    return with_offset(l, by_space(l, step->poses[ROOM_SCALE].head, step->poses[STATIONARY].head));
+    return upright ? yaw_rotate(q, a) : quat_rotate(q, a);
 }
 
-LT_INLINE vec3 gaze_in_rig(const locomotion *l, const rig_step *step)
+LT_INLINE quat rig_renormalize(bool upright, quat q)
 {
-    return by_space(l, step->poses[ROOM_SCALE].gaze, step->poses[STATIONARY].gaze);
+    if (!upright) {
+        return quat_renormalize(q);
+    }
+    vf k = vf_fnma(vf_set(0.5f), vf_fma(q.w, q.w, vf_mul(q.v.y, q.v.y)), vf_set(1.5f));
+    return (quat){{vf_zero(), vf_mul(k, q.v.y), vf_zero()}, vf_mul(k, q.w)};
+}
+
+/* Where the player stands: under the camera, on the rig's floor. */
+LT_INLINE vec3 feet_in_rig(const locomotion *l, size_t k)
+{
+    vec3 feet = v3_pick(&l->head.picks, l->head.rows[k].position);
+    feet.y = vf_zero();
+    return feet;
+}
+
+LT_INLINE vec3 gaze_in_rig(const locomotion *l, size_t k)
+{
+    return v3_pick(&l->head.picks, l->head.rows[k].forward);
 }
 
 #endif

@@ -32,14 +32,13 @@
     X(line_lag, "ms", ALL, "Lag of the line's tip") \
     X(line_jitter, "m", ALL, "Jitter of the line's tip")
 
-#define STEP_COLUMNS(X) \
-    X(aim_row, aim, ) /* in the rig; or, if `posed`, about the pitch and the height */ \
-    X(float, tracked, ) X(float, attempt, )
+#define STEP_COLUMNS(X) X(float, tracked, ) X(float, attempt, )
 
 #define START_COLUMNS(X) X(placement, rig, )
 
 #define RAY_TABLES(X) \
     X(steps, LT_ROWS(float, ray_step), LT_BY_LANE) /* for each frame */ \
+    X(aims, LT_ROWS(float, aim_row), LT_BY_LANE)   /* the same; in the rig, or if `posed` about the pitch and the height */ \
     X(start, LT_ROWS(vf, ray_start))   /* one */ \
     SCENE_TABLE(X) \
     TARGETS_TABLE(X)
@@ -62,7 +61,7 @@ typedef struct {
 _Static_assert(sizeof(params) == (PARAMS(ONE_MORE)) * sizeof(vf), "params follows PARAMS");
 
 #ifndef ray_frame
-#define ray_frame(p, rig) ((reference_frame){v3_zero(), v3_zero()})
+#define ray_frame(p, rig) ((reference_frame){v3_zero(), v3_zero(), false})
 #endif
 
 /* clang-format off */
@@ -98,7 +97,7 @@ typedef struct {
     arc_hit hits[VOLLEY], smooth_hits[VOLLEY];
     ray_scores scores;
     scene world;
-    lane_picks picks; /* of the steps */
+    lane_picks step_picks, aim_picks;
 } ray;
 
 LT_INLINE vf plus_where(vmask mask, vf sum, vf value)
@@ -287,7 +286,9 @@ static void start(ray *r, lt_lanes lanes)
     const lt_batch *batch = lanes.tile->batch;
     lanes_read_params(lanes, &r->p, sizeof r->p);
     scene_read(&r->world, lanes.tile, TABLE_scene);
-    r->picks = picks_of(lanes.tile, TABLE_steps);
+    LT_ASSERT(batch->tables[TABLE_aims].rows == batch->tables[TABLE_steps].rows);
+    r->step_picks = picks_of(lanes.tile, TABLE_steps);
+    r->aim_picks = picks_of(lanes.tile, TABLE_aims);
     memset(&r->scores, 0, sizeof r->scores);
     memset(&r->drawn, 0, sizeof r->drawn);
     r->scores.draws = batch->traces[0] || vm_any(vf_is_on(r->p.line.smooth_movement));
@@ -300,7 +301,7 @@ static void start(ray *r, lt_lanes lanes)
 }
 
 /* `plain` says that the aims are in the world as they stand. */
-LT_INLINE void aim_curves(ray *r, const lane_picks *picks, const ray_step *steps, int count,
+LT_INLINE void aim_curves(ray *r, const lane_picks *picks, const aim_row *aims, int count,
                           bool plain)
 {
     const curve_params curve = r->p.curve;
@@ -308,7 +309,7 @@ LT_INLINE void aim_curves(ray *r, const lane_picks *picks, const ray_step *steps
     const reference_frame frame = r->frame;
     const angle tilt = r->tilt;
     for (int k = 0; k < count; k++) {
-        aim a = aim_tilted(aim_pick(picks, &steps[k].aim), tilt);
+        aim a = aim_tilted(aim_pick(picks, &aims[k]), tilt);
         if (!plain && r->posed) {
             a.position.y = vf_add(a.position.y, r->p.height);
             a = (aim){a.position, raised(a.forward, r->pitch), raised(a.up, r->pitch)};
@@ -336,10 +337,11 @@ static void take_steps(ray *r, lt_lanes lanes, size_t first, int count)
     const lt_batch *batch = lanes.tile->batch;
     const lt_table *targets = &batch->tables[TABLE_targets];
     const ray_step *steps = (const ray_step *)batch->tables[TABLE_steps].data + first;
-    if (r->picks.differ || r->posed || r->placed || r->scores.draws) {
-        aim_curves(r, &r->picks, steps, count, false);
+    const aim_row *aims = (const aim_row *)batch->tables[TABLE_aims].data + first;
+    if (r->aim_picks.differ || r->posed || r->placed || r->scores.draws) {
+        aim_curves(r, &r->aim_picks, aims, count, false);
     } else {
-        aim_curves(r, &shared, steps, count, true);
+        aim_curves(r, &shared, aims, count, true);
     }
     arcs_cast(&r->world, (volley){r->curves, r->hits, count, batch->traces[0], r->curves->chords});
     if (r->scores.draws) {
@@ -350,8 +352,8 @@ static void take_steps(ray *r, lt_lanes lanes, size_t first, int count)
     } else {
         score_landings(r, count, false);
     }
-    if (r->picks.differ) {
-        score_attempts(r, &r->picks, steps, count, targets);
+    if (r->step_picks.differ) {
+        score_attempts(r, &r->step_picks, steps, count, targets);
     } else {
         score_attempts(r, &shared, steps, count, targets);
     }

@@ -1,53 +1,17 @@
 /* The XR Interaction Toolkit's rig, with teleport and snap turn under one lock. One step is one
  * rendered frame. */
+#include "steppers/teleport/rig_start.h"
 #include "steppers/teleport/snap_turn.h"
 #include "steppers/teleport/teleport.h"
 
-#define FRAMES_PER_CHECK 256
-
-LT_INLINE vf frames_of(lt_lanes lanes, size_t param, double (*steps)(double seconds, double rate))
-{
-    const lt_batch *batch = lanes.tile->batch;
-    vf frames = vf_set((float)steps(lanes_exact(lanes, param, 0), batch->rate));
-    for (int lane = 1; batch->params[param].stride && lane < LT_LANES; lane++) {
-        vf_put(&frames, lane, steps(lanes_exact(lanes, param, lane), batch->rate));
-    }
-    return frames;
-}
-
-static void start(locomotion *l, lt_lanes lanes)
-{
-    const lt_batch *batch = lanes.tile->batch;
-    memset(l, 0, offsetof(locomotion, world));
-    l->lanes = lanes;
-    l->steps = batch->tables[TABLE_steps].data;
-    l->targets = &batch->tables[TABLE_targets];
-    l->since_teleport = vf_set(INFINITY);
-    lanes_read_params(lanes, &l->p, sizeof l->p);
-    l->target_picks = picks_of(lanes.tile, TABLE_targets);
-    scene_read(&l->world, lanes.tile, TABLE_scene);
-    lanes_spread(&l->s, sizeof l->s, batch->tables[TABLE_start].data);
-    vf least = vf_min(vf_min(l->p.flick_threshold, l->p.dead_zone), l->p.rearm_threshold);
-    l->centred = 1;
-    for (int lane = 0; lane < LT_LANES; lane++) {
-        float own = (float)vf_get(&least, lane);
-        l->centred = own < l->centred ? own : l->centred;
-    }
-#define FRAMES(steps, name) frames_of(lanes, LANES_PARAM(params, name), steps)
-    l->frames.lock = FRAMES(steps_within, lock_timeout);
-    l->frames.activation = FRAMES(steps_within, activation_timeout);
-    l->frames.repeat = FRAMES(steps_within, repeat_time);
-    l->frames.reaction = FRAMES(steps_within, reaction_time);
-    l->frames.turn = FRAMES(steps_to_cover, turn_delay);
-    l->frames.teleport = FRAMES(steps_to_cover, teleport_delay);
-    l->reference_up = reference_up(&l->p.projectile);
-    l->tilt = angles_of(lanes, LANES_PARAM(params, ray_tilt), 1);
-    l->half_turn = angles_of(lanes, LANES_PARAM(params, turn_amount), 0.5);
-}
+#define FRAMES_PER_SUM 256 /* in float32 */
+#define PASSES_PER_CHECK 128
+#define SIDE_BY_SIDE 4 /* vectors, whose state stays in the first cache */
 
 static void follow_guests(locomotion *l, const guest_step *guests)
 {
     l->s.rig = (placement){v3_set(guests->position), quat_set(guests->rotation)};
+    note_if_upright(l);
     l->s.owner = vf_set(guests->owner);
     l->s.lock_age = vf_set(guests->lock_age);
     l->events.started = vf_add(l->events.started, vf_set(guests->started));
@@ -62,8 +26,9 @@ static void trace_ray(locomotion *l, size_t k)
         l->drawn.chords = vf_zero();
         return;
     }
-    arc curve = ray_of(l, aim_of(l, &l->steps[k]));
+    arc curve;
     arc_hit hit;
+    aim_ray(l, aim_at(l, k), &curve);
     cast_rays(l, &curve, &hit, 1);
     line_follow(&l->drawn, &l->p.line, vf_set((float)(1 / l->lanes.tile->batch->rate)), &curve,
                 &hit);
@@ -73,8 +38,10 @@ static void trace_ray(locomotion *l, size_t k)
 static void trace_rig(const locomotion *l, size_t k)
 {
     const placement *rig = &l->s.rig;
-    vec3 axes[3], head = to_world(rig, camera_in_rig(l, &l->steps[k]));
-    vec3 gaze = quat_rotate(rig->rotation, gaze_in_rig(l, &l->steps[k]));
+    vec3 axes[3], camera = v3_pick(&l->head.picks, l->head.rows[k].position);
+    camera.y = vf_add(camera.y, l->raised);
+    vec3 head = to_world(rig, camera);
+    vec3 gaze = quat_rotate(rig->rotation, gaze_in_rig(l, k));
     vf heading = vf_zero();
     quat_axes(rig->rotation, axes);
     for (int lane = 0; lane < LT_LANES; lane++) {
@@ -99,10 +66,13 @@ static void trace_rig(const locomotion *l, size_t k)
     }
 }
 
-static void flush_sums(locomotion *l)
+/* Whole numbers are exact in float32, so it does not matter when. */
+static void flush_counts(locomotion *l)
 {
     for (int i = 0; i < METRIC_COUNT; i++) {
-        vsum_flush(&l->sums[i]);
+        if (i != METRIC_landing_error) {
+            vsum_flush(&l->sums[i]);
+        }
     }
 }
 
@@ -112,25 +82,29 @@ static void write_metrics(locomotion *l)
     for (int device = 0; device < DEVICES; device++) {
         end_flick(l, &l->flicks[device], vm_all());
     }
-    flush_sums(l);
-    for (int lane = 0; lane < l->lanes.count; lane++) {
+    flush_counts(l);
+    vsum_flush(&l->sums[METRIC_landing_error]);
+    const double *made = l->sums[METRIC_teleports].total,
+                 *refused = l->sums[METRIC_teleports_refused].total;
+    EACH_LANE (lane) {
         l->sums[METRIC_time_locked].total[lane] /= tile->batch->rate;
         /* A rig that refuses every teleport has not landed well. */
-        double made = l->sums[METRIC_teleports].total[lane];
-        bool failed = made == 0 && l->sums[METRIC_teleports_refused].total[lane] > 0;
-        l->sums[METRIC_landing_error].total[lane] /= failed ? NAN : fmax(made, 1);
-        for (int i = 0; i < METRIC_COUNT; i++) {
-            lt_write_metric(tile, i, l->lanes.first + lane, l->sums[i].total[lane]);
+        double none = refused[lane] > 0 ? NAN : 1;
+        l->sums[METRIC_landing_error].total[lane] /= made[lane] > 0 ? made[lane] : none;
+    }
+    for (int i = 0; i < METRIC_COUNT; i++) {
+        double *column = tile->batch->metrics[i];
+        if (column) {
+            memcpy(column + tile->first + l->lanes.first, l->sums[i].total,
+                   (size_t)l->lanes.count * sizeof *column);
         }
     }
 }
 
-LT_INLINE void take_step(locomotion *l, size_t k)
+/* Returns whether the frame needs a cast before it can end. */
+LT_INLINE bool begin_frame(locomotion *l, size_t k)
 {
-    const lt_batch *batch = l->lanes.tile->batch;
-    const lt_table *guests = &batch->tables[TABLE_guests];
-    const rig_step *step = &l->steps[k];
-    if (batch->traces[0]) {
+    if (LT_RARELY(l->traces)) {
         memset(&l->events, 0, sizeof l->events);
         trace_ray(l, k);
     }
@@ -138,86 +112,149 @@ LT_INLINE void take_step(locomotion *l, size_t k)
         lock_expire(l);
         drop_expired_teleport(l);
     }
-    select_target(l, k);
-    snap_turn(l, step);
-    teleport(l, step);
+    l->looks = lookers(l, &l->steps[k]);
+    return vm_any(l->looks);
+}
+
+LT_INLINE void end_frame(locomotion *l, size_t k)
+{
+    const lt_table *guests = &l->lanes.tile->batch->tables[TABLE_guests];
+    snap_turn(l, k);
+    teleport(l, k);
     if (k < guests->rows) {
         follow_guests(l, (const guest_step *)guests->data + k);
     }
-    if (step->head_tracked > 0) {
+    if (l->steps[k].head_tracked > 0) {
         tally(l, METRIC_time_locked, vf_is_on(l->s.owner));
     }
-    if (batch->traces[0]) {
+    if (LT_RARELY(l->traces)) {
         trace_rig(l, k);
     }
 }
 
-/* Whether a frame finds no stick or button other than the last one left them, but for the noise of
- * a stick at rest. */
-LT_INLINE bool is_as_before(const locomotion *l, const rig_step *step)
+LT_INLINE bool stick_stirs(const locomotion *l, const rig_step *step, int device)
 {
-    const rig_step *last = step - 1;
-    return last->unchanged > 0 ||
-           (l->flicks[0].rests && step->stick_lengths[0] <= l->centred && l->flicks[1].rests &&
-            step->stick_lengths[1] <= l->centred && step->select == last->select &&
-            step->aim_tracked == last->aim_tracked);
+    return !l->flicks[device].rests || step->stick_lengths[device] > l->centred;
 }
 
-/* Whether such a frame can do nothing but run the timers, and repeat a turn at once. */
-LT_INLINE bool is_settled(const locomotion *l)
+/* Whether the providers can do nothing in this frame but run their timers, and turn at once to the
+ * side of one stick. */
+LT_INLINE bool is_settled(const locomotion *l, const rig_step *step)
 {
     const rig_state *s = &l->s;
     vf busy = vf_add(vf_add(s->owner, s->request), vf_add(s->turned_back, vf_abs(s->turning)));
-    vmask stirs = vm_or(vf_is_on(busy), vf_lt(s->selected, s->selecting));
-    if (!l->flicks[0].rests || !l->flicks[1].rests) {
-        if (l->flicks[0].rests == l->flicks[1].rests) {
-            return false;
-        }
-        vmask back = vf_equals(l->flicks[l->flicks[0].rests].side, vf_set(BACK));
-        stirs = vm_or(stirs, vm_or(back, vf_is_on(l->frames.turn)));
-    }
-    return !vm_any(stirs);
+    bool first = stick_stirs(l, step, 0), second = stick_stirs(l, step, 1);
+    float x = step->sticks[second], y = step->sticks_y[second];
+    bool simple = first != second && l->turns_at_once && (y >= 0 || fabsf(x) > -y);
+    return (simple || !(first || second)) && !vm_any(vf_is_on(busy));
 }
 
-/* Most frames are like that, and a run of them is taken as one. Returns its length. */
-LT_INLINE size_t coast(locomotion *l, const rig_step *step, size_t most)
+/* Most frames are like that, and go with those after them that have the same sticks and button,
+ * unless a ray still seeks a target. Returns how many were taken. */
+LT_INLINE size_t coast(locomotion *l, size_t k, size_t most)
 {
+    const rig_step *step = &l->steps[k];
     size_t count =
         step->unchanged >= 0 && step->unchanged < (float)most ? (size_t)step->unchanged + 1 : most;
-    if (l->flicks[0].rests && l->flicks[1].rests) {
-        cool_down_for(l, vf_set((float)count));
+    if (is_down(step) && vm_any(vm_not(vf_is_on(l->s.selected)))) {
+        count = 1;
+    }
+    bool second = stick_stirs(l, step, 1);
+    if (second || stick_stirs(l, step, 0)) {
+        hold_stick(l, k, second, count);
     } else {
-        hold_stick(l, step, l->flicks[0].rests, count);
+        cool_down_for(l, vf_set((float)count));
     }
     l->since_teleport = vf_add(l->since_teleport, vf_set((float)count));
     return count;
 }
 
-static void run_lanes(void *state, lt_lanes lanes)
+/* Go on until a frame needs a cast, and return true; or until the run is over. */
+static bool advance(locomotion *l)
 {
-    locomotion *l = state;
-    const lt_batch *batch = lanes.tile->batch;
+    const lt_batch *batch = l->lanes.tile->batch;
     const size_t frames = batch->tables[TABLE_steps].rows;
-    const bool may_coast = !batch->traces[0] && !batch->tables[TABLE_guests].rows;
-    start(l, lanes);
-    for (size_t k = 0; k < frames;) {
-        size_t check = frames - k < FRAMES_PER_CHECK ? frames : k + FRAMES_PER_CHECK;
-        while (k < check) {
-            const rig_step *step = &l->steps[k];
-            if (may_coast && k > 0 && is_as_before(l, step) && is_settled(l)) {
-                k += coast(l, step, check - k);
-            } else {
-                take_step(l, k++);
+    const bool may_coast = !l->traces && !batch->tables[TABLE_guests].rows;
+    for (size_t k = l->frame; k < frames;) {
+        if (l->sights) {
+            end_look(l, k, l->sights, l->looks);
+            l->sights = NULL;
+        } else if (begin_frame(l, k)) {
+            l->frame = k;
+            return true;
+        }
+        follow_button(l, &l->steps[k]);
+        if (may_coast && is_settled(l, &l->steps[k])) {
+            size_t to_flush = FRAMES_PER_SUM - k % FRAMES_PER_SUM;
+            k += coast(l, k, frames - k < to_flush ? frames - k : to_flush);
+        } else {
+            end_frame(l, k++);
+        }
+        if (k % FRAMES_PER_SUM == 0) {
+            vsum_flush(&l->sums[METRIC_landing_error]);
+        }
+        if (++l->passes % PASSES_PER_CHECK == 0) {
+            flush_counts(l);
+            if (!lt_keep_going(l->lanes.tile)) {
+                break;
             }
         }
-        flush_sums(l);
-        if (!lt_keep_going(lanes.tile)) {
-            return;
-        }
     }
-    write_metrics(l);
+    l->frame = frames;
+    return false;
 }
 
-static void run(const lt_tile *tile) { lanes_for_each(tile, sizeof(locomotion), run_lanes); }
+/* One cast is a long chain of dependent steps. So several vectors run side by side, each until it
+ * needs one, and their rays are cast together. */
+typedef struct {
+    locomotion vectors[SIDE_BY_SIDE];
+    arc curves[SIDE_BY_SIDE * RAYS_PER_LOOK];
+    arc_hit hits[SIDE_BY_SIDE * RAYS_PER_LOOK];
+    scene world;
+} group;
+
+static void run_group(group *g, int count)
+{
+    for (;;) {
+        int rays = 0;
+        for (locomotion *l = g->vectors; l < g->vectors + count; l++) {
+            if (advance(l)) {
+                l->sights = &g->hits[rays];
+                rays += aim_look(l, l->frame, &g->curves[rays]);
+            }
+        }
+        if (rays == 0) {
+            return;
+        }
+        cast_rays(g->vectors, g->curves, g->hits, rays);
+    }
+}
+
+static void run(const lt_tile *tile)
+{
+    void *state, *memory = allocate_state(tile, sizeof(group), &state);
+    if (!memory) {
+        return;
+    }
+    group *g = state;
+    scene_read(&g->world, tile, TABLE_scene);
+    /* Rays that are cast together have as many chords. */
+    const int most =
+        tile->batch->params[LANES_PARAM(params, ray_sample_count)].stride ? 1 : SIDE_BY_SIDE;
+    for (int first = 0; first < tile->count && lt_keep_going(tile);) {
+        const bool is_first = first == 0;
+        int count = 0;
+        for (; count < most && first < tile->count; count++, first += LT_LANES) {
+            int left = tile->count - first;
+            start(&g->vectors[count], (lt_lanes){tile, first, left < LT_LANES ? left : LT_LANES},
+                  &g->world, is_first);
+        }
+        run_group(g, count);
+        for (int i = 0; i < count; i++) {
+            write_metrics(&g->vectors[i]);
+        }
+    }
+    free(memory);
+}
 
 LT_DEFINE_STEPPER(rig, run, PARAMS, METRICS, TRACES, TABLES);

@@ -108,18 +108,32 @@ LT_INLINE vmask are_let_go(const rig_step *step, const stick *sticks)
     return vf_equals(vf_add(vf_abs(x), vf_abs(y)), vf_zero());
 }
 
-LT_INLINE void turn_about_camera(locomotion *l, vec3 camera, vf side, vmask lanes)
+LT_INLINE void turn_rig(placement *rig, bool upright, vec3 feet, vf left, vf cosine, vmask lanes)
 {
-    placement *rig = &l->s.rig;
-    vmask back = vf_equals(side, vf_set(BACK));
-    vf rightward = vf_select(back, vf_set(1.0f), vf_mul(side, l->half_turn.sine));
-    quat turn = {{vf_zero(), vf_neg(rightward), vf_zero()},
-                 vf_select(back, vf_zero(), l->half_turn.cosine)};
-    quat after = quat_renormalize(quat_mul(rig->rotation, turn));
-    camera.y = vf_zero(); /* the turn leaves it alone, but rounding would not */
-    vec3 swing = v3_sub(quat_rotate(rig->rotation, camera), quat_rotate(after, camera));
+    quat q = rig->rotation, after;
+    if (upright) {
+        after = (quat){{vf_zero(), vf_fma(cosine, q.v.y, vf_mul(q.w, left)), vf_zero()},
+                       vf_fnma(q.v.y, left, vf_mul(q.w, cosine))};
+    } else {
+        after = quat_mul(q, (quat){{vf_zero(), left, vf_zero()}, cosine});
+    }
+    after = rig_renormalize(upright, after);
+    vec3 swing = v3_sub(rig_rotate(upright, q, feet), rig_rotate(upright, after, feet));
     rig->position = v3_select(lanes, v3_add(rig->position, swing), rig->position);
-    rig->rotation = quat_select(lanes, after, rig->rotation);
+    rig->rotation = quat_select(lanes, after, q);
+}
+
+/* About the feet: the camera's height would add only rounding. */
+LT_INLINE void turn_about(locomotion *l, vec3 feet, vf side, vmask lanes)
+{
+    vmask back = vf_equals(side, vf_set(BACK));
+    vf left = vf_neg(vf_select(back, vf_set(1.0f), vf_mul(side, l->half_turn.sine)));
+    vf cosine = vf_select(back, vf_zero(), l->half_turn.cosine);
+    if (l->is_upright) {
+        turn_rig(&l->s.rig, true, feet, left, cosine, lanes);
+        return;
+    }
+    turn_rig(&l->s.rig, false, feet, left, cosine, lanes);
     vf degrees = vf_select(back, vf_set(180.0f), vf_mul(side, l->p.turn_amount));
     l->events.turned = vf_select(lanes, degrees, vf_zero());
 }
@@ -133,8 +147,9 @@ LT_INLINE vmask cool_down(locomotion *l)
     return waits;
 }
 
-LT_INLINE void snap_turn(locomotion *l, const rig_step *step)
+LT_INLINE void snap_turn(locomotion *l, size_t k)
 {
+    const rig_step *step = &l->steps[k];
     rig_state *s = &l->s;
     vmask begun = vf_differs(s->turning, vf_zero());
     if (vm_any(begun)) {
@@ -156,7 +171,7 @@ LT_INLINE void snap_turn(locomotion *l, const rig_step *step)
 
     vmask due = vm_and(begun, vf_ge(s->lock_age, l->frames.turn));
     if (vm_any(due)) {
-        turn_about_camera(l, camera_in_rig(l, step), s->turning, due);
+        turn_about(l, feet_in_rig(l, k), s->turning, due);
         tally(l, METRIC_turns, due);
         tally(l, METRIC_turns_repeated, vm_and(due, l->turn_repeats));
         set_where(&s->turning, due, 0);
@@ -166,23 +181,29 @@ LT_INLINE void snap_turn(locomotion *l, const rig_step *step)
     }
 }
 
-_Static_assert(offsetof(rig_step, poses[ROOM_SCALE].head) == 0, "a step starts with its head");
-
-/* Each lane's camera, its own number of frames after `step`. */
-LT_INLINE vec3 cameras_after(const locomotion *l, const rig_step *step, vf frames)
+/* Each lane's feet, its own number of frames after `k`. */
+LT_INLINE vec3 feet_after(const locomotion *l, size_t k, vf frames)
 {
-    const vf cells = vf_fma(frames, vf_set(sizeof(rig_step) / sizeof(float)),
-                            vf_mul(l->p.stationary, vf_set(sizeof(rig_poses) / sizeof(float))));
-    float x[LT_LANES], z[LT_LANES];
+    if (!vm_any(vf_is_on(frames))) {
+        return feet_in_rig(l, k);
+    }
+    float own[LT_LANES], x[LT_LANES], z[LT_LANES];
+    int cells[LT_LANES];
+    frames = vf_mul(frames, vf_set(AIM_CELLS));
+    memcpy(own, &frames, sizeof own);
+    EACH_LANE (lane) {
+        cells[lane] = (int)own[lane];
+    }
+    const volatile int *cell = cells; /* or GCC takes each out of a register, which is slower */
     for (int lane = 0; lane < LT_LANES; lane++) {
-        const float *head = (const float *)step + (int)vf_get(&cells, lane);
+        const float *head = l->head.rows[k].position + cell[lane] + l->head.picks.offsets[lane];
         x[lane] = head[0];
         z[lane] = head[2];
     }
-    vec3 camera = v3_zero();
-    memcpy(&camera.x, x, sizeof x);
-    memcpy(&camera.z, z, sizeof z);
-    return camera;
+    vec3 feet = v3_zero();
+    memcpy(&feet.x, x, sizeof x);
+    memcpy(&feet.z, z, sizeof z);
+    return feet;
 }
 
 LT_INLINE void cool_down_for(locomotion *l, vf frames)
@@ -193,15 +214,15 @@ LT_INLINE void cool_down_for(locomotion *l, vf frames)
     l->s.cooling = vf_select(runs, age, vf_zero());
 }
 
-/* All that `snap_turn` would do in `count` frames from `step`, in which one stick stays as it was
+/* All that `snap_turn` would do in `count` frames from `k`, in which one stick stays as it is
  * and the other rests. Each lane goes straight to its own next turn. The lock must be free, and no
  * turn delayed or backward. */
-static void hold_stick(locomotion *l, const rig_step *step, int device, size_t count)
+static void hold_stick(locomotion *l, size_t k, int device, size_t count)
 {
     const vf one = vf_set(1.0f), all = vf_set((float)count);
     rig_state *s = &l->s;
     flick *f = &l->flicks[device];
-    const stick held = read_stick(l, step, device);
+    const stick held = read_stick(l, &l->steps[k], device);
     vmask turns = vm_and(held.counts, vf_differs(held.side, vf_zero()));
     vf left = all;
     for (;;) {
@@ -214,7 +235,7 @@ static void hold_stick(locomotion *l, const rig_step *step, int device, size_t c
         }
         left = vf_select(turns, vf_sub(vf_sub(left, wait), one), left);
         vf frame = vf_select(turns, vf_sub(vf_sub(all, left), one), vf_zero());
-        turn_about_camera(l, cameras_after(l, step, frame), held.side, turns);
+        turn_about(l, feet_after(l, k, frame), held.side, turns);
         tally(l, METRIC_turns, turns);
         tally(l, METRIC_turns_repeated, vm_and(turns, f->turned));
         f->turned = vm_or(f->turned, turns);

@@ -5,64 +5,67 @@
 #include "steppers/teleport/locomotion.h"
 
 enum { NO_REQUEST, WAITING, HOLDING };
+enum { NOW, MEANT, RAYS_PER_LOOK };
 
-LT_INLINE aim aim_from_rig(const locomotion *l, aim a)
-{
-    a.position = with_offset(l, a.position);
-    return aim_in_world(aim_tilted(a, l->tilt), &l->s.rig);
-}
-
-LT_INLINE arc ray_of(const locomotion *l, aim a)
+LT_INLINE arc ray_from(const locomotion *l, bool upright, aim a)
 {
     const params *p = &l->p;
+    const placement *rig = &l->s.rig;
     vmask current = vf_is_on(p->current_xri);
-    switch ((int)vf_get(&p->ray_kind, 0)) {
+    a = aim_tilted(a, l->tilt);
+    a.position.y = vf_add(a.position.y, l->raised);
+    a = (aim){v3_add(rig->position, rig_rotate(upright, rig->rotation, a.position)),
+              rig_rotate(upright, rig->rotation, a.forward),
+              rig_rotate(upright, rig->rotation, a.up)};
+    switch (l->ray_kind) {
     case STRAIGHT:
-        return straight_arc(&p->straight, aim_from_rig(l, a));
+        return straight_arc(&p->straight, a);
     case BEZIER:
-        return bezier_arc(&p->bezier, p->ray_sample_count, current, rig_frame(&l->s.rig),
-                          aim_from_rig(l, a));
-    default:
-        return projectile_arc(&p->projectile, p->ray_sample_count, current,
-                              projectile_frame(&p->projectile, l->reference_up, &l->s.rig),
-                              aim_from_rig(l, a));
+        return bezier_arc(&p->bezier, p->ray_sample_count, current, rig_frame(rig), a);
+    default: {
+        reference_frame frame = projectile_frame(&p->projectile, l->reference_up, rig);
+        if (upright) {
+            frame = (reference_frame){frame.base, world_up(), true};
+        }
+        return projectile_arc(&p->projectile, p->ray_sample_count, current, frame, a);
+    }
+    }
+}
+
+LT_INLINE void aim_ray(const locomotion *l, aim a, arc *curve)
+{
+    if (l->is_upright && l->falls_down) {
+        *curve = ray_from(l, true, a);
+    } else {
+        *curve = ray_from(l, false, a);
     }
 }
 
 static void cast_rays(const locomotion *l, const arc *curves, arc_hit *hits, int count)
 {
-    arcs_cast(&l->world,
-              (volley){curves, hits, count, l->lanes.tile->batch->traces[0], curves->chords});
+    arcs_cast(l->world, (volley){curves, hits, count, l->traces, curves->chords});
 }
 
-LT_INLINE aim aim_of(const locomotion *l, const rig_step *step)
+LT_INLINE aim aim_at(const locomotion *l, size_t k)
 {
-    const aim_row *room = &step->poses[ROOM_SCALE].aim, *seated = &step->poses[STATIONARY].aim;
-    return (aim){by_space(l, room->position, seated->position),
-                 by_space(l, room->forward, seated->forward), by_space(l, room->up, seated->up)};
-}
-
-LT_INLINE const rig_step *step_before(const locomotion *l, size_t k, int lane)
-{
-    size_t reaction = (size_t)vf_get(&l->frames.reaction, lane);
-    return &l->steps[reaction < k ? k - reaction : 0];
+    return aim_pick(&l->hand.picks, &l->hand.rows[k]);
 }
 
 /* The ray a reaction time before frame k: a button's press or release jerks the hand. */
 static void find_meant_ray(const locomotion *l, size_t k, arc *curve)
 {
-    aim earlier = aim_of(l, step_before(l, k, 0));
-    bool alike =
-        !vm_any(vf_differs(l->frames.reaction, vf_set((float)vf_get(&l->frames.reaction, 0))));
-    for (int lane = 1; !alike && lane < LT_LANES; lane++) {
-        float row[9];
-        memcpy(row, &step_before(l, k, lane)->poses[vf_get(&l->p.stationary, lane) > 0].aim,
-               sizeof row);
-        for (int i = 0; i < 9; i++) {
-            vf_put((vf *)&earlier + i, lane, row[i]);
+    size_t reaction = (size_t)vf_get(&l->frames.reaction, 0);
+    aim earlier = aim_at(l, reaction < k ? k - reaction : 0);
+    if (vm_any(vf_differs(l->frames.reaction, vf_set((float)reaction)))) {
+        lane_picks picks = l->hand.picks;
+        picks.differ = true;
+        for (int lane = 0; lane < LT_LANES; lane++) {
+            reaction = (size_t)vf_get(&l->frames.reaction, lane);
+            picks.offsets[lane] += (reaction < k ? k - reaction : 0) * AIM_CELLS;
         }
+        earlier = aim_pick(&picks, l->hand.rows);
     }
-    *curve = ray_of(l, earlier);
+    aim_ray(l, earlier, curve);
 }
 
 /* The provider keeps only the newest request. `meant` is null unless a metric needs it. */
@@ -82,19 +85,35 @@ LT_INLINE void request_teleport(locomotion *l, destination to, const arc_hit *me
     }
 }
 
-/* Cast the ray for the lanes that seek a target, or that let go of one. */
-static void look(locomotion *l, size_t k, bool down, vmask lanes)
+LT_INLINE bool is_down(const rig_step *step) { return step->aim_tracked > 0 && step->select > 0; }
+
+LT_INLINE bool scores_landing(const locomotion *l)
 {
-    enum { NOW, MEANT };
-    const bool scores = l->lanes.tile->batch->metrics[METRIC_landing_error];
-    const bool both = scores && !down; /* a release mostly teleports, and two casts overlap */
-    arc curves[2];
-    arc_hit hits[2];
-    curves[NOW] = ray_of(l, aim_of(l, &l->steps[k]));
-    if (both) {
-        find_meant_ray(l, k, &curves[MEANT]);
+    return l->lanes.tile->batch->metrics[METRIC_landing_error];
+}
+
+/* Selection begins when the ray meets a target with the button down, and ends with the button.
+ * Returns the lanes that seek a target, or that let go of one. */
+LT_INLINE vmask lookers(const locomotion *l, const rig_step *step)
+{
+    vmask has_target = vf_is_on(l->s.selected);
+    return is_down(step) ? vm_not(has_target) : step->aim_tracked > 0 ? has_target : vm_none();
+}
+
+/* Returns how many rays there are. A release mostly teleports, so the meant one goes with it. */
+static int aim_look(const locomotion *l, size_t k, arc *curves)
+{
+    aim_ray(l, aim_at(l, k), &curves[NOW]);
+    if (is_down(&l->steps[k]) || !scores_landing(l)) {
+        return 1;
     }
-    cast_rays(l, curves, hits, 1 + both);
+    find_meant_ray(l, k, &curves[MEANT]);
+    return 2;
+}
+
+static void end_look(locomotion *l, size_t k, const arc_hit *hits, vmask lanes)
+{
+    const bool down = is_down(&l->steps[k]);
     vmask found = vm_and(lanes, down ? is_on_target(l->targets, &hits[NOW])
                                      : vf_equals(hits[NOW].shape, l->s.selected));
     vmask on_enter;
@@ -102,32 +121,26 @@ static void look(locomotion *l, size_t k, bool down, vmask lanes)
     on_enter = vm_or(on_enter, vf_is_on(l->p.on_select_enter));
     l->s.selected = vf_select(found, hits[NOW].shape, l->s.selected);
     vmask asks = down ? vm_and(found, on_enter) : vm_and_not(found, on_enter);
-    if (vm_any(asks)) {
-        if (scores && !both) {
-            find_meant_ray(l, k, &curves[MEANT]);
-            cast_rays(l, &curves[MEANT], &hits[MEANT], 1);
-        }
-        request_teleport(l, to, scores ? &hits[MEANT] : NULL, asks);
-    }
-}
-
-/* Selection begins when the ray meets a target with the button down, and ends with the button. */
-LT_INLINE void select_target(locomotion *l, size_t k)
-{
-    rig_state *s = &l->s;
-    const rig_step *step = &l->steps[k];
-    bool sees = step->aim_tracked > 0, down = sees && step->select > 0;
-    if (!down && !vm_any(vf_is_on(s->selecting))) {
+    if (!vm_any(asks)) {
         return;
     }
-    vmask has_target = vf_is_on(s->selected), looks = down ? vm_not(has_target) : has_target;
-    if (sees && vm_any(looks)) {
-        look(l, k, down, looks);
+    arc_hit own;
+    if (down && scores_landing(l)) {
+        arc curve;
+        find_meant_ray(l, k, &curve);
+        cast_rays(l, &curve, &own, 1);
     }
-    s->selecting = vf_set(down);
-    if (!down) {
-        tally(l, METRIC_teleports_refused, sees ? vm_not(l->asked) : vm_none());
-        s->selected = vf_zero();
+    request_teleport(l, to, !scores_landing(l) ? NULL : down ? &own : &hits[MEANT], asks);
+}
+
+LT_INLINE void follow_button(locomotion *l, const rig_step *step)
+{
+    rig_state *s = &l->s;
+    if (is_down(step)) {
+        s->selecting = vf_set(1.0f);
+    } else if (vm_any(vf_is_on(s->selecting))) {
+        tally(l, METRIC_teleports_refused, step->aim_tracked > 0 ? vm_not(l->asked) : vm_none());
+        s->selecting = s->selected = vf_zero();
         l->asked = vm_none();
     }
 }
@@ -162,28 +175,36 @@ LT_INLINE quat with_gaze(quat rotation, vec3 gaze, const destination *to, vmask 
                        quat_mul(quat_unit(turn), rotation), rotation);
 }
 
-static void move_to_destination(locomotion *l, const rig_step *step, vmask lanes)
+LT_INLINE void stand_at(locomotion *l, bool upright, vec3 feet, quat rotation, vmask lanes)
 {
-    const destination *to = &l->s.to;
     placement *rig = &l->s.rig;
-    vmask matches = vf_is_on(vf_add(to->match_orientation, l->p.match_orientation));
-    vec3 up = v3_select(vm_and_not(vf_is_on(l->p.current_xri), matches), world_up(), to->up);
-    quat after = with_up(rig->rotation, up);
-    if (vm_any(matches)) {
-        after = with_gaze(after, gaze_in_rig(l, step), to, matches);
-    }
-    rig->rotation = quat_select(lanes, quat_renormalize(after), rig->rotation);
-    vec3 feet = camera_in_rig(l, step);
-    feet.y = vf_zero();
-    rig->position =
-        v3_select(lanes, v3_sub(to->position, quat_rotate(rig->rotation, feet)), rig->position);
+    rig->rotation = quat_select(lanes, rig_renormalize(upright, rotation), rig->rotation);
+    feet = rig_rotate(upright, rig->rotation, feet);
+    rig->position = v3_select(lanes, v3_sub(l->s.to.position, feet), rig->position);
 
     vsum *error = &l->sums[METRIC_landing_error];
-    vf off = v3_length(v3_sub(to_world(rig, feet), l->meant));
+    vf off = v3_length(v3_sub(v3_add(rig->position, feet), l->meant));
     error->recent = vf_add(error->recent, vf_select(lanes, off, vf_zero()));
 }
 
-LT_INLINE void teleport(locomotion *l, const rig_step *step)
+static void move_to_destination(locomotion *l, size_t k, vmask lanes)
+{
+    const destination *to = &l->s.to;
+    vmask matches = vf_is_on(vf_add(to->match_orientation, l->p.match_orientation));
+    vec3 up = v3_select(vm_and_not(vf_is_on(l->p.current_xri), matches), world_up(), to->up);
+    if (l->is_upright && !vm_any(vm_and(lanes, vm_or(matches, is_off_vertical(up))))) {
+        stand_at(l, true, feet_in_rig(l, k), l->s.rig.rotation, lanes);
+        return;
+    }
+    quat after = with_up(l->s.rig.rotation, up);
+    if (vm_any(matches)) {
+        after = with_gaze(after, gaze_in_rig(l, k), to, matches);
+    }
+    stand_at(l, false, feet_in_rig(l, k), after, lanes);
+    note_if_upright(l);
+}
+
+LT_INLINE void teleport(locomotion *l, size_t k)
 {
     rig_state *s = &l->s;
     l->since_teleport = vf_add(l->since_teleport, vf_set(1.0f));
@@ -194,7 +215,7 @@ LT_INLINE void teleport(locomotion *l, const rig_step *step)
               HOLDING);
     vmask due = vm_and(lock_held_by(l, TELEPORT), vf_ge(s->lock_age, l->frames.teleport));
     if (vm_any(due)) {
-        move_to_destination(l, step, due);
+        move_to_destination(l, k, due);
         tally(l, METRIC_teleports, due);
         tally(l, METRIC_teleports_repeated,
               vm_and(due, vf_le(l->since_teleport, l->frames.repeat)));

@@ -42,14 +42,7 @@ class Table(NamedTuple):
     def rows(self, count: int | tuple[int, ...] = 1, /, **columns: Any) -> NDArray[Any]:
         """A structured array with these columns, and zeros in the others. A column with an axis
         before that of the rows makes it a stack."""
-        shape = np.broadcast_shapes(count, *self._shapes(columns))
-        return self.filled(np.zeros(shape, self.row), **columns)
-
-    def filled(self, rows: NDArray[Any], /, **columns: Any) -> NDArray[Any]:
-        """The rows with these columns set: in place, unless a column makes a stack of them."""
-        if (shape := np.broadcast_shapes(rows.shape, *self._shapes(columns))) != rows.shape:
-            plain, rows = self.numbers(rows), np.empty(shape, self.row)
-            self.numbers(rows)[...] = plain
+        rows = np.zeros(np.broadcast_shapes(count, *self._shapes(columns)), self.row)
         for name, values in columns.items():
             rows[name] = values
         return rows

@@ -149,9 +149,9 @@ def coordinates(
             continue
         parameter = parameters[name]
         dtype = {"real": float, "whole": int, "switch": bool}[parameter.kind]
-        dims = value.dims if isinstance(value, xr.DataArray) else (name,)
+        dims, array = (value.dims, value.data) if isinstance(value, xr.DataArray) else (name, value)
         attrs = {"units": parameter.unit, "long_name": name}
-        own[name] = xr.Variable(dims, np.array(value, dtype), attrs)
+        own[name] = xr.Variable(dims, np.array(array, dtype), attrs)
         for key, labels in (
             value.coords.variables.items() if isinstance(value, xr.DataArray) else ()
         ):

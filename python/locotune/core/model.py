@@ -40,7 +40,9 @@ class Feed(ABC):
     parameters: Mapping[str, Parameter] = {}
     values: Mapping[str, Value] = {}
     traces: Sequence[Trace] = ()
-    choices: Mapping[str, float] = {}  # the stepper's parameters of kind LT_CHOICE that it sets
+    # The stepper's parameters of kind LT_CHOICE that it sets, and what else of the model shapes
+    # its tables.
+    choices: Mapping[str, float] = {}
 
     @abstractmethod
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:

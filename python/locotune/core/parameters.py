@@ -302,7 +302,8 @@ class Parameterized:
             hint = "" if name.startswith("_") else " " + suggestion(name, self.parameters)
             raise AttributeError(f"{type(self).__name__} has no attribute {name!r}.{hint}")
         parameter = self.parameters[name]
-        value = self.given.get(name, parameter.typed(parameter.default))
+        if (value := self.given.get(name)) is None:
+            return parameter.typed(parameter.default)
         return value.copy(deep=False) if isinstance(value, xr.DataArray) else value
 
     def __dir__(self) -> list[str]:
@@ -318,6 +319,8 @@ class Parameterized:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Parameterized) or type(other) is not type(self):
             return NotImplemented
+        if other is self:
+            return True
         theirs = other.values
         return self.options() == other.options() and all(
             _same(value, theirs[name]) for name, value in self.values.items()

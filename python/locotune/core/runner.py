@@ -38,7 +38,7 @@ class Reused:
 
     def tables(self, feed: Feed, values: Mapping[str, Any], tracing: bool) -> Tables:
         columns = {k: v.tobytes() for k, v in values.items() if isinstance(v, np.ndarray)}
-        key = (tracing, *sorted({**values, **columns}.items()))
+        key = (tracing, *sorted({**values, **columns, **feed.choices}.items()))
         if key in self._kept:
             return self._kept[key]
         tables = feed.tables(values, tracing)

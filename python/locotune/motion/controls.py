@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from locotune.core.engine import Stepper, Trace
 from locotune.core.errors import check_choice
-from locotune.core.parameters import Floats, Parameter, Parameterized, Sweepable, as_floats
+from locotune.core.parameters import Flags, Floats, Parameter, Parameterized, Sweepable, as_floats
 from locotune.motion import schema
 from locotune.motion.keyed import Keyed, Pairs, presses, values_by_time
 from locotune.motion.scripted import duration
@@ -21,7 +21,7 @@ from locotune.motion.scripted import duration
 __all__ = ["Null", "Reactive", "Timeline", "from_motion", "from_samples"]
 
 _MOVE = Parameter("move", "1", 0, -1, 1, "The stick, from full left to full right.")
-_SAME_TIME = 1e-9
+SAME_TIME = 1e-9
 
 PAD = (  # the columns of `Events.read`
     Trace("move", "1", 1, "Move input"),
@@ -51,30 +51,34 @@ class Events(NamedTuple):
         presses = (change > 0) | pressed
         return cls(seconds, moves, seconds[presses], seconds.repeat((presses - change).astype(int)))
 
-    def columns(self, at: Floats) -> dict[str, NDArray[Any]]:
-        """PAD at ascending times. A press is latched, so a tap between two steps is not lost."""
-        at = at + _SAME_TIME
+    def stick(self, at: Floats) -> NDArray[np.float32]:
+        """At ascending times."""
         moves = np.zeros((*self.moves.shape[:-1], self.moves.shape[-1] + 1), np.float32)
         moves[..., 1:] = np.take_along_axis(self.moves, np.argsort(self.times, kind="stable"), -1)
-        down, up = _passed(self.presses, at), _passed(self.releases, at)
-        return {
-            "move": np.take_along_axis(moves, _passed(self.times, at), -1),
-            "jump": down > up,
-            "jump_pressed": np.diff(down, prepend=0) > 0,
-        }
+        return np.take_along_axis(moves, _happening(self.times, at).cumsum(axis=-1), -1)
+
+    def button(self, at: Floats) -> tuple[Flags, Flags]:
+        """Whether it is down, and whether it has gone down since the time before: so a tap between
+        two steps is not lost."""
+        presses = _happening(self.presses, at)
+        return (presses - _happening(self.releases, at)).cumsum(axis=-1) > 0, presses > 0
+
+    def columns(self, at: Floats) -> dict[str, NDArray[Any]]:
+        """PAD."""
+        held, pressed = self.button(at)
+        return {"move": self.stick(at), "jump": held, "jump_pressed": pressed}
 
     def read(self, at: Floats) -> NDArray[np.float32]:
         """The same, side by side."""
         return np.stack(np.broadcast_arrays(*self.columns(at).values()), -1, dtype=np.float32)
 
 
-def _passed(events: Floats, at: Floats) -> NDArray[np.intp]:
-    """How many of the events have happened by each time."""
+def _happening(events: Floats, at: Floats) -> NDArray[np.intp]:
+    """How many of the events are between each time and the one before."""
     versions, width = events.shape[:-1], len(at) + 1
     count = math.prod(versions)
-    cells = np.searchsorted(at, events) + width * np.arange(count).reshape(*versions, 1)
-    happening = np.bincount(cells.ravel(), minlength=count * width).reshape(*versions, width)
-    return happening[..., :-1].cumsum(axis=-1)
+    cells = np.searchsorted(at + SAME_TIME, events) + width * np.arange(count).reshape(*versions, 1)
+    return np.bincount(cells.ravel(), minlength=count * width).reshape(*versions, width)[..., :-1]
 
 
 _NO_EVENTS = Events(*[np.empty(0)] * 4)

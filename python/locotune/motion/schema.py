@@ -145,10 +145,15 @@ def origin_of(motion: xr.Dataset) -> str:
     return str(motion.encoding.get("source") or motion.attrs.get("source", "a motion in memory"))
 
 
+def in_order(variable: xr.Variable, dims: Sequence[str]) -> NDArray[Any]:
+    """Its values, along these dimensions."""
+    return variable.values.transpose([variable.dims.index(dim) for dim in dims])
+
+
 def device_arrays(motion: xr.Dataset, index: int) -> tuple[Floats, Floats, Flags]:
     """One device's position, rotation and tracked flags; views, where the types allow."""
     position, rotation, tracked = (
-        motion.variables[name].transpose(*dims).values[:, index] for name, dims in DIMS.items()
+        in_order(motion.variables[name], dims)[:, index] for name, dims in DIMS.items()
     )
     return (
         as_floats(position, "position"),

@@ -59,6 +59,18 @@ class Source(ABC):
         return _core.track_changes(self._track(before, after), before, after)
 
 
+def _lacking(device: str, origin: str, devices: list[str]) -> str:
+    found = f"but {origin} holds only {' and '.join(devices)}"
+    if device == "head":
+        return (
+            f"this needs the head, {found}. "
+            "Add one, if only a still one, with make_motion(..., head=((0, 1.65, 0), None))."
+        )
+    return (
+        f"side is {device!r}, {found}. Choose a hand that it has with side=, or another recording."
+    )
+
+
 class Recorded(Source):
     def __init__(self, motion: xr.Dataset, device: str, joint: str | None = None) -> None:
         if joint is not None:
@@ -67,10 +79,7 @@ class Recorded(Source):
         time = schema.check_time(motion.variables["time"].values)
         self.origin = schema.origin_of(motion)
         if device not in devices:
-            raise ValueError(
-                f"side is {device!r}, but {self.origin} holds only {' and '.join(devices)}. "
-                "Choose a hand that it has with side=, or another recording."
-            )
+            raise ValueError(_lacking(device, self.origin, devices))
         self.device, self.joint, self.duration = device, joint, float(time[-1])
         self.parameters, self.values = {}, {}
         self.samples = (time, *schema.device_arrays(motion, devices.index(device)))

@@ -1,5 +1,6 @@
 """3D scenes: ready ones, and your own. The player starts over the origin and faces -z."""
 
+import functools
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -112,6 +113,10 @@ class _Ready(Scenery, Material):
         return {}
 
     def shapes(self) -> dict[str, Shape]:
+        return dict(self._built)
+
+    @functools.cached_property
+    def _built(self) -> dict[str, Shape]:
         self.require_fixed("its shapes need")
         surface = {p.name: getattr(self, p.name) for p in MATERIAL} | self.options()
         return {

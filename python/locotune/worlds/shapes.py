@@ -1,5 +1,6 @@
 """The static shapes that a 3D scene is made of."""
 
+import functools
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
@@ -79,9 +80,13 @@ class Shape(Material, ABC):
     @abstractmethod
     def geometry(self) -> Geometry: ...
 
+    @functools.cached_property
+    def _placed(self) -> Geometry:
+        return self.geometry()
+
     def row(self) -> dict[str, Any]:
         """The columns of a shape_row (csrc/geometry/scene.h)."""
-        kind, centre, axes, half, radius = self.geometry()
+        kind, centre, axes, half, radius = self._placed
         return {
             "kind": kind,
             "centre": centre,
@@ -96,10 +101,11 @@ class Shape(Material, ABC):
 
     def destination(self) -> dict[str, Any]:
         """As a teleport target: columns of a target_row (csrc/steppers/teleport/targets.h)."""
-        _, up, back = np.moveaxis(self.geometry().axes, -2, 0)
+        axes = self._placed.axes
+        up, back = axes[..., 1, :], axes[..., 2, :]
         if not back.any():  # a plane faces -z as nearly as it can
-            back = np.cross((1, 0, 0), up) if abs(up[0]) < 0.999 else np.array([0, 0, 1.0])
-            back = np.cross(np.cross(up, back), up)
+            x, y, z = up
+            back = np.array([0, 0 - z, y] if abs(x) < 0.999 else [0 - z * x, 0 - z * y, 1 - z * z])
         return {"up": up, "forward": -back / length(back)[..., None]}
 
     def _centre(self) -> Floats:
@@ -136,6 +142,10 @@ class Plane(
         if ((size := length(normal)) < 1e-9).any():
             raise ValueError("Plane: the normal is zero. Point it to the open side.")
         return normal / size[..., None]
+
+    def is_floor(self) -> bool:
+        """Whether it is within 45 degrees of level, and open above."""
+        return bool(self._placed.axes[..., 1, 1] > np.sqrt(0.5))
 
     def geometry(self) -> Geometry:
         normal = self._normal()

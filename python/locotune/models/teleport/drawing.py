@@ -100,7 +100,7 @@ def _draw_world(world: object, run: xr.Dataset, rows: Any, view: str, ax: Axes |
     for fixed in each_scene(scenery, run):
         canvas = draw_world(fixed, points if len(points) else None, view, ax)
         ax, shapes = canvas.ax, fixed.shapes()
-        for name in target_names(fixed, world.targets if isinstance(world, Model) else None):
+        for name in target_names(shapes, world.targets if isinstance(world, Model) else None):
             outline = canvas.outline(shapes[name].geometry())
             ax.add_artist(patches.Polygon(outline, linewidth=1.5, **_TARGET))
     return canvas

@@ -72,8 +72,7 @@ class _System:
         self.names = rig.provider_names()
         self.state, self.bits = tables["start"].copy(), dict.fromkeys(_EVENTS, 0)
         self.stick, self.button = functools.cache(pads.stick), functools.cache(pads.button)
-        poses = tables["steps"]["poses"][:, int(rig.stationary)]
-        self.heads, self.gazes = poses["head"].astype(np.float64), poses["gaze"].astype(np.float64)
+        self.heads, self.gazes, _ = np.split(tables["heads"].astype(np.float64), 3, axis=1)
         self.heads[:, 1] += rig.stationary * rig.camera_offset
         first = len(BUILT_IN) + 1
         self.views = [(p, Locomotion(self, i)) for i, p in enumerate(rig.providers, start=first)]
@@ -216,15 +215,16 @@ def run_providers(rig: Model, tables: Tables, pads: Pads, rate: float) -> NDArra
     traces = {trace.name: np.zeros((1, 1, trace.width)) for trace in stepper.traces}
     system = _System(rig, tables, pads, rate)
     inputs = {t.name: t.numbers(tables.get(t.name)) for t in stepper.tables}
-    inputs["start"], steps = stepper.table("start").numbers(system.state), inputs["steps"]
+    inputs["start"] = stepper.table("start").numbers(system.state)
+    frames = {name: inputs[name] for name in ("steps", "heads", "aims")}
     outputs = np.zeros(1, np.bool_), (None,) * len(stepper.metrics), tuple(traces.values())
     opening = stepper.name, engine.backend(), rate, stepper.all_parts, params
 
     for provider in rig.providers:
         provider.reset()
-    guests = stepper.table("guests").rows(len(steps))
+    guests = stepper.table("guests").rows(len(frames["steps"]))
     for frame, guest in enumerate(guests):
-        inputs["steps"] = steps[frame : frame + 1]
+        inputs |= {name: rows[frame : frame + 1] for name, rows in frames.items()}
         _core.run(*opening, tuple(inputs.values()), *outputs, 1, lambda _: None)
         inputs["start"][:] = traces["state"][0]
         system.frame, system.bits = frame, dict.fromkeys(_EVENTS, 0)

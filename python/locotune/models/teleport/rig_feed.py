@@ -17,21 +17,11 @@ from locotune.models.teleport.xr_feed import (
     TRACKED,
     Pads,
     SceneFeed,
-    put_aims,
+    aim_rows,
     read_poses,
     traced_poses,
 )
-from locotune.motion import quaternions, schema
-from locotune.motion.pointing import FORWARD, heading, pointing
-from locotune.motion.quaternions import inverse, rotate
 from locotune.motion.source import as_source
-
-
-def _recentred(poses: Floats, head: Floats) -> Floats:
-    """As stationary tracking has them: from the head's first position and heading."""
-    back = inverse(pointing(0, heading(head[..., :1, 3:])))
-    position = rotate(back, poses[..., :3] - head[..., :1, :3])
-    return np.concatenate([position, quaternions.multiply(back, poses[..., 3:])], axis=-1)
 
 
 def _unchanged(*columns: NDArray[Any]) -> NDArray[np.intp]:
@@ -45,17 +35,18 @@ def _unchanged(*columns: NDArray[Any]) -> NDArray[np.intp]:
 
 class RigFeed(SceneFeed):
     def __init__(self, input: object, rig: Model) -> None:
-        devices = schema.check_layout(input) if isinstance(input, xr.Dataset) else schema.DEVICES
-        if "head" not in devices:
-            raise ValueError(
-                f"a Rig turns about the head, but the motion holds only {' and '.join(devices)}. "
-                "Add one, if only a still one, with make_motion(..., head=((0, 1.65, 0), None))."
-            )
         self.rig, self.head = rig, as_source(input, "head")
         self.reads_y = rig.current_xri is not False
+        self.stationary = (rig.stationary,) if isinstance(rig.stationary, bool) else (False, True)
+        self.choices = {
+            "_reads_y": self.reads_y,
+            "_room_scale": False in self.stationary,
+            "_stationary": True in self.stationary,
+        }
         self.traces = (TRACKED, SELECT, *STICKS, *(STICKS_Y * self.reads_y), *HEADSET, *AIM)
         # A player with no hand to aim can still turn, unless there is one on the other side.
-        self.hand = rig.aim_of(input) if len(devices) > 1 else None
+        is_head_alone = isinstance(input, xr.Dataset) and input.sizes["device"] == 1
+        self.hand = None if is_head_alone else rig.aim_of(input)
         super().__init__(input, self.head, rig.scene, rig.targets, rig.initial)
         if self.hand:
             self.parameters = {**self.parameters, **self.hand.parameters}
@@ -68,35 +59,42 @@ class RigFeed(SceneFeed):
         is_filtered = self.hand is not None and self.hand.unfiltered is not self.hand
         return {k: v for k, v in super().stackable().items() if v or not is_filtered}
 
-    def _steps(self, values: Mapping[str, float]) -> tuple[NDArray[Any], Pads]:
+    def _poses(self, head: Floats, hand: Floats) -> Tables:
+        """For each way of tracking that some set has."""
+        tables: Tables = {}
+        for name, poses in ("heads", head), ("aims", hand):
+            spaces = [aim_rows(poses, head if on else None) for on in self.stationary]
+            is_one = len(spaces) == 1
+            tables[name] = spaces[0] if is_one else np.concatenate(np.broadcast_arrays(*spaces), -2)
+        return tables
+
+    def _steps(self, values: Mapping[str, float]) -> tuple[Tables, Pads]:
         rig, (reads, pads) = self.rig, self._reads(values)
         head, seen = read_poses(self.head.fix(values), reads)
         hand, aimed = head, np.zeros_like(seen)
         if self.hand:
             hand, aimed = read_poses(self.hand.fix(values), reads, needed=False)
-        spaces = [(head, hand), (_recentred(head, head), _recentred(hand, head))]
         secondary = None if rig.secondary_device == rig.primary_device else rig.secondary_device
         devices = rig.primary_device, secondary
         x, y = (
             np.stack(np.broadcast_arrays(*(seen * pads.stick(s, axis) for s in sides)), axis=-1)
             for axis, sides in enumerate((devices, devices if self.reads_y else (None, None)))
         )
-        table, shape = rig.stepper.table("steps"), np.broadcast_shapes(head.shape, hand.shape)[:-1]
-        steps = table.rows(shape, head_tracked=seen, aim_tracked=seen & aimed)
-        for i, (eyes, aim) in enumerate(spaces):
-            poses = steps["poses"][..., i]
-            poses["head"], poses["gaze"] = eyes[..., :3], rotate(eyes[..., 3:], FORWARD)
-            put_aims(poses["aim"], aim)
         select, lengths = pads.select(rig.side, rig.select), np.hypot(x, y)
         sticks = (axis[..., i] for axis in (x, y) for i in range(2))
-        unchanged = _unchanged(seen, seen & aimed, select, *sticks)
-        steps = table.filled(
-            steps, select=select, sticks=x, sticks_y=y, stick_lengths=lengths, unchanged=unchanged
+        steps = rig.stepper.table("steps").rows(
+            head_tracked=seen,
+            aim_tracked=seen & aimed,
+            select=select,
+            sticks=x,
+            sticks_y=y,
+            stick_lengths=lengths,
+            unchanged=_unchanged(seen, seen & aimed, select, *sticks),
         )
-        return steps, pads
+        return {"steps": steps} | self._poses(head, hand), pads
 
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
-        steps = self._steps(values)[0]
+        steps = self._steps(values)[0]["steps"]
         flags = (steps[name][:, None] > 0 for name in ("head_tracked", "select"))
         reads = self._reads(values)[0]
         poses = (
@@ -106,8 +104,8 @@ class RigFeed(SceneFeed):
         return [*flags, *(stick[:, None] for stick in sticks), *itertools.chain(*poses)]
 
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
-        steps, pads = self._steps(values)
-        tables = self._world(values, self.rig.stepper.table("start")) | {"steps": steps}
+        tables, pads = self._steps(values)
+        tables |= self._world(values, self.rig.stepper.table("start"))
         if self.rig.providers:
             tables["guests"] = run_providers(self.rig, tables, pads, values["rate"])
         return tables

@@ -8,6 +8,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
+from locotune import _core
 from locotune.core.clock import Clock
 from locotune.core.engine import Stepper, Table, Trace
 from locotune.core.errors import suggestion
@@ -17,23 +18,28 @@ from locotune.models.teleport.replay import AIM, SELECT, TREMOR
 from locotune.models.teleport.state import RigState
 from locotune.motion import quaternions, schema
 from locotune.motion.aims import Aim
-from locotune.motion.controls import Events
-from locotune.motion.pointing import FORWARD, UP, forward_and_up
+from locotune.motion.controls import SAME_TIME
 from locotune.motion.source import Source
 from locotune.worlds.scenes import Scenery
-from locotune.worlds.shapes import Area, Plane
+from locotune.worlds.shapes import Area, Plane, Shape
 
 TRACKED = Trace("tracked", "1", 1, "Counts toward the metrics")
 
 _table = Stepper("straight_ray").table  # all rays have the same, and a rig the same scene
+_AT_REST = (0.0, 0.0, 0.0, *quaternions.IDENTITY)
 _PRESSED = 0.5  # of an analogue trigger
 _MOST_STICK = 1.05  # some runtimes report a little over full
 
 
-def put_aims(aims: NDArray[Any], poses: Floats) -> None:
-    """Fill an aim_row for each pose."""
-    aims["position"] = poses[..., :3]
-    aims["forward"], aims["up"] = forward_and_up(poses[..., 3:])
+def aim_rows(poses: Floats, head: Floats | None = None) -> NDArray[np.float32]:
+    """The numbers of an aim_row for each pose. With a `head`, they are as stationary tracking has
+    them: from its first position and heading."""
+    centres = None
+    if head is not None:
+        poses, head = np.broadcast_arrays(poses, head)
+        centres = np.ascontiguousarray(head[..., 0, :]).reshape(-1, 7)
+    stack = np.ascontiguousarray(poses).reshape(-1, *poses.shape[-2:])
+    return _core.aim_rows(stack, centres).reshape(*poses.shape[:-1], -1)
 
 
 def read_poses(source: Source, times: Floats, needed: bool = True) -> tuple[Floats, Flags]:
@@ -52,13 +58,20 @@ def read_poses(source: Source, times: Floats, needed: bool = True) -> tuple[Floa
             f"{source.device!r} is not tracked at any step of {source.origin}, or its rotation is "
             "zero, which aims nowhere. Choose another device or another part of the recording."
         )
-    return np.tile((0, 0, 0, *quaternions.IDENTITY), (len(times), 1)), tracked
+    return np.tile(_AT_REST, (len(times), 1)), tracked
 
 
 def traced_poses(source: Source | None, times: Floats) -> list[Floats]:
     """The positions and the rotations, NaN while they are lost."""
     poses = source.poses(times)[0] if source else np.full((len(times), 7), np.nan)
     return [poses[:, :3], poses[:, 3:]]
+
+
+def _rises(values: NDArray[Any]) -> Flags:
+    """Where they are greater than just before, from zero at the start."""
+    rises = values > 0
+    np.greater(values[..., 1:], values[..., :-1], out=rises[..., 1:])
+    return rises
 
 
 class Pads:
@@ -75,24 +88,30 @@ class Pads:
             raise ValueError(
                 f"the motion's {name} has dimensions {samples.dims}, but it needs {dims}."
             )
-        index = self._index("device", side)
-        return None if index is None else samples.transpose(*dims).values[:, index]
-
-    def _index(self, dim: str, label: str) -> int | None:
-        coordinate = self._input.variables.get(dim)
-        labels = [] if coordinate is None else coordinate.values.tolist()
-        return labels.index(label) if label in labels else None
+        if side not in self._devices:
+            return None
+        return schema.in_order(samples, dims)[:, self._devices.index(side)]
 
     @functools.cached_property
-    def _seconds(self) -> Floats:
-        return schema.check_time(self._input.variables["time"].values)
+    def _devices(self) -> list[str]:
+        return self._labels("device")
 
-    def _read(self, moves: Floats, down: Floats) -> NDArray[np.float32]:
-        return Events.sampled(self._seconds, moves, down).read(self._times)
+    def _labels(self, dim: str) -> list[str]:
+        coordinate = self._input.variables.get(dim)
+        return [] if coordinate is None else coordinate.values.tolist()
+
+    @functools.cached_property
+    def _samples_passed(self) -> NDArray[np.intp]:
+        seconds = schema.check_time(self._input.variables["time"].values)
+        return np.searchsorted(seconds, self._times + SAME_TIME, "right")
+
+    def _latest(self, samples: NDArray[Any]) -> NDArray[Any]:
+        """Each sample holds until the next."""
+        return np.concatenate([np.zeros(1, samples.dtype), samples])[self._samples_passed]
 
     def stick(self, side: str | None, axis: int = 0) -> NDArray[np.float32]:
         if side and isinstance(self._input, Aim) and axis == 0:
-            return self._input.events(side).columns(self._times)["move"]
+            return self._input.events(side).stick(self._times)
         samples = self._recorded("thumbstick", side, "stick") if side else None
         if samples is None:
             return np.zeros(len(self._times), np.float32)
@@ -102,18 +121,18 @@ class Pads:
             raise ValueError(
                 f"the {side} thumbstick reaches {most:g}. Scale it to run from -1 to 1."
             )
-        return self._read(moves.clip(-1, 1), np.zeros(len(moves)))[:, 0]
+        return self._latest(moves.clip(-1, 1).astype(np.float32))
 
     def button(self, side: str, name: str) -> Flags:
         """A press between two steps counts for the later one."""
-        pad = np.zeros((len(self._times), 3), np.float32)
         if isinstance(self._input, Aim):
             if name in ("trigger", "squeeze"):
-                pad = self._input.events(side).read(self._times)
+                return np.logical_or(*self._input.events(side).button(self._times))
         elif (samples := self._button_samples(side, name)) is not None:
-            down = (as_floats(samples, name) > _PRESSED).astype(np.float64)
-            pad = self._read(np.zeros(len(down)), down)
-        return np.asarray((pad[..., 1] > 0) | (pad[..., 2] > 0))
+            down = as_floats(samples, name) > _PRESSED
+            presses = self._latest(np.cumsum(_rises(down)))
+            return np.asarray(self._latest(down) | _rises(presses))
+        return np.zeros(len(self._times), np.bool_)
 
     def select(self, side: str, name: str) -> Flags:
         """Poses alone make a valid input, but a button that was asked for has to be there."""
@@ -128,8 +147,8 @@ class Pads:
 
     def _button_samples(self, side: str, name: str) -> NDArray[Any] | None:
         buttons = self._recorded("buttons", side, "button")
-        if buttons is not None and (index := self._index("button", name)) is not None:
-            return buttons[:, index]
+        if buttons is not None and name in (names := self._labels("button")):
+            return buttons[:, names.index(name)]
         return self._recorded(name, side) if name in ("trigger", "squeeze") else None
 
 
@@ -140,7 +159,7 @@ def scene_tables(scene: Scenery, targets: tuple[str, ...] | None) -> Tables:
             raise ValueError(
                 f"targets names {name!r}, which the scene lacks. {suggestion(name, shapes)}"
             )
-    chosen = target_names(scene, targets)
+    chosen = target_names(shapes, targets)
     destinations = [
         {"shape": number} | shape.destination()
         for number, (name, shape) in enumerate(shapes.items(), start=1)
@@ -152,17 +171,12 @@ def scene_tables(scene: Scenery, targets: tuple[str, ...] | None) -> Tables:
     }
 
 
-def target_names(scene: Scenery, targets: tuple[str, ...] | None) -> set[str]:
+def target_names(shapes: Mapping[str, Shape], targets: tuple[str, ...] | None) -> set[str]:
     """Areas, anchors and the shapes named; or, if there is nothing else, the floor."""
-    shapes = scene.shapes()
     marked = {name for name, shape in shapes.items() if isinstance(shape, Area)}
     if marked or targets is not None:
         return marked | set(targets or ())
-    return {
-        name
-        for name, shape in shapes.items()
-        if isinstance(shape, Plane) and shape.geometry().axes[1, 1] > np.sqrt(0.5)
-    }
+    return {name for name, shape in shapes.items() if isinstance(shape, Plane) and shape.is_floor()}
 
 
 class SceneFeed(Feed):
@@ -217,22 +231,19 @@ class RayFeed(SceneFeed):
         aim = (*(TREMOR if self.choices["posed"] else AIM), SELECT) if self.source else ()
         return TRACKED, Trace("attempt", "1", 1, "Counts toward pad_share"), *aim
 
-    def _steps(self, values: Mapping[str, float]) -> NDArray[Any]:
-        if self.source is None:
-            step = _table("steps").rows(tracked=True, attempt=True)
-            step["aim"]["forward"], step["aim"]["up"] = FORWARD, UP
-            return step
-        reads, pads = self._reads(values)
-        poses, tracked = read_poses(self.source.fix(values), reads)
-        down = pads.select(self.source.device, self.select)
-        released = tracked & ~down & np.diff(down, prepend=False)
-        attempts = np.where(released.any(axis=-1, keepdims=True), released, tracked)
-        steps = _table("steps").rows(poses.shape[:-1], tracked=tracked)
-        put_aims(steps["aim"], poses)
-        return _table("steps").filled(steps, attempt=attempts)
+    def _steps(self, values: Mapping[str, float]) -> Tables:
+        poses, tracked, attempts = np.array([_AT_REST]), np.ones(1, np.bool_), np.ones(1, np.bool_)
+        if self.source:
+            reads, pads = self._reads(values)
+            poses, tracked = read_poses(self.source.fix(values), reads)
+            down = pads.select(self.source.device, self.select)
+            released = tracked & ~down & np.diff(down, prepend=False)
+            attempts = np.where(released.any(axis=-1, keepdims=True), released, tracked)
+        steps = _table("steps").rows(tracked=tracked, attempt=attempts)
+        return {"steps": steps, "aims": aim_rows(poses)}
 
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:
-        steps = self._steps(values)
+        steps = self._steps(values)["steps"]
         flags = [steps[name][:, None] > 0 for name in ("tracked", "attempt")]
         if self.source is None:
             return flags
@@ -241,4 +252,4 @@ class RayFeed(SceneFeed):
         return [*flags, *traced_poses(self.source.unfiltered.fix(values), reads), down[:, None]]
 
     def tables(self, values: Mapping[str, float], tracing: bool) -> Tables:
-        return self._world(values, _table("start")) | {"steps": self._steps(values)}
+        return self._world(values, _table("start")) | self._steps(values)
