@@ -92,6 +92,13 @@ def test_the_half_held_out_is_one_that_the_search_did_not_see():
     assert "second half of the take, which the search did not see" in best.notes[0]
 
 
+def test_it_says_whose_half_was_held_out_where_they_differ():
+    """The example moves faster in its second half, and turns faster in its first."""
+    note = lt.recommend(lt.PDHand(), lt.example_motion()).notes[0]
+    assert "first half of the take, which the search for position did not see" in note
+    assert "second half of the take, which the search for rotation did not see" in note
+
+
 def test_a_miss_on_the_half_held_out_is_told():
     """Lag is the same at any speed for a plain smoother, but not for one that adapts to it."""
     time = np.arange(801) / 100

@@ -39,7 +39,8 @@ def tradeoff(answer: Any, pose: str | None = None, *, ax: Axes | None = None) ->
     unit = table[demand.error].attrs["units"]
     ax.axvline(most, color="0.3", linestyle="--", linewidth=0.8, label=amount(most, unit))
     ax.update_datalim([(0, 0)])
-    ax.margins(0.12)
+    ax.margins(0.16, 0.12)
+    ax.locator_params(axis="x", nbins=5)  # errors in metres have long labels
     ax.set(xlim=(0, None), ylim=(0, None))
     ax.set(xlabel=label(table[demand.error]), ylabel=_short(table[demand.cost]))
     ax.legend(fontsize="small", loc="best")

@@ -85,8 +85,11 @@ def held_out(
             label = errors.max([d for d in errors.dims if d != MOTION]).idxmax().item()
             where = f"On the halves that the search did not see, the worst {demand.error} ({label})"
         else:
-            name = next(iter(halves.values()))[demand.pose].unseen_name
-            where = f"On the {name} half of the take, which the search did not see, {demand.error}"
+            split = next(iter(halves.values()))
+            name = split[demand.pose].unseen_name
+            alike = all(split[other.pose].unseen_name == name for other in model.demands())
+            search = "the search" if alike else f"the search for {demand.pose}"
+            where = f"On the {name} half of the take, which {search} did not see, {demand.error}"
         over = f"{_of(model, demand, worst - most)} ({worst / most - 1:.0%})"
         verdict = "meets the tolerance" if worst <= most else f"misses the tolerance by {over}"
         notes.append(f"{where} is {_of(model, demand, worst)}: it {verdict}.")
