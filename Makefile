@@ -102,6 +102,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/has-locotune: $(BUILD_FILES) | $(BIN)/python
+	@echo "Installing locotune. Compiling its C takes a few minutes, and prints nothing."
 	$(BIN)/python -m pip install --quiet --editable .
 	$(BIN)/python -m compileall -q python
 	touch $@
