@@ -61,7 +61,8 @@ def sweep(
     chunks
         Make the result lazy, on Dask: a size for every dimension, a dict of sizes, or "auto".
     progress
-        True shows a bar, False never does, and None shows one once a second has passed.
+        True shows a bar and False never does. None shows one after a second, on a terminal or in a
+        notebook.
 
     Returns
     -------
