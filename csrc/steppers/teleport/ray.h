@@ -9,6 +9,7 @@
 #include "steppers/teleport/targets.h"
 
 #define FLUSH_FRAMES 8     /* sums are flushed only after a multiple of this many tracked frames */
+#define FLUSHES_PER_CHECK 8 /* frames are so quick that asking at each would cost 4% */
 #define SMOOTH_CHORDS 2048 /* stand in for the curve itself, to within its bend / 1.6e7 */
 
 /* clang-format off */
@@ -191,10 +192,8 @@ LT_INLINE void score_attempts(ray *r, const lane_picks *picks, const ray_step *s
     for (size_t i = 0; i < targets->rows; i++) {
         const vf target = vf_set(rows[i].shape);
         for (int k = 0; k < count; k++) {
-            /* Shapes are whole numbers, and an attempt is 0 or 1. */
-            vf other = vf_abs(vf_sub(r->hits[k].shape, target));
-            on_pad =
-                vf_add(on_pad, vf_max(vf_sub(vf_pick(picks, &steps[k].attempt), other), vf_zero()));
+            vmask on = vf_equals(r->hits[k].shape, target);
+            on_pad = plus_where(on, on_pad, vf_pick(picks, &steps[k].attempt));
         }
     }
     add_where(&r->scores, ATTEMPTS, vm_all(), attempts);
@@ -369,8 +368,8 @@ static void run_lanes(void *state, lt_lanes lanes)
     const lt_table *table = &lanes.tile->batch->tables[TABLE_steps];
     const ray_step *steps = table->data;
     start(r, lanes);
-    for (size_t k = 0, next_check = STEPS_PER_CHECK; k < table->rows;) {
-        size_t count = 0, most = next_check - k <= FLUSH_FRAMES ? FLUSH_FRAMES : VOLLEY;
+    for (size_t k = 0, flushes = 0, next_flush = STEPS_PER_CHECK; k < table->rows;) {
+        size_t count = 0, most = next_flush - k <= FLUSH_FRAMES ? FLUSH_FRAMES : VOLLEY;
         while (count < most && k + count < table->rows && steps[k + count].tracked > 0) {
             count++;
         }
@@ -380,10 +379,10 @@ static void run_lanes(void *state, lt_lanes lanes)
             r->scores.streak = r->drawn.chords = vf_zero();
         }
         k += count > 0 ? count : 1;
-        if (k >= next_check) {
-            next_check = k + STEPS_PER_CHECK;
+        if (k >= next_flush) {
+            next_flush = k + STEPS_PER_CHECK;
             flush_scores(&r->scores);
-            if (!lt_keep_going(lanes.tile)) {
+            if (++flushes % FLUSHES_PER_CHECK == 0 && !lt_keep_going(lanes.tile)) {
                 return;
             }
         }
