@@ -64,7 +64,7 @@ def test_slow_hands_do_not_pass_for_quick_ones_on_fast_motion(shared):
     hand = lt.PDHand(frequency=[10, 4.4, 1.25, 0.5])
     truth = brute_force(hand, motion, rate=90)
     assert lags(hand, motion, rate=90) == approx(truth, rel=0.1)
-    assert truth == approx([50, 100, 322, 500], rel=0.12)
+    assert truth == approx([44, 100, 322, 500], rel=0.12)
 
 
 def test_a_hand_may_fit_best_a_beat_later(shared):
@@ -84,38 +84,6 @@ def test_a_small_lag_is_the_errors_share_of_the_velocity(backend):
     error, velocity = run.target_position - run.position, run.target_position.diff("time") * 50
     first_order = 1000 * (error * velocity).sum(["time", "axis"]) / (velocity**2).sum()
     assert lags(hand, motion) == approx(first_order.values, rel=1e-3)
-
-
-def creeping(amplitude, drift=0.0):
-    """Slow motion with 2 mm of noise on each axis: ten times the move in a step, or more."""
-    time = np.arange(2700) / 90
-    sway = amplitude * np.sin(2 * np.pi * np.outer(time, (0.2, 0.31, 0.43)))
-    noise = np.random.default_rng(0).normal(0, 0.002, sway.shape)
-    return lt.make_motion(time, right=(sway + noise + np.outer(time, (drift, 0, 0)), None))
-
-
-@pytest.mark.parametrize(("amplitude", "drift"), [(0.1, 0), (0.02, 0), (0, 0.3)])
-def test_noise_does_not_draw_a_lag_toward_half_steps(backend, amplitude, drift):
-    """A hand that closes a share s of its error in a step trails slow motion by 1 / s - 1 steps."""
-    delays = np.array([0, 3, 9, 12.3, 15.1, 20, 27, 33, 60])
-    hand = lt.VelocityHand(scale=1 / (1 + delays * 90 / 1000), gravity=0)
-    assert lags(hand, creeping(amplitude, drift), rate=90) == approx(delays, rel=0.06, abs=0.01)
-
-
-def test_a_filter_recommended_on_noisy_motion_has_the_lag_that_was_asked():
-    noisy = creeping(0.03)
-    best = lt.recommend(lt.OneEuro(), noisy, rate=90, lag=20)
-    run = lt.simulate(best.model, noisy, rate=90)
-    waves = np.exp(-2j * np.pi * np.outer(run.time, hertz := np.array([0.2, 0.31, 0.43])))
-    waves *= np.hanning(len(waves))[:, None]
-    response = (waves * run.position.values).sum(0) / (waves * run.target_position.values).sum(0)
-    delays = -1000 * np.angle(response) / (2 * np.pi * hertz)
-    assert np.average(delays, weights=hertz**2) == approx(20, rel=0.07)
-
-
-def test_a_step_is_not_drawn_toward_half_steps(backend):
-    hand = lt.VelocityHand(scale=1 / (1 + np.array([3, 9, 12.3]) * 90 / 1000), gravity=0)
-    assert lags(hand, lt.Step(), rate=90) == approx([3, 9, 12.3], rel=0.06)
 
 
 @pytest.mark.parametrize("hertz", [0.5, 2, 2.75, 4, 6.5])

@@ -170,40 +170,25 @@ def runs_of(flags):
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
-def slow_part(target, runs, rate, cutoff=4):
-    """The moves of each run, through a filter that passes 1 / (1 + (f / cutoff)^4) of them."""
-    phase = np.sqrt(2) * np.pi * cutoff * abs(np.arange(-int(rate), int(rate) + 1)) / rate
-    weights, slow = np.exp(-phase) * (np.cos(phase) + np.sin(phase)), np.zeros_like(target)
-    for start, stop in runs[np.diff(runs).ravel() > 1]:
-        moves = np.diff(target[start:stop], axis=0)
-        moves = np.pad(moves, [(int(rate), int(rate)), (0, 0)], "symmetric")
-        moves = signal.convolve(moves, weights[:, None] / weights.sum(), "valid")
-        slow[start + 1 : stop] = moves.cumsum(0)
-    return slow
-
-
 def best_shift(hands, target, tracked, rate):
-    """Lag in ms, by trying every shift. `hands` is (sets, rows, 3), and `target` (rows, 3), which
-    is no pure tone."""
-    rows, runs, target = np.flatnonzero(tracked), runs_of(tracked), target.astype(float)
+    """Lag in ms, by trying every shift. `hands` is (sets, rows, 3), and `target` (rows, 3)."""
+    rows, runs = np.flatnonzero(tracked), runs_of(tracked)
     first, stop = np.repeat(runs, np.diff(runs).ravel(), axis=0).T
-    errors = (target[rows] - hands[:, rows]).reshape(len(hands), -1)
-    both = np.stack([target, slow_part(target, runs, rate)])
+    hands = (hands[:, rows] - hands[:, rows].mean(1, keepdims=True)).reshape(len(hands), -1)
 
-    def ways(shift):
-        """From the shifted target to the target, less the mean; and the same of its slow part."""
-        way = both[:, rows] - both[:, np.clip(rows - shift, first, stop - 1)]
-        return (way - way.mean(1, keepdims=True)).reshape(2, -1)
+    def shifted(shift):
+        places = target[np.clip(rows - shift, first, stop - 1)]
+        return (places - places.mean(0)).ravel()
 
     most, fits = int(np.ceil(rate / 2)), []
-    way, slow = ways(-most)
+    start = shifted(-most)
     for shift in range(-most, most):
-        move, slow_move = ways(shift + 1) - (way, slow)
-        toward = errors @ slow_move - (way @ slow_move + move @ slow) / 2
-        share = np.clip(toward / (move @ slow_move), 0, 1)
-        misfit = way @ slow - 2 * errors @ slow - 2 * share * toward + share**2 * (move @ slow_move)
+        way = shifted(shift + 1) - start
+        toward = hands @ way - start @ way
+        share = np.clip(toward / (way @ way), 0, 1)
+        misfit = start @ start - 2 * hands @ start - 2 * share * toward + share**2 * (way @ way)
         fits.append((misfit, shift + share))
-        way, slow = way + move, slow + slow_move
+        start = start + way
     misfits, shifts = np.swapaxes(fits, 0, 1)
     return 1000 / rate * shifts[misfits.argmin(0), np.arange(len(hands))]
 

@@ -37,9 +37,9 @@ target_shifts *measure_own_shifts(const lt_tile *tile, int table, const target_m
         gather_picks(&picks, (const float *)(first->moves + row * first->stride), 3,
                      moves + row * stride);
     }
-    axis_span axes = axes_of((const target_axis *)moves, rows);
     target_shifts *shifts =
-        measure_shifts(tile, (target_moves){first->tables, moves, stride, axes, NULL}, rows);
+        measure_shifts(tile, &(target_moves){first->tables, moves, stride,
+                                             axes_of((const target_axis *)moves, rows)});
     free(moves);
     return shifts;
 }

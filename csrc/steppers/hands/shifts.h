@@ -6,17 +6,32 @@
  * smooth, so the sums go over groups of two rows, then of four, at shifts that lie ever further
  * apart. That takes a tenth of the work of trying every shift, at 90 Hz.
  *
- * Tracking noise would spoil that: a target between two rows has less of it, and the hand copies
- * some of it at once. So in each product one d is the way of the target's slow part, and the misfit
- * is the sum of (d - 2 e).(slow d). Below, d is the slow one, and the other is `raw`.
- *
  * Outside a run of tracked rows the target holds still, as the hand does before it.
  *
  * Where each lane has its own target, own_shifts.c compiles all this for a vector of them. */
 #ifndef LT_HAND_SHIFTS_H
 #define LT_HAND_SHIFTS_H
 
-#include "steppers/hands/target_moves.h"
+#include "steppers/hands/tables.h"
+
+#include <stdlib.h>
+
+#ifndef TARGETS
+#define TARGETS 1
+#endif
+
+/* GCC makes vectors of a loop over the targets only if it leaves that one whole, and unrolls all
+ * within it. */
+#if TARGETS > 1 && defined(__GNUC__) && !defined(__clang__)
+#define EACH_TARGET(n) \
+    _Pragma("GCC ivdep") _Pragma("GCC unroll 1") for (int n = 0; n < TARGETS; n++)
+#define UNROLLED(i, count) _Pragma("GCC unroll 4") for (int i = 0; i < (count); i++)
+#else
+#define EACH_TARGET(n) for (int n = 0; n < TARGETS; n++)
+#define UNROLLED(i, count) for (int i = 0; i < (count); i++)
+#endif
+#define DOT(a, b, n) \
+    ((double)a[0][n] * b[0][n] + (double)a[1][n] * b[1][n] + (double)a[2][n] * b[2][n])
 
 #define LONGEST_LAG 0.5 /* s */
 #define MOST_SHIFTS 56
@@ -26,12 +41,17 @@
 /* A run of rows is cut into chunks of four slots. A shift of level l groups 2^l slots. */
 enum { SLOTS = 4, LEVELS = 3 };
 
+/* All three, or the only one along which anything moves. The others would only add zeros. */
+typedef struct {
+    int first, count;
+} axis_span;
+
 typedef struct {
     int rows, level;  /* j, and its level */
     int sum, way;     /* its place among a set's sums, and among a chunk's ways */
     double misfit;    /* that of a hand with no error */
     double spread;    /* the part of the misfit that no hand affects; it comes from the ends */
-    double move2;     /* the sum of move times slow move, from this shift to the next row's */
+    double move2;     /* the sum of the squared moves from this shift to the next row's */
     double offset[3]; /* the mean of d, which is set aside */
 } target_shift;
 
@@ -47,6 +67,63 @@ typedef struct {
     /* The mean of d: by chunk, by shift in the order of the sums, by group, by axis, by target. */
     float *ways;
 } target_shifts;
+
+typedef double per_target[TARGETS];
+typedef float target_axis[TARGETS];
+
+/* The moves of each step, or else of each frame. */
+typedef struct {
+    const lt_table *tables;
+    const char *moves;
+    size_t stride;
+    axis_span axes;
+} target_moves;
+
+/* The moves of the target in a run of tracked steps or frames. The first is zero. */
+typedef struct {
+    const char *moves;
+    size_t stride;
+    int64_t rows;
+} tracked_run;
+
+static inline const target_axis *move_at(const tracked_run *run, int64_t row)
+{
+    return (const target_axis *)(run->moves + (size_t)row * run->stride);
+}
+
+static inline const target_axis *move_in(const tracked_run *run, int64_t row)
+{
+    static const target_axis none[3] = {{0}};
+    return row > 0 && row < run->rows ? move_at(run, row) : none;
+}
+
+/* `place` starts at 0. False after the last run. */
+static inline bool next_run(const target_moves *all, size_t *place, tracked_run *run)
+{
+    const lt_table *tables = all->tables;
+    const hand_frame *frames = tables[TABLE_frames].data;
+    size_t count = tables[TABLE_frames].rows;
+    if (count == 0) {
+        if (*place == tables[TABLE_stretches].rows) {
+            return false;
+        }
+        hand_stretch s = ((const hand_stretch *)tables[TABLE_stretches].data)[(*place)++];
+        *run = (tracked_run){all->moves + (size_t)s.start * all->stride, all->stride,
+                             s.stop - s.start};
+        return true;
+    }
+    while (*place < count && frames[*place].history < 0) {
+        ++*place;
+    }
+    if (*place == count) {
+        return false;
+    }
+    *run = (tracked_run){all->moves + *place * all->stride, all->stride, 1};
+    while (++*place < count && frames[*place].history > 0) {
+        run->rows++;
+    }
+    return true;
+}
 
 /* Returns how many there are from 1 to `last`, each about `growth` times the one before, and at
  * most `widest` after it. */
@@ -105,16 +182,15 @@ static inline double length2(const float *a)
 
 /* Sums over all tracked rows, where p is the target's way since its run began. */
 typedef struct {
-    per_target way[3], way2, along; /* of d, raw.d and p.d */
-    per_target raw_way[3];
-    per_target grouped; /* of p.d, as the groups give it */
+    per_target way[3], way2, along; /* of d, |d|^2 and p.d */
+    per_target grouped;             /* of p.d, as the groups give it */
     per_target move2;
 } shift_sums;
 
 /* One shift's way through a run, a group of rows at a time. */
 typedef struct {
     int64_t row;
-    per_target p[3], d[3], raw[3]; /* where the target is at that row, and its ways there */
+    per_target p[3], d[3]; /* where the target is at that row, and d there */
     /* Of the last two groups: the sums of p; and of d times its row less the middle one. */
     per_target places[3], earlier_places[3], tilt[3];
     target_axis *mean, *earlier_mean; /* their places among the ways; NULL before there are any */
@@ -135,28 +211,21 @@ LT_INLINE void add_group(shift_walk *w, const tracked_run *run, int j, int size,
     const double share = 1.0 / rows, slope = 0.5 * share * share;
     target_axis *earlier_mean = w->earlier_mean;
     EACH_TARGET (n) {
-        double places[3] = {0}, way[3] = {0}, tilt[3] = {0};
-        double p[3], d[3], raw[3], then[3], slow_then[3];
+        double places[3] = {0}, way[3] = {0}, tilt[3] = {0}, p[3], d[3], then[3];
         UNROLLED (r, rows) {
             const target_axis *now =
                 is_inside ? move_at(run, w->row + r) : move_in(run, w->row + r);
             const target_axis *before =
                 is_inside ? move_at(run, w->row + r - j) : move_in(run, w->row + r - j);
-            const target_axis *slow_now =
-                is_inside ? slow_at(run, w->row + r) : slow_in(run, w->row + r);
-            const target_axis *slow_before =
-                is_inside ? slow_at(run, w->row + r - j) : slow_in(run, w->row + r - j);
             UNROLLED (i, axes.count) {
                 then[i] = before[axes.first + i][n];
-                slow_then[i] = slow_before[axes.first + i][n];
                 places[i] += p[i] = w->p[i][n] += now[axes.first + i][n];
-                w->sums.raw_way[i][n] += raw[i] = w->raw[i][n] += now[axes.first + i][n] - then[i];
-                way[i] += d[i] = w->d[i][n] += slow_now[axes.first + i][n] - slow_then[i];
+                way[i] += d[i] = w->d[i][n] += now[axes.first + i][n] - then[i];
                 tilt[i] += d[i] * (r - 0.5 * (size - 1));
             }
-            w->sums.way2[n] += dot_over(axes, raw, d);
+            w->sums.way2[n] += dot_over(axes, d, d);
             w->sums.along[n] += dot_over(axes, p, d);
-            w->sums.move2[n] += dot_over(axes, then, slow_then);
+            w->sums.move2[n] += dot_over(axes, then, then);
         }
         double earlier_places[3], middle_tilt[3];
         UNROLLED (i, axes.count) {
@@ -195,8 +264,7 @@ LT_INLINE void walk_run(const target_shifts *t, const target_shift *shift, const
     for (int64_t row = 1; row < -j && row < run->rows; row++) {
         for (int i = 0; i < axes.count; i++) {
             EACH_TARGET (n) {
-                w.raw[i][n] -= move_at(run, row)[axes.first + i][n];
-                w.d[i][n] -= slow_at(run, row)[axes.first + i][n];
+                w.d[i][n] -= move_at(run, row)[axes.first + i][n];
             }
         }
     }
@@ -251,8 +319,6 @@ static inline shift_sums sum_shift(const target_shifts *t, const target_shift *s
     if (axes.first > 0) {
         memcpy(sums.way[axes.first], sums.way[0], sizeof(per_target));
         memset(sums.way[0], 0, sizeof(per_target));
-        memcpy(sums.raw_way[axes.first], sums.raw_way[0], sizeof(per_target));
-        memset(sums.raw_way[0], 0, sizeof(per_target));
     }
     return sums;
 }
@@ -294,28 +360,19 @@ typedef struct {
     double steady[3]; /* the direction of a move that hardly ever changes, else zero */
 } target_means;
 
-static inline void measure_target(target_shifts *t, const target_sums *s, int n)
+static inline target_means measure_target(target_shifts *t, const target_sums *s, int n)
 {
-    double place[3], rows = fmax(t->rows, 1), move2 = s->move2[n];
-    for (int i = 0; i < 3; i++) {
-        place[i] = s->place[i][n] / rows;
-    }
-    t->variance = s->place2[n] - rows * dot3(place, place);
-    t->pace = t->variance > 0 ? sqrt(move2 / t->variance) : 0;
-    t->is_tone = move2 * move2 > 0.9 * t->variance * s->bend2[n];
-}
-
-/* `move2` is the sum of each move times its slow part. */
-static inline target_means means_of(const target_sums *s, double move2, int n)
-{
-    target_means m = {.move2 = move2};
-    double way2 = DOT(s->move, s->move, n), rows = fmax(s->rows, 1);
-    bool is_steady = way2 > 0.95 * move2 * (s->rows - s->runs);
+    target_means m = {.move2 = s->move2[n]};
+    double way2 = DOT(s->move, s->move, n), rows = fmax(t->rows, 1);
+    bool is_steady = way2 > 0.95 * m.move2 * (t->rows - s->runs);
     for (int i = 0; i < 3; i++) {
         m.steady[i] = is_steady ? s->move[i][n] / sqrt(way2) : 0;
         m.place[i] = s->place[i][n] / rows;
         m.move[i] = s->move[i][n] / rows;
     }
+    t->variance = s->place2[n] - rows * dot3(m.place, m.place);
+    t->pace = t->variance > 0 ? sqrt(m.move2 / t->variance) : 0;
+    t->is_tone = m.move2 * m.move2 > 0.9 * t->variance * s->bend2[n];
     return m;
 }
 
@@ -330,66 +387,45 @@ static inline void offset_of(const target_means *m, const double *mean, double *
 static inline void finish_shift(target_shift *shift, double rows, const target_means *m,
                                 const shift_sums *sums, int n)
 {
-    double mean[3], raw_mean[3], raw_offset[3], move[3];
+    double mean[3], move[3];
     for (int i = 0; i < 3; i++) {
         mean[i] = sums->way[i][n] / fmax(rows, 1);
-        raw_mean[i] = sums->raw_way[i][n] / fmax(rows, 1);
     }
     offset_of(m, mean, shift->offset);
-    offset_of(m, raw_mean, raw_offset);
     offset_of(m, m->move, move);
-    double way2 = sums->way2[n] - rows * dot3(raw_offset, shift->offset);
+    double way2 = sums->way2[n] - rows * dot3(shift->offset, shift->offset);
     /* It is the hand that is smooth within a group, and not its error. */
     shift->misfit = way2 - 2 * (sums->along[n] - sums->grouped[n]);
     shift->spread = way2 - 2 * (sums->along[n] - rows * dot3(m->place, shift->offset));
     shift->move2 = (shift->rows == 0 ? m->move2 : sums->move2[n]) - rows * dot3(move, move);
 }
 
-/* NULL if there is no memory. */
-static inline target_shifts *shifts_of(const lt_tile *tile, const target_moves *all)
+/* One block from malloc, with a target_shifts for each target; or NULL, and the run is refused. */
+static inline target_shifts *measure_shifts(const lt_tile *tile, const target_moves *all)
 {
     const size_t line = 64;
-    const double interval = *(const double *)all->tables[TABLE_interval].data;
     target_sums whole = sum_targets(all);
     target_shifts plan = {.rows = whole.rows, .targets = TARGETS, .axes = all->axes};
-    choose_shifts(&plan, interval);
+    choose_shifts(&plan, *(const double *)all->tables[TABLE_interval].data);
     lay_out_shifts(&plan);
     size_t chunks = (size_t)(plan.rows / (SLOTS * plan.slot_rows) + whole.runs);
     size_t size = chunks * (size_t)(plan.chunk_ways * plan.axes.count) * sizeof(target_axis);
     target_shifts *t = calloc(1, TARGETS * sizeof plan + line + size);
     if (!t) {
+        lt_refuse(tile, 0, "there is no memory left for lag");
         return NULL;
     }
     plan.ways = (float *)((char *)(t + TARGETS) + line - (uintptr_t)(t + TARGETS) % line);
-    bool is_tone[TARGETS]; /* which has no noise, and may be too quick to have a slow part */
-    EACH_TARGET (n) {
-        t[n] = plan;
-        measure_target(&t[n], &whole, n);
-        is_tone[n] = t[n].is_tone;
-    }
-    per_target move2 = {0};
-    find_slow_moves(all, interval, is_tone, move2);
     target_means means[TARGETS];
     EACH_TARGET (n) {
-        means[n] = means_of(&whole, move2[n], n);
+        t[n] = plan;
+        means[n] = measure_target(&t[n], &whole, n);
     }
     for (int i = 0; i < plan.count && lt_keep_going(tile); i++) {
         shift_sums sums = sum_shift(t, &plan.at[i], all);
         EACH_TARGET (n) {
             finish_shift(&t[n].at[i], plan.rows, &means[n], &sums, n);
         }
-    }
-    return t;
-}
-
-/* One block from malloc, with a target_shifts for each target; or NULL, and the run is refused. */
-static inline target_shifts *measure_shifts(const lt_tile *tile, target_moves all, size_t rows)
-{
-    all.slow = calloc(rows, sizeof(target_axis[3]));
-    target_shifts *t = all.slow ? shifts_of(tile, &all) : NULL;
-    free(all.slow);
-    if (!t) {
-        lt_refuse(tile, 0, "there is no memory left for lag");
     }
     return t;
 }
@@ -409,10 +445,10 @@ static inline void *share_shifts(const lt_tile *tile)
     int table = tables[TABLE_frames].rows ? TABLE_frames : TABLE_steps;
     target_moves all =
         table == TABLE_frames
-            ? (target_moves){tables, (const char *)frames->move, sizeof *frames, {0, 3}, NULL}
-            : (target_moves){tables, (const char *)steps->move, sizeof *steps, {0, 3}, NULL};
+            ? (target_moves){tables, (const char *)frames->move, sizeof *frames, {0, 3}}
+            : (target_moves){tables, (const char *)steps->move, sizeof *steps, {0, 3}};
     return tables[table].is_stack ? measure_own_shifts(tile, table, &all)
-                                  : measure_shifts(tile, all, tables[table].rows);
+                                  : measure_shifts(tile, &all);
 }
 
 #endif
