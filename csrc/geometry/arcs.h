@@ -73,7 +73,9 @@ LT_INLINE vf line_meets_plane(profile p)
     return vf_select(vf_is_on(p.height), vf_div(p.height, closing), vf_set(INFINITY));
 }
 
-LT_INLINE void meet_plane(volley v, vf step, const collider *plane, bool square, vf number)
+/* `is_first` says that the hits hold nothing yet. */
+LT_INLINE void meet_plane(volley v, vf step, const collider *plane, bool square, vf number,
+                          bool is_first)
 {
     vf places[VOLLEY];
     if (ARC_BENT) {
@@ -83,9 +85,10 @@ LT_INLINE void meet_plane(volley v, vf step, const collider *plane, bool square,
         arc_hit *nearest = &v.hits[k];
         vf place =
             ARC_BENT ? places[k] : line_meets_plane(profile_over(plane, square, false, &v.arcs[k]));
-        vmask sooner = vf_le(place, nearest->place);
-        nearest->place = vf_min(place, nearest->place);
-        nearest->shape = vf_select(sooner, number, nearest->shape);
+        vf before = is_first ? v.chords : nearest->place;
+        vmask sooner = vf_le(place, before);
+        nearest->place = vf_min(place, before);
+        nearest->shape = vf_select(sooner, number, is_first ? vf_zero() : nearest->shape);
         if (v.wants_normals) {
             nearest->normal = v3_select(sooner, plane->axis[1], nearest->normal);
         }
@@ -191,12 +194,18 @@ LT_INLINE void arcs_cast(const scene *world, volley v)
 {
     LT_ASSERT(v.count >= 1 && v.count <= VOLLEY);
     const vf step = vf_div(vf_set(1.0f), v.chords);
-    for (int k = 0; k < v.count; k++) {
+    /* Most scenes begin with a level floor. */
+    const bool has_floor =
+        world->count > 0 && world->shapes->kind == PLANE && is_square(world->shapes);
+    if (has_floor) {
+        meet_plane(v, step, world->shapes, true, vf_set(1.0f), true);
+    }
+    for (int k = 0; !has_floor && k < v.count; k++) {
         v.hits[k].shape = vf_zero();
         v.hits[k].place = v.chords;
     }
     bool has_points = false;
-    for (int i = 0; i < world->count; i++) {
+    for (int i = has_floor; i < world->count; i++) {
         const collider *shape = &world->shapes[i];
         const vf number = vf_set((float)(i + 1));
         bool needs_points = ARC_BENT && shape->kind == BOX;
@@ -211,10 +220,10 @@ LT_INLINE void arcs_cast(const scene *world, volley v)
             }
         } else if (is_square(shape)) {
             shape->kind == BOX ? meet_box(v, step, shape, true, number)
-                               : meet_plane(v, step, shape, true, number);
+                               : meet_plane(v, step, shape, true, number, false);
         } else {
             shape->kind == BOX ? meet_box(v, step, shape, false, number)
-                               : meet_plane(v, step, shape, false, number);
+                               : meet_plane(v, step, shape, false, number, false);
         }
     }
     if (!has_points) {

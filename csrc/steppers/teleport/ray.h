@@ -8,9 +8,9 @@
 #include "steppers/teleport/line.h"
 #include "steppers/teleport/targets.h"
 
-#define FLUSH_FRAMES 8     /* sums are flushed only after a multiple of this many tracked frames */
+#define FLUSH_FRAMES 8      /* sums are flushed only after a multiple of this many tracked frames */
 #define FLUSHES_PER_CHECK 8 /* frames are so quick that asking at each would cost 4% */
-#define SMOOTH_CHORDS 2048 /* stand in for the curve itself, to within its bend / 1.6e7 */
+#define SMOOTH_CHORDS 2048  /* stand in for the curve itself, to within its bend / 1.6e7 */
 
 /* clang-format off */
 

@@ -217,7 +217,7 @@ LT_INLINE void cool_down_for(locomotion *l, vf frames)
 /* All that `snap_turn` would do in `count` frames from `k`, in which one stick stays as it is
  * and the other rests. Each lane goes straight to its own next turn. The lock must be free, and no
  * turn delayed or backward. */
-static void hold_stick(locomotion *l, size_t k, int device, size_t count)
+LT_INLINE void hold_stick(locomotion *l, size_t k, int device, size_t count)
 {
     const vf one = vf_set(1.0f), all = vf_set((float)count);
     rig_state *s = &l->s;

@@ -60,6 +60,8 @@ class Parameter(NamedTuple):
 
     def check(self, value: object, owner: str) -> Value:
         """Return a scalar, a range, or a read-only float64 copy of an array."""
+        if type(value) is int and abs(value) < 2**53:
+            value = float(value)
         if isinstance(value, float) and self.kind == "real" and self.low <= value <= self.high:
             return float(value)
         label = f"{owner}: {self.name}"

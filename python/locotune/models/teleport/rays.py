@@ -103,16 +103,19 @@ class Pointer(Model):
         source = as_aim(input, self.side, joint_of(self))
         return source if self.filter is None else Filtered(source, self.filter)
 
-    def used(self, input: Any) -> str | None:
+    def _recorded_aim(self, input: Any) -> Source | None:
         aims = isinstance(input, xr.Dataset) and self.side in input["device"].values
-        return in_words(as_aim(input, self.side, joint_of(self))) if aims else None
+        return as_aim(input, self.side, joint_of(self)) if aims else None
+
+    def used(self, input: Any) -> str | None:
+        return in_words(self._recorded_aim(input))
 
     @classmethod
     def option_kinds(cls) -> dict[str, dict[str, Any]]:
         return {"scene": scenes.READY, "line": {"on": LineVisual}, "filter": FILTERS}
 
     def traps(self, case: Case) -> Iterator[Finding]:
-        return under_the_floor(self, case.input)
+        return under_the_floor(self, case.input, self._recorded_aim(case.input))
 
     @classmethod
     def timed_names(cls) -> list[str]:
@@ -170,7 +173,7 @@ class Ray(Pointer):
                     "this input has its own aim. Turn that with tilt=, or lay just its shake over "
                     f"the {name} with aims.tremor_of(motion)."
                 )
-        warn_if_under_the_floor(self, input)
+        warn_if_under_the_floor(self, input, source and source.unfiltered)
         feed = RayFeed(input, source, self.scene, self.targets, self.initial)
         feed.select, feed.choices = self.select, {"posed": posed}
         return feed

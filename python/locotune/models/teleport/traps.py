@@ -5,36 +5,35 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import xarray as xr
 
 from locotune.core.model import Model
 from locotune.core.traps import Finding, TrapWarning, found
-from locotune.motion import quaternions, schema
+from locotune.motion import quaternions
 from locotune.motion.aims import RELATIVE
+from locotune.motion.source import Recorded, Source
 from locotune.worlds.shapes import Plane
 
 _LOOKED_AT = 512  # poses
 _USUAL_HEIGHT = 1.2  # m, of a hand above the floor
 
 
-def under_the_floor(pointer: Model, input: Any) -> Iterator[Finding]:
+def under_the_floor(pointer: Model, input: Any, hand: Source | None) -> Iterator[Finding]:
     """A take whose origin is at the head, and not on the floor, puts the hands below it."""
-    if not isinstance(input, xr.Dataset) or input.attrs.get(RELATIVE):
+    if not isinstance(hand, Recorded) or input.attrs.get(RELATIVE) or pointer.scene.swept_names():
         return
-    devices = schema.check_layout(input)
-    if pointer.side not in devices or pointer.scene.swept_names():
-        return
-    position, _, tracked = schema.device_arrays(input, devices.index(pointer.side))
+    _, position, _, tracked = hand.samples
     rows = np.flatnonzero(tracked)
     if not len(points := position[rows[:: len(rows) // _LOOKED_AT + 1]]):
         return
     place = np.array(getattr(pointer.initial, "position", None) or (0.0, 0.0, 0.0))
-    turn = np.array(getattr(pointer.initial, "rotation", None) or quaternions.IDENTITY)
-    points = place + quaternions.rotate(turn / np.linalg.norm(turn), points)
-    planes = (shape for shape in pointer.scene.shapes().values() if isinstance(shape, Plane))
-    for _, centre, axes, *_ in (plane.geometry() for plane in planes):
-        heights = (points - centre) @ axes[1]
-        if axes[1, 1] > np.sqrt(0.5) and (share := (heights < 0).mean()) > 0.5:
+    if turn := getattr(pointer.initial, "rotation", None):
+        points = quaternions.rotate(np.array(turn) / np.linalg.norm(turn), points)
+    for shape in pointer.scene.shapes().values():
+        if not isinstance(shape, Plane) or not shape.is_floor():
+            continue
+        _, centre, axes, *_ = shape.geometry()
+        heights = (points + (place - centre)) @ axes[1]
+        if (share := np.count_nonzero(heights < 0) / len(heights)) > 0.5:
             yield found(
                 "under_the_floor",
                 f"The {pointer.side} hand is under the floor for {{share:.0%}} of the take, "
@@ -49,6 +48,6 @@ def under_the_floor(pointer: Model, input: Any) -> Iterator[Finding]:
             )
 
 
-def warn_if_under_the_floor(pointer: Model, input: Any) -> None:
-    for finding in under_the_floor(pointer, input):
+def warn_if_under_the_floor(pointer: Model, input: Any, hand: Source | None) -> None:
+    for finding in under_the_floor(pointer, input, hand):
         warnings.warn(finding.text, TrapWarning, stacklevel=2)
