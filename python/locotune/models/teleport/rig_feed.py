@@ -75,22 +75,20 @@ class RigFeed(SceneFeed):
         if self.hand:
             hand, aimed = read_poses(self.hand.fix(values), reads, needed=False)
         secondary = None if rig.secondary_device == rig.primary_device else rig.secondary_device
-        devices = rig.primary_device, secondary
-        x, y = (
-            np.stack(np.broadcast_arrays(*(seen * pads.stick(s, axis) for s in sides)), axis=-1)
-            for axis, sides in enumerate((devices, devices if self.reads_y else (None, None)))
-        )
-        select, lengths = pads.select(rig.side, rig.select), np.hypot(x, y)
-        sticks = (axis[..., i] for axis in (x, y) for i in range(2))
-        steps = rig.stepper.table("steps").rows(
-            head_tracked=seen,
-            aim_tracked=seen & aimed,
-            select=select,
-            sticks=x,
-            sticks_y=y,
-            stick_lengths=lengths,
-            unchanged=_unchanged(seen, seen & aimed, select, *sticks),
-        )
+        sticks = {
+            (name, i): seen * pads.stick(side, axis)
+            for axis, name in enumerate(("sticks", "sticks_y")[: 1 + self.reads_y])
+            for i, side in enumerate((rig.primary_device, secondary))
+            if side
+        }
+        flags = {"head_tracked": seen, "aim_tracked": seen & aimed}
+        flags["select"] = pads.select(rig.side, rig.select)
+        unchanged = _unchanged(*flags.values(), *sticks.values())
+        steps = rig.stepper.table("steps").rows(**flags, unchanged=unchanged)
+        for (name, i), column in sticks.items():
+            steps[name][..., i] = column
+            if name == "sticks":
+                steps["stick_lengths"][..., i] = np.hypot(column, sticks.get(("sticks_y", i), 0))
         return {"steps": steps} | self._poses(head, hand), pads
 
     def traced(self, values: Mapping[str, float]) -> list[NDArray[Any]]:

@@ -19,7 +19,7 @@ from locotune.models.teleport.state import RigState
 from locotune.motion import quaternions, schema
 from locotune.motion.aims import Aim
 from locotune.motion.controls import SAME_TIME
-from locotune.motion.source import Source
+from locotune.motion.source import Recorded, Source
 from locotune.worlds.scenes import Scenery
 from locotune.worlds.shapes import Area, Plane, Shape
 
@@ -77,8 +77,10 @@ def _rises(values: NDArray[Any]) -> Flags:
 class Pads:
     """An input's sticks and buttons at some times. Those that it lacks are at rest."""
 
-    def __init__(self, input: Any, times: Floats) -> None:
+    def __init__(self, input: Any, source: Source | None, times: Floats) -> None:
         self._input, self._times = input, times
+        if isinstance(source, Recorded):
+            self._samples_passed = source.samples[0].searchsorted(times + SAME_TIME, "right")
 
     def _recorded(self, name: str, side: str, *inner: str) -> NDArray[Any] | None:
         motion, dims = self._input, ("time", "device", *inner)
@@ -100,19 +102,14 @@ class Pads:
         coordinate = self._input.variables.get(dim)
         return [] if coordinate is None else coordinate.values.tolist()
 
-    @functools.cached_property
-    def _samples_passed(self) -> NDArray[np.intp]:
-        seconds = schema.check_time(self._input.variables["time"].values)
-        return np.searchsorted(seconds, self._times + SAME_TIME, "right")
-
     def _latest(self, samples: NDArray[Any]) -> NDArray[Any]:
         """Each sample holds until the next."""
         return np.concatenate([np.zeros(1, samples.dtype), samples])[self._samples_passed]
 
-    def stick(self, side: str | None, axis: int = 0) -> NDArray[np.float32]:
-        if side and isinstance(self._input, Aim) and axis == 0:
+    def stick(self, side: str, axis: int = 0) -> NDArray[np.float32]:
+        if isinstance(self._input, Aim) and axis == 0:
             return self._input.events(side).stick(self._times)
-        samples = self._recorded("thumbstick", side, "stick") if side else None
+        samples = self._recorded("thumbstick", side, "stick")
         if samples is None:
             return np.zeros(len(self._times), np.float32)
         moves = as_floats(samples[:, axis], "thumbstick")
@@ -121,7 +118,7 @@ class Pads:
             raise ValueError(
                 f"the {side} thumbstick reaches {most:g}. Scale it to run from -1 to 1."
             )
-        return self._latest(moves.clip(-1, 1).astype(np.float32))
+        return self._latest((moves.clip(-1, 1) if most > 1 else moves).astype(np.float32))
 
     def button(self, side: str, name: str) -> Flags:
         """A press between two steps counts for the later one."""
@@ -210,9 +207,9 @@ class SceneFeed(Feed):
     def _reads(self, values: Mapping[str, float]) -> tuple[Floats, Pads]:
         clock, input = self.clock(values), self.input
         reads = clock.step_reads(np.arange(clock.steps))
-        return reads, Pads(
-            input.fixed_from("input_", values) if isinstance(input, Aim) else input, reads
-        )
+        if isinstance(input, Aim):
+            input = input.fixed_from("input_", values)
+        return reads, Pads(input, self.source and self.source.unfiltered, reads)
 
     def _world(self, values: Mapping[str, float], table: Table) -> Tables:
         """The scene's tables, and a start of this kind with the rig's pose."""
