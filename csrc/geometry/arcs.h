@@ -189,6 +189,12 @@ LT_INLINE void meet_box(volley v, vf step, const collider *box, bool square, vf 
     }
 }
 
+/* A straight arc's point costs less to work out than to store, so a cast leaves it to this. */
+LT_INLINE vec3 point_of(const arc *a, const arc_hit *hit)
+{
+    return ARC_BENT ? hit->point : v3_add(a->origin, v3_scale(hit->place, a->lead));
+}
+
 /* For each arc, the nearest hit on the first chord that has one. */
 LT_INLINE void arcs_cast(const scene *world, volley v)
 {
@@ -226,7 +232,7 @@ LT_INLINE void arcs_cast(const scene *world, volley v)
                                : meet_plane(v, step, shape, false, number, false);
         }
     }
-    if (!has_points) {
+    if (!has_points && ARC_BENT) {
         find_points(v, step);
     }
 }

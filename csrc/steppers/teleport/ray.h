@@ -138,7 +138,7 @@ LT_INLINE void score_landings(ray *r, int count, bool steady)
     history landing = s->landing;
     vec3 first = s->first;
     for (int k = 0; k < count; k++) {
-        vec3 point = r->hits[k].point, way = v3_sub(point, r->curves[k].origin);
+        vec3 point = point_of(&r->curves[k], &r->hits[k]), way = v3_sub(point, r->curves[k].origin);
         vmask hit = vf_is_on(r->hits[k].shape), triple = hit;
         if (!steady) {
             triple = streak_add(&streak, hit);
@@ -206,7 +206,8 @@ static void draw_lines(ray *r, lt_lanes lanes, size_t first, int count)
     const vf h = vf_set((float)(1 / batch->rate));
     vf streak = r->scores.streak;
     for (int k = 0; k < count; k++) {
-        const arc_hit *hit = &r->hits[k];
+        arc_hit *hit = &r->hits[k];
+        hit->point = point_of(&r->curves[k], hit);
         line_follow(&r->drawn, &r->p.line, h, &r->curves[k], hit);
         add_where(&r->scores, AGE, r->drawn.hit, r->drawn.age);
         add_where(&r->scores, LINE_SHAKE, streak_add(&streak, r->drawn.hit),
