@@ -6,10 +6,11 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 
-from locotune.core.parameters import Floats, Parameterized, Sweepable
+from locotune.core.parameters import Flags, Floats, Parameterized, Sweepable
 from locotune.motion.keyed import Keyed, Pairs
 
 __all__ = ["Null", "Reactive", "Timeline", "from_motion", "from_samples"]
+SAME_TIME: Any
 PAD: Any
 
 class Events(NamedTuple):
@@ -29,13 +30,20 @@ class Events(NamedTuple):
     def sampled(cls, seconds: Floats, moves: Floats, down: Floats, pressed: Any = ...) -> Self:
         """`pressed` marks the presses that `down` does not show: taps, and one on another."""
 
+    def stick(self, at: Floats) -> NDArray[np.float32]:
+        """At ascending times."""
+
+    def button(self, at: Floats) -> tuple[Flags, Flags]:
+        """Whether it is down, and whether it has gone down since the time before: so a tap between
+        two steps is not lost."""
+
     def columns(self, at: Floats) -> dict[str, NDArray[Any]]:
-        """PAD at ascending times. A press is latched, so a tap between two steps is not lost."""
+        """PAD."""
 
     def read(self, at: Floats) -> NDArray[np.float32]:
         """The same, side by side."""
 
-def _passed(events: Floats, at: Floats) -> NDArray[np.intp]: ...
+def _happening(events: Floats, at: Floats) -> NDArray[np.intp]: ...
 
 class Controls(Parameterized, ABC, metaclass=ABCMeta):
     """What a 2D model takes as its input."""

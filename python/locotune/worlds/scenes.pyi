@@ -1,4 +1,5 @@
 # Written by docs/generate.py, so that editors complete every parameter.
+import functools
 from abc import ABC, ABCMeta, abstractmethod
 from collections.abc import Mapping
 from typing import Any, Self
@@ -46,6 +47,8 @@ class _Ready(Scenery, Material):
 
     def _solids(self) -> dict[str, Shape]: ...
     def shapes(self) -> dict[str, Shape]: ...
+    @functools.cached_property
+    def _built(self) -> dict[str, Shape]: ...
 
 def _wall(
     distance: float, height: float, thickness: float, yaw: float = ..., length: float = ...

@@ -1,4 +1,5 @@
 # Written by docs/generate.py, so that editors complete every parameter.
+import functools
 from abc import ABC, ABCMeta, abstractmethod
 from typing import Any, NamedTuple
 
@@ -34,6 +35,8 @@ class Material(Parameterized):
 class Shape(Material, ABC, metaclass=ABCMeta):
     @abstractmethod
     def geometry(self) -> Geometry: ...
+    @functools.cached_property
+    def _placed(self) -> Geometry: ...
     def row(self) -> dict[str, Any]:
         """The columns of a shape_row (csrc/geometry/scene.h)."""
 
@@ -95,6 +98,9 @@ class Plane(Shape):
     ) -> None: ...
     def _validate(self) -> None: ...
     def _normal(self) -> Floats: ...
+    def is_floor(self) -> bool:
+        """Whether it is within 45 degrees of level, and open above."""
+
     def geometry(self) -> Geometry: ...
 
 class Box(Shape):

@@ -1,11 +1,7 @@
 # Written by docs/generate.py, so that editors complete every parameter.
 from typing import Any
 
-from locotune.core.parameters import (
-    Floats,
-    Parameter,
-    Sweepable,
-)
+from locotune.core.parameters import Floats, Parameter, Sweepable
 from locotune.worlds.shapes import Material
 
 __all__ = ["Hammer", "Mug", "Sword"]
