@@ -247,6 +247,7 @@ def test_a_sweeps_short_ways_give_the_bits_of_a_run_of_every_frame(backend, rota
     motion = busy_player(5)
     motion.thumbstick[50:, 1] = 0
     motion.thumbstick[:, 2, 1] = np.roll(motion.thumbstick.values[:, 2, 0], 37)
+    motion.thumbstick[150:] += np.random.default_rng(0).uniform(-1e-4, 1e-4, (151, 3, 2))
     swept, run = lt.sweep(rig, motion), lt.simulate(rig, motion, metrics=rig.metrics)
     assert swept.landing_error.any()
     xr.testing.assert_equal(swept.to_array(), run[[*rig.metrics, "diverged"]].to_array())

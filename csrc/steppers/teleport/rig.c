@@ -149,18 +149,36 @@ LT_INLINE bool is_settled(const locomotion *l, const rig_step *step)
     return (simple || !(first || second)) && !vm_any(vf_is_on(busy));
 }
 
-/* Most frames are like that, and go with those after them that have the same sticks and button,
- * unless a ray still seeks a target. Returns how many were taken. */
+/* How many frames from `step` have its sticks and its button, up to `most`. */
+LT_INLINE size_t frames_alike(const rig_step *step, size_t most)
+{
+    return step->unchanged >= 0 && step->unchanged < (float)most ? (size_t)step->unchanged + 1
+                                                                 : most;
+}
+
+/* The same, where the noise of sticks at rest is no change. */
+LT_INLINE size_t frames_at_rest(const locomotion *l, const rig_step *step, size_t most)
+{
+    const rig_step *next = step + frames_alike(step, most), *end = step + most;
+    while (next < end && next->stick_lengths[0] <= l->centred &&
+           next->stick_lengths[1] <= l->centred && next->select == step->select &&
+           next->aim_tracked == step->aim_tracked) {
+        next++;
+    }
+    return (size_t)(next - step);
+}
+
+/* Most frames are settled, and a run of them is taken as one, unless a ray still seeks a target.
+ * Returns its length. */
 LT_INLINE size_t coast(locomotion *l, size_t k, size_t most)
 {
     const rig_step *step = &l->steps[k];
-    size_t count =
-        step->unchanged >= 0 && step->unchanged < (float)most ? (size_t)step->unchanged + 1 : most;
     if (is_down(step) && vm_any(vm_not(vf_is_on(l->s.selected)))) {
-        count = 1;
+        most = 1;
     }
-    bool second = stick_stirs(l, step, 1);
-    if (second || stick_stirs(l, step, 0)) {
+    bool second = stick_stirs(l, step, 1), stirs = second || stick_stirs(l, step, 0);
+    size_t count = stirs ? frames_alike(step, most) : frames_at_rest(l, step, most);
+    if (stirs) {
         hold_stick(l, k, second, count);
     } else {
         cool_down_for(l, vf_set((float)count));
