@@ -77,6 +77,8 @@ def _rises(values: NDArray[Any]) -> Flags:
 class Pads:
     """An input's sticks and buttons at some times. Those that it lacks are at rest."""
 
+    _samples_passed: NDArray[np.intp]  # of a recording, by each time
+
     def __init__(self, input: Any, source: Source | None, times: Floats) -> None:
         self._input, self._times = input, times
         if isinstance(source, Recorded):
