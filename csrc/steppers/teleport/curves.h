@@ -107,15 +107,28 @@ LT_INLINE vmask is_off_vertical(vec3 up)
     return vm_or(vf_is_on(vf_add(vf_abs(up.x), vf_abs(up.z))), vf_differs(up.y, vf_set(1.0f)));
 }
 
-LT_INLINE vec3 to_world(const placement *rig, vec3 point)
+/* quat_rotate, for a rotation about y. */
+LT_INLINE vec3 yaw_rotate(quat q, vec3 a)
 {
-    return v3_add(rig->position, quat_rotate(rig->rotation, point));
+    vf twice = vf_add(q.v.y, q.v.y), by_z = vf_mul(twice, a.z), by_x = vf_mul(twice, a.x);
+    return (vec3){vf_sub(vf_fma(q.w, by_z, a.x), vf_mul(q.v.y, by_x)), a.y,
+                  vf_sub(vf_fnma(q.w, by_x, a.z), vf_mul(q.v.y, by_z))};
 }
 
-LT_INLINE aim aim_in_world(aim a, const placement *rig)
+LT_INLINE vec3 rig_rotate(bool upright, quat q, vec3 a)
 {
-    return (aim){to_world(rig, a.position), quat_rotate(rig->rotation, a.forward),
-                 quat_rotate(rig->rotation, a.up)};
+    return upright ? yaw_rotate(q, a) : quat_rotate(q, a);
+}
+
+LT_INLINE vec3 to_world(const placement *rig, bool upright, vec3 point)
+{
+    return v3_add(rig->position, rig_rotate(upright, rig->rotation, point));
+}
+
+LT_INLINE aim aim_in_world(aim a, const placement *rig, bool upright)
+{
+    return (aim){to_world(rig, upright, a.position), rig_rotate(upright, rig->rotation, a.forward),
+                 rig_rotate(upright, rig->rotation, a.up)};
 }
 
 LT_INLINE arc straight_arc(const straight_params *p, aim a)

@@ -134,7 +134,6 @@ typedef struct {
     lt_lanes lanes;
     const rig_step *steps;
     tracked_poses head, hand;
-    int ray_kind;
     bool traces;
     const lt_table *targets;
     lane_picks target_picks;
@@ -156,7 +155,6 @@ typedef struct {
     rig_events events;
     size_t frame;          /* the next to take */
     const arc_hit *sights; /* while that waits for a cast: where it will be */
-    vmask looks;           /* and the lanes that need it */
     unsigned passes;       /* each takes a frame, or a run of them */
     vsum sums[METRIC_COUNT];
     flick flicks[DEVICES];
@@ -228,19 +226,6 @@ LT_INLINE void note_if_upright(locomotion *l)
 {
     vec3 axis = l->s.rig.rotation.v;
     l->is_upright = !l->traces && !vm_any(vf_is_on(vf_add(vf_abs(axis.x), vf_abs(axis.z))));
-}
-
-/* quat_rotate, for a rotation about y. */
-LT_INLINE vec3 yaw_rotate(quat q, vec3 a)
-{
-    vf twice = vf_add(q.v.y, q.v.y), by_z = vf_mul(twice, a.z), by_x = vf_mul(twice, a.x);
-    return (vec3){vf_sub(vf_fma(q.w, by_z, a.x), vf_mul(q.v.y, by_x)), a.y,
-                  vf_sub(vf_fnma(q.w, by_x, a.z), vf_mul(q.v.y, by_z))};
-}
-
-LT_INLINE vec3 rig_rotate(bool upright, quat q, vec3 a)
-{
-    return upright ? yaw_rotate(q, a) : quat_rotate(q, a);
 }
 
 LT_INLINE quat rig_renormalize(bool upright, quat q)

@@ -315,7 +315,7 @@ LT_INLINE void aim_curves(ray *r, const lane_picks *picks, const aim_row *aims, 
             a = (aim){a.position, raised(a.forward, r->pitch), raised(a.up, r->pitch)};
         }
         if (!plain && r->placed) {
-            a = aim_in_world(a, &r->rig);
+            a = aim_in_world(a, &r->rig, false);
         }
         arc aimed = ray_arc(&curve, current, frame, a);
         r->curves[k].origin = aimed.origin;

@@ -40,7 +40,7 @@ static void trace_rig(const locomotion *l, size_t k)
     const placement *rig = &l->s.rig;
     vec3 axes[3], camera = v3_pick(&l->head.picks, l->head.rows[k].position);
     camera.y = vf_add(camera.y, l->raised);
-    vec3 head = to_world(rig, camera);
+    vec3 head = to_world(rig, false, camera);
     vec3 gaze = quat_rotate(rig->rotation, gaze_in_rig(l, k));
     vf heading = vf_zero();
     quat_axes(rig->rotation, axes);
@@ -112,8 +112,7 @@ LT_INLINE bool begin_frame(locomotion *l, size_t k)
         lock_expire(l);
         drop_expired_teleport(l);
     }
-    l->looks = lookers(l, &l->steps[k]);
-    return vm_any(l->looks);
+    return vm_any(lookers(l, &l->steps[k]));
 }
 
 LT_INLINE void end_frame(locomotion *l, size_t k)
@@ -195,7 +194,7 @@ static bool advance(locomotion *l)
     const bool may_coast = !l->traces && !batch->tables[TABLE_guests].rows;
     for (size_t k = l->frame; k < frames;) {
         if (l->sights) {
-            end_look(l, k, l->sights, l->looks);
+            end_look(l, k, l->sights);
             l->sights = NULL;
         } else if (begin_frame(l, k)) {
             l->frame = k;

@@ -39,7 +39,6 @@ static void start_tile(locomotion *l, lt_lanes lanes)
     l->steps = batch->tables[TABLE_steps].data;
     l->targets = &batch->tables[TABLE_targets];
     l->target_picks = picks_of(lanes.tile, TABLE_targets);
-    l->ray_kind = (int)LANES_EXACT(lanes, params, ray_kind, 0);
     l->traces = batch->traces[0];
 }
 

@@ -14,10 +14,8 @@ LT_INLINE arc ray_from(const locomotion *l, bool upright, aim a)
     vmask current = vf_is_on(p->current_xri);
     a = aim_tilted(a, l->tilt);
     a.position.y = vf_add(a.position.y, l->raised);
-    a = (aim){v3_add(rig->position, rig_rotate(upright, rig->rotation, a.position)),
-              rig_rotate(upright, rig->rotation, a.forward),
-              rig_rotate(upright, rig->rotation, a.up)};
-    switch (l->ray_kind) {
+    a = aim_in_world(a, rig, upright);
+    switch ((int)vf_get(&p->ray_kind, 0)) {
     case STRAIGHT:
         return straight_arc(&p->straight, a);
     case BEZIER:
@@ -111,9 +109,10 @@ static int aim_look(const locomotion *l, size_t k, arc *curves)
     return 2;
 }
 
-static void end_look(locomotion *l, size_t k, const arc_hit *hits, vmask lanes)
+static void end_look(locomotion *l, size_t k, const arc_hit *hits)
 {
     const bool down = is_down(&l->steps[k]);
+    const vmask lanes = lookers(l, &l->steps[k]);
     vmask found = vm_and(lanes, down ? is_on_target(l->targets, &hits[NOW])
                                      : vf_equals(hits[NOW].shape, l->s.selected));
     vmask on_enter;
