@@ -1,5 +1,6 @@
 """SciPy's differential evolution over the unit cube, a whole population to a call."""
 
+import statistics
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -84,11 +85,6 @@ def _strategy(breed: Callable[[Floats], Floats]) -> Callable[..., Floats]:
     return trial
 
 
-def _is_tight(points: Floats) -> bool:
-    first, last = (min(max(points.item(row, 0), 0), 1) for row in (0, -1))  # which mostly tell
-    return bool(abs(first - last) < _TIGHT and np.ptp(clipped(points, 0, 1), axis=0).max() < _TIGHT)
-
-
 def evolve(
     cost: Callable[[Floats], Floats],
     start: Floats,
@@ -120,10 +116,9 @@ def evolve(
         return costs
 
     def settled(intermediate_result: Any) -> bool:
-        costs = np.sort(intermediate_result["population_energies"])
-        median = (costs[len(costs) // 2] + costs[(len(costs) - 1) // 2]) / 2
+        median = statistics.median(intermediate_result["population_energies"].tolist())
         level = median - found.cost <= tolerance * abs(found.cost)
-        is_tight = _is_tight(intermediate_result["population"])
+        is_tight = np.ptp(clipped(intermediate_result["population"], 0, 1), axis=0).max() < _TIGHT
         found.converged = bool(level or is_tight or found.cost <= enough)
         return found.converged
 

@@ -45,7 +45,7 @@ class Events(NamedTuple):
         return cls(moves[..., 0], moves[..., 1], presses[..., 0], presses.sum(axis=-1))
 
     @classmethod
-    def sampled(cls, seconds: Floats, moves: Floats, down: Floats, pressed: Any = False) -> Self:
+    def sampled(cls, seconds: Floats, moves: Floats, down: Floats, pressed: Flags) -> Self:
         """`pressed` marks the presses that `down` does not show: taps, and one on another."""
         change = np.diff(down, prepend=0)
         presses = (change > 0) | pressed
@@ -64,7 +64,7 @@ class Events(NamedTuple):
         return (presses - _happening(self.releases, at)).cumsum(axis=-1) > 0, presses > 0
 
     def columns(self, at: Floats) -> dict[str, NDArray[Any]]:
-        """PAD."""
+        """The stick and the button, under the names that PAD gives them."""
         held, pressed = self.button(at)
         return {"move": self.stick(at), "jump": held, "jump_pressed": pressed}
 

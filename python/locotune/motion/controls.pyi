@@ -27,7 +27,7 @@ class Events(NamedTuple):
         """From rows of (time, value), and of (time, how long it is held)."""
 
     @classmethod
-    def sampled(cls, seconds: Floats, moves: Floats, down: Floats, pressed: Any = ...) -> Self:
+    def sampled(cls, seconds: Floats, moves: Floats, down: Floats, pressed: Flags) -> Self:
         """`pressed` marks the presses that `down` does not show: taps, and one on another."""
 
     def stick(self, at: Floats) -> NDArray[np.float32]:
@@ -38,7 +38,7 @@ class Events(NamedTuple):
         two steps is not lost."""
 
     def columns(self, at: Floats) -> dict[str, NDArray[Any]]:
-        """PAD."""
+        """The stick and the button, under the names that PAD gives them."""
 
     def read(self, at: Floats) -> NDArray[np.float32]:
         """The same, side by side."""

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from locotune.core.parameters import Floats
 from locotune.motion import quaternions
 
-UP, FORWARD = (0.0, 1.0, 0.0), (0.0, 0.0, -1.0)
+UP = (0.0, 1.0, 0.0)
 
 
 def pointing(pitch: ArrayLike, yaw: ArrayLike) -> Floats:

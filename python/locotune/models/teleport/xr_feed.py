@@ -120,7 +120,7 @@ class Pads:
             raise ValueError(
                 f"the {side} thumbstick reaches {most:g}. Scale it to run from -1 to 1."
             )
-        return self._latest((moves.clip(-1, 1) if most > 1 else moves).astype(np.float32))
+        return self._latest(moves.clip(-1, 1).astype(np.float32))
 
     def button(self, side: str, name: str) -> Flags:
         """A press between two steps counts for the later one."""
