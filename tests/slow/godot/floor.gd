@@ -31,7 +31,16 @@ func _physics_process(dt: float) -> void:
 		print("resting ", hands.map(func(hand): return hand.position.y))
 	if tick == 151:
 		print("restarted ", hands.map(func(hand): return hand.position.y))
+		quit_when_idle()
 	for hand in hands:
 		hand.target.position.y = 3.0 if tick >= 150 else maxf(0.3 - 0.5 * tick * dt, -0.1)
 		if tick == 150:
 			hand.restart()
+
+
+# With physics on its own thread, Godot 4.6 can hang as it exits if a step's tasks are still queued.
+func quit_when_idle() -> void:
+	PhysicsServer3D.set_active(false)
+	var last_in_queue := WorkerThreadPool.add_task(func(): pass, true)
+	WorkerThreadPool.wait_for_task_completion(last_in_queue)
+	get_tree().quit()
