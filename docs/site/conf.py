@@ -54,6 +54,7 @@ html_static_path = ["static"]
 html_css_files = ["manual.css"]
 html_copy_source = False
 html_show_copyright = False
+html_show_search_summary = False  # it fetches pages, which a browser refuses to do from disk
 copybutton_exclude = ".linenos, .gp, .go"
 
 

@@ -116,7 +116,6 @@ def test_a_reader_reaches_the_tutorial_and_finds_a_name(site, require):
         page.wait_for_function("[...document.images].every(image => image.naturalWidth > 0)")
         page.locator("input.sidebar-search").fill("retime")
         page.keyboard.press("Enter")
-        expect(page.get_by_role("link", name="locotune.retime", exact=True)).to_be_visible(
-            timeout=30_000
-        )
+        expect(page.locator(".search-summary")).to_contain_text("Search finished", timeout=30_000)
+        expect(page.get_by_role("link", name="locotune.retime", exact=True)).to_be_visible()
         assert errors == []
